@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Printing
-from roc_docs_plugin.config.presentation import FigureKeys, Labels
+from roc_docs_plugin.config.presentation import FigureKeys
 from roc_docs_plugin.views.formatting import (
     Watched,
     check_format,
@@ -20,6 +20,7 @@ from roc_docs_plugin.views.formatting import (
     printed_number,
     tabled,
 )
+from roc_docs_plugin.views.hidden_columns import with_values
 from roc_docs_plugin.views.showing import printed_formats
 from roc_docs_plugin.views.subject import Subject
 from roc_docs_plugin.views.typesetting import styled
@@ -52,8 +53,8 @@ def gated(computed: Computed, job: Job) -> Computed:
     subject = Subject(
         computed.keys,
         record,
-        Labels(),
-        FigureKeys(),
+        printing.labels,
+        FigureKeys(curves=printing.curves),
         *settings,
         gives_cutoffs=printing.gives_cutoffs,
     )
@@ -63,16 +64,8 @@ def gated(computed: Computed, job: Job) -> Computed:
             for spec in quoted.get(name, ()):
                 formats.setdefault(name, set()).update(_formats_in_prose(value, spec))
 
-    def released(values: dict[str, Value], prefix: str = "") -> dict[str, Value]:
-        return {
-            name: _released(value, formats.get(prefix + name, ())) for name, value in values.items()
-        }
-
-    tables = {
-        table: [released(row, f"{table}.{number}.") for number, row in enumerate(rows, 1)]
-        for table, rows in record.tables.items()
-    }
-    record = replace(record, values=released(record.values), tables=tables)
+    named = record.named().items()
+    record = with_values(record, {name: _released(v, formats.get(name, ())) for name, v in named})
     return replace(computed, record=record, quoted=quoted)
 
 

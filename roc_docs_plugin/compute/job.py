@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field, structs, to_builtins
 
 from roc_docs_plugin.config.fingerprints import environment_fingerprint, fingerprint
-from roc_docs_plugin.config.presentation import OutputKeys, TableLook
+from roc_docs_plugin.config.presentation import Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_engine.errors import KeyPath
 
@@ -60,6 +60,9 @@ class Printing(Struct, frozen=True):
     tables: TableLook = field(default_factory=TableLook)
     outputs: dict[str, OutputKeys] = {}
     gives_cutoffs: bool = False
+    # The words in the headings that `columns` picks by. A block without that key gives none.
+    labels: Labels = field(default_factory=Labels)
+    curves: dict[str, str] = {}
 
 
 class Job(Struct, frozen=True, dict=True):

@@ -1,6 +1,6 @@
 """The core: a site's blocks, their values and their parts. It knows no builder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import convert, to_builtins
 
 from roc_docs_plugin.blocks.block import Block
-from roc_docs_plugin.blocks.inherited_labels import labels_kept
+from roc_docs_plugin.blocks.labelled_columns import check_labelled_columns
 from roc_docs_plugin.blocks.plan import Plan
 from roc_docs_plugin.compute.job import File, Job, private_data
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
@@ -42,7 +42,7 @@ class Site(Values):
             plan, keys = self.plan(block), block.page_keys
             return Look(
                 plan.show,
-                convert(self._labels(block), Labels),
+                convert(self._labels(block, lambda each: self._words(each, "labels")), Labels),
                 convert(self._words(block, "figure"), FigureKeys),
                 keys.tables,
                 convert(self._words(block, "outputs"), dict[str, OutputKeys]),
@@ -58,15 +58,6 @@ class Site(Values):
     def _words(self, block: Block, key: str) -> Any:
         words, place = to_builtins(getattr(block.page_keys, key)), block.line_of(key)
         return filled_in(words, lambda text: self.quote(block.page, text, place).text)
-
-    def _labels(self, block: Block) -> dict[str, Any]:
-        own, parent = self._words(block, "labels"), self._parent(block)
-        if parent is None:
-            return dict(own)
-        kept = labels_kept(self._labels(parent), self._given(parent), self._given(block))
-        # A label that is given as `null` is taken back.
-        written = block.keys.get("labels") or ()
-        return {**{key: label for key, label in kept.items() if key not in written}, **own}
 
     def _borrowed(self, loan: Loan) -> Borrowed:
         if loan.output not in self.plan(loan.block).lent:
@@ -116,10 +107,22 @@ class Site(Values):
     def check_block(self, block: Block) -> None:
         """Raise all that is wrong with a block, its derived values and its claims."""
         problems = Collected()
-        for step in (self.values, self.claims.check, self.look):
+        for step in (self.values, self.claims.check, self.look, self._check_labels):
             with problems:
                 step(block)
         problems.raise_any()
+
+    def _check_labels(self, block: Block) -> None:
+        check_labelled_columns(block, map(self.computed, self._with_heirs(block)))
+
+    def _with_heirs(self, block: Block) -> Iterator[Block]:
+        """The block, and then all that start from it."""
+        yield block
+        for page in self.library.all():
+            for other in page.blocks:
+                with suppress(ProblemError):
+                    if self._parent(other) is block:
+                        yield from self._with_heirs(other)
 
     def check_all(self, problems: Collected, *, render: bool = False) -> list[Page]:
         """Compute every page, and note all that a build would."""

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec import structs
+from msgspec import convert, structs, to_builtins
 
 from roc_docs_plugin.blocks import inheritance
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.blocks.claims.claims import Claims
 from roc_docs_plugin.blocks.claims.syntax import names_in
 from roc_docs_plugin.blocks.data_files import DataFiles
+from roc_docs_plugin.blocks.inherited_labels import labels_kept
 from roc_docs_plugin.blocks.inherited_publish import with_publish_settled
 from roc_docs_plugin.blocks.memo import Memo
 from roc_docs_plugin.blocks.plan import Found, Plan
@@ -19,7 +20,7 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Printing, Provenance, private_data
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.methods import keys_of
-from roc_docs_plugin.config.presentation import OutputKeys
+from roc_docs_plugin.config.presentation import Labels, OutputKeys
 from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.config.references import Reference, filled_in
 from roc_docs_plugin.config.style import style_of
@@ -32,7 +33,7 @@ from roc_docs_plugin.render.look import Look, as_typed
 from roc_docs_plugin.running.runner import Runner
 from roc_docs_plugin.views import formatting
 from roc_docs_plugin.views.parts import Shown
-from roc_docs_plugin.views.showing import parts_of
+from roc_docs_plugin.views.showing import hides_columns, parts_of
 from roc_docs_plugin.views.typesetting import as_tex, styled
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.checking import fields
@@ -90,11 +91,32 @@ class Values:
         printing = Printing(
             block.identity, shown, self._uses.of(block), self.style, **settings_of(plan)
         )
+        if hides_columns((keys := block.page_keys).tables, keys.outputs):
+            printing = self._with_columns(block, printing)
         job = structs.replace(job, arguments=arguments, printing=printing)
         if not job.absent:
             return job
         self.project.depends_on(self.runner.stored.folder)
         return self.runner.stored.standing_in(job)
+
+    def _with_columns(self, block: Block, printing: Printing) -> Printing:
+        """The gate must know which columns are kept, and so the words in their headings."""
+        keys, labels = (
+            block.page_keys,
+            self._labels(block, lambda b: to_builtins(b.page_keys.labels)),
+        )
+        outputs = {n: structs.replace(o, title=None, caption=None) for n, o in keys.outputs.items()}
+        words = {"labels": convert(labels, Labels), "curves": keys.figure.curves}
+        return structs.replace(printing, tables=keys.tables, outputs=outputs, **words)
+
+    def _labels(self, block: Block, own: Callable[[Block], dict[str, Any]]) -> dict[str, Any]:
+        """A block's `own` labels, over those that it inherits."""
+        if (parent := self._parent(block)) is None:
+            return own(block)
+        kept = labels_kept(self._labels(parent, own), self._given(parent), self._given(block))
+        # A label that is given as `null` is taken back.
+        written = block.keys.get("labels") or ()
+        return {key: label for key, label in kept.items() if key not in written} | own(block)
 
     def _parent(self, block: Block) -> Block | None:
         if not isinstance(name := block.keys.get("from"), str):

@@ -9,9 +9,8 @@ from msgspec import structs
 
 from roc_docs_plugin.config.presentation import Remark, TableLook
 from roc_docs_plugin.figures.chart import Annotation, Axis, Chart, Figure, Flow, Look, Panels
-from roc_docs_plugin.views.parts import Cell, Explorer, Part, Shown, Table
+from roc_docs_plugin.views.parts import Explorer, Part, Shown, Table
 from roc_docs_plugin.views.subject import Subject
-from roc_docs_plugin.views.typesetting import Printed
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.spelling import loose_name
 
@@ -40,7 +39,7 @@ def with_choices(shown: list[Shown], subject: Subject[Any]) -> list[Shown]:
     def chosen(each: Shown) -> Part:
         if isinstance(each.part, Table):
             columns = table_look(subject, each.output, each.id).columns
-            return _with_columns(each.part, columns, subject.style.p_letter)
+            return with_columns(each.part, columns, subject.style.p_letter)
         if isinstance(each.part, Explorer):
             curve = _chart(each.part.curve, subject, each.id == main)
             bars = _chart(each.part.distribution, subject, False)
@@ -111,30 +110,22 @@ def _check_parts(shown: Sequence[Shown], subject: Subject[Any]) -> None:
 
 
 def _matches(name: str, heading: str) -> bool:
-    return loose_name(name.replace("-", "−")) == loose_name(heading.replace("-", "−"))
+    """A heading such as `All (n = 20)` can be named without its count."""
+    forms = (heading, heading.partition(" (n\xa0=")[0])
+    return loose_name(name.replace("-", "−")) in (loose_name(f.replace("-", "−")) for f in forms)
 
 
-def _with_columns(table: Table, names: Sequence[str] | None, p_letter: str) -> Table:
+def kept_columns(table: Table, names: Sequence[str] | None) -> Sequence[int]:
     """A table that has none of the named columns stays whole."""
     others = list(enumerate(table.header))[1:]
     picked = [at for name in names or () for at, heading in others if _matches(name, heading)]
-    kept = [0, *dict.fromkeys(picked)] if picked else range(len(table.header))
-    for at, heading in others:
-        if at not in kept and any(_has_private_cutoff(row[at]) for row in table.cells):
-            raise InputError(
-                f"the column “{heading}” holds scores of a private file, which would be stored "
-                "even if it were hidden. Keep it in `columns`, or do not show this table."
-            )
+    return [0, *dict.fromkeys(picked)] if picked else range(len(table.header))
+
+
+def with_columns(table: Table, names: Sequence[str] | None, p_letter: str = "p") -> Table:
+    kept = kept_columns(table, names)
     header = [re.sub(r"\bp$", p_letter, table.header[at]) for at in kept]
     return replace(table, header=header, rows=[[row[at] for at in kept] for row in table.rows])
-
-
-def _has_private_cutoff(cell: Cell) -> bool:
-    printed = (text for text in (cell.text, cell.detail) if isinstance(text, Printed))
-    values = (value for text in printed for value in text.values.values())
-    return any(
-        value.kind == "threshold" and value.printable and not value.given for value in values
-    )
 
 
 def _check_columns(shown: Sequence[Shown], subject: Subject[Any]) -> None:

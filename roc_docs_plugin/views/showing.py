@@ -1,6 +1,6 @@
 """The parts that a block shows, each under a name that every format knows it by."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +10,13 @@ from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.views import view_of
 from roc_docs_plugin.views.choices import table_look, with_choices
 from roc_docs_plugin.views.formatting import Watched
+from roc_docs_plugin.views.hidden_columns import with_values, without_hidden_scores
 from roc_docs_plugin.views.parts import Part, Prose, Shown, Warnings
 from roc_docs_plugin.views.subject import Subject
 from roc_docs_plugin.views.typesetting import styled
 from roc_engine.errors import InputError, suggestion
 from roc_engine.results.curves import aliases
-from roc_engine.results.record import Value
+from roc_engine.results.record import Record
 
 _OF_ROWS = "This could show single people of a file that is not published."
 
@@ -58,30 +59,35 @@ def _parts(subject: Subject[Any], name: str) -> list[Part]:
     if any(withheld.rpartition(".")[2] in output.needs for withheld in subject.record.withheld):
         return [Prose("Withheld", [f"{output.description} {_OF_ROWS}"])]
 
-    def made(table: TableLook) -> Sequence[Part]:
+    # An output's own settings reach all its parts, and those of `cutoffs-2` only that one.
+    usual = table_look(subject, name)
+
+    def made(record: Record, table: TableLook) -> Sequence[Part]:
         digits = {key: getattr(table, key) for key in ("digits", "percent_digits")}
         own = structs.replace(subject.style, **{k: v for k, v in digits.items() if v is not None})
         with styled(own):
-            return output.parts(replace(subject, table=table, style=own))
+            return output.parts(replace(subject, record=record, table=table, style=own))
 
-    # An output's own settings reach all its parts, and those of `cutoffs-2` only that one.
-    usual = table_look(subject, name)
-    parts = list(made(usual))
-    for at in range(1, len(parts)):
-        if (table := table_look(subject, name, _id(name, at + 1))) != usual:
-            parts[at] = made(table)[at]
-    return parts
+    def with_their_columns(record: Record) -> list[tuple[Part, list[str] | None]]:
+        parts = []
+        for at, part in enumerate(made(record, usual)):
+            table = table_look(subject, name, _id(name, at + 1))
+            parts.append((part if table == usual else made(record, table)[at], table.columns))
+        return parts
+
+    record = subject.record
+    if hides_columns(subject.table, subject.outputs):
+        record = without_hidden_scores(record, with_their_columns)
+    return [part for part, _ in with_their_columns(record)]
+
+
+def hides_columns(tables: TableLook, outputs: Mapping[str, TableLook]) -> bool:
+    return any(look.columns for look in (tables, *outputs.values()))
 
 
 def printed_formats(subject: Subject[Any], show: Sequence[str]) -> dict[str, set[str]]:
     """Each value that these outputs print, with its formats, as seen by making them."""
-    record = subject.record
-
-    def watched(values: dict[str, Value]) -> dict[str, Value]:
-        return {name: Watched(*structs.astuple(value)) for name, value in values.items()}
-
-    tables = {name: list(map(watched, rows)) for name, rows in record.tables.items()}
-    record = structs.replace(record, values=watched(record.values), tables=tables)
-    parts_of(replace(subject, record=record), show)
-    seen = record.named().items()
-    return {name: v.formats for name, v in seen if isinstance(v, Watched) and v.formats}
+    named = subject.record.named().items()
+    watched = {name: Watched(*structs.astuple(value)) for name, value in named}
+    parts_of(replace(subject, record=with_values(subject.record, watched)), show)
+    return {name: value.formats for name, value in watched.items() if value.formats}

@@ -34,7 +34,7 @@ def qualified(name: str, curve: Curve) -> str:
     return f"{name} (apparent)" if curve.is_apparent else name
 
 
-def _of_column(words: Mapping[str, str], column: str) -> str:
+def of_column(words: Mapping[str, str], column: str) -> str:
     """Columns match here as loosely as they do in a block's other keys."""
     alike = (own for name, own in words.items() if loose_name(name) == loose_name(column))
     return words.get(column) or next(alike, "")
@@ -130,17 +130,17 @@ class Subject(Generic[K]):
         return f"{letter} {text}" if text[0] in "<>" or text[0].isalpha() else f"{letter} = {text}"
 
     def column_label(self, column: str) -> str:
-        return _of_column(self.labels.columns, column) or column
+        return of_column(self.labels.columns, column) or column
 
     def column_unit(self, column: str) -> str:
-        return _of_column(self.labels.units, column)
+        return of_column(self.labels.units, column)
 
     def score_label(self, curve: Curve) -> str:
         """By the score's short name, or else by its column."""
-        return self.labels.columns.get(_short_name(curve)) or self.column_label(curve.score)
+        return of_column(self.labels.columns, _short_name(curve)) or self.column_label(curve.score)
 
     def score_unit(self, curve: Curve) -> str:
-        return self.labels.units.get(_short_name(curve)) or self.column_unit(curve.score)
+        return self.column_unit(_short_name(curve)) or self.column_unit(curve.score)
 
     def at_start(self, text: str) -> str:
         """With a capital, if it begins with the author's words. A column's name keeps its case."""

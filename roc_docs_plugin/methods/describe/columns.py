@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.views.subject import Subject, of_column
 from roc_engine.errors import InputError, suggestion
 from roc_engine.methods.describe.keys import DescribeKeys
 
@@ -33,7 +33,11 @@ def described(analysis: Analysis) -> list[Described]:
         columns = analysis.keys.columns
         in_file = columns[column] if isinstance(columns, dict) else column
         is_score = in_file == analysis.keys.score
-        return given.get(column) or given.get(in_file) or (of_score if is_score else None)
+        return (
+            of_column(given, column)
+            or of_column(given, in_file)
+            or (of_score if is_score else None)
+        )
 
     return [
         Described(
@@ -58,16 +62,9 @@ def _levels(analysis: Analysis, column: str) -> dict[str, str]:
 
 
 def statistics_of(analysis: Analysis, prefix: str, column: Described) -> list[str]:
-    """The chosen statistics as they print.
-
-    The privacy gate lets out what a view prints, so the other summary is printed too, though
-    not shown. The author can then switch between the two where the data are not.
-    """
+    """The chosen statistics as they print."""
     decimals = int(analysis.number(f"{column.name}.decimals") or 0)
-    texts = {
-        each: analysis.text(f"{prefix}{column.name}.{each}", decimals) for each in MEAN + MEDIAN
-    }
-    return [texts[each] for each in column.statistics]
+    return [analysis.text(f"{prefix}{column.name}.{each}", decimals) for each in column.statistics]
 
 
 def groups_of(analysis: Analysis) -> dict[str, str]:

@@ -148,13 +148,6 @@ def test_a_journals_figure(site):
         assert all(r == g == b for _, (r, g, b) in image.convert("RGB").getcolors(2**24))
 
 
-def test_a_private_files_cutoffs_cannot_be_hidden_and_yet_stored(site):
-    site.write("data/study.csv", study_csv())
-    keys = "optimism: true", "resamples: 50", "show: [optimism]", "tables: {columns: [Sensitivity]}"
-    assert "would be stored even if it were hidden" in site.page(block(*STUDY, *keys)).failure()
-    site.page(block(*STUDY, *keys, "publish: true")).built()
-
-
 def test_untitled_panels_are_named_after_their_figures(site):
     panels = block("method: panels", "panels: [ct.curve, ct.distribution]")
     assert re.match(

@@ -35,8 +35,8 @@ def test_it_describes_the_rows_that_the_study_uses(study):
     assert "Rows excluded: 1 without a score." in words(page)
 
 
-def test_labels_and_medians_change_without_the_data(study):
-    study.page(block(*STUDY), block(*TABLE)).cli("lock")
+def test_labels_change_without_the_data(study):
+    study.page(block(*STUDY), block(*TABLE, "tables: {medians: [age]}")).cli("lock")
     (study.root / "data/rows.csv").unlink()
     study.page(block(*STUDY), block(*TABLE, LABELS, "tables: {medians: [age]}"))
     rows = table_rows(study.built())

@@ -1,0 +1,109 @@
+"""A score that stands only in a column which `columns` hides does not leave."""
+
+import statistics
+
+import numpy as np
+import pytest
+
+from roc_docs_plugin.views.formatting import Watched, tabled
+from roc_docs_plugin.views.hidden_columns import without_hidden_scores
+from roc_docs_plugin.views.parts import Table
+from roc_engine.results.record import Record
+from tests.plugin.methods.reading import table_rows
+from tests.plugin.privacy.study import (
+    IS_ILL,
+    MARKER,
+    MEASURED,
+    OUTCOME,
+    RISK,
+    remove_data,
+    stored_records,
+    write_data,
+)
+from tests.plugin.privacy.test_curious_reader import all_that_leaves, on_scale, published
+from tests.plugin.sites import block, words
+
+TABLE = ["id: a", "method: describe", "columns: [marker]"]
+BINS = ["id: a", "method: calibration", *RISK, "bins: 4"]
+MEDIANS = {
+    prefix: statistics.median(MEASURED["marker"][among])
+    for prefix, among in {"": slice(None), "cases.": IS_ILL, "controls.": ~IS_ILL}.items()
+}
+
+
+@pytest.fixture
+def site(site):
+    return write_data(site)
+
+
+def let_out(site):
+    return on_scale(stored_records(site)["a"])
+
+
+def builds_alike_without_the_data(site, page):
+    remove_data(site)
+    return str(site.built()) == str(page)
+
+
+def test_only_the_medians_of_a_kept_column_leave(site):
+    parent = block("id: p", *MARKER, "show: []", "labels: {cases: patients}")
+    page = published(
+        site, parent, block(*TABLE, "from: p", "tables: {medians: [marker], columns: [Patients]}")
+    )
+    assert table_rows(page)["Characteristic"] == ["Patients (n = 30)"]
+    assert let_out(site).keys() == {f"cases.marker.{name}" for name in ("median", "q1", "q3")}
+    text = all_that_leaves(site)
+    assert [prefix for prefix, median in MEDIANS.items() if f"{median:.2f}" in text] == ["cases."]
+    assert builds_alike_without_the_data(site, page)
+
+
+def test_a_table_of_means_lets_no_median_out(site):
+    published(site, block(*TABLE, *OUTCOME))
+    assert {name.rpartition(".")[2] for name in let_out(site)} == {"mean", "sd"}
+
+
+def test_a_group_is_kept_by_the_authors_label(site):
+    keys = "group: site", "figure: {curves: {south: Leeds}}", "tables: {columns: [Leeds]}"
+    published(site, block(*TABLE, *OUTCOME, *keys))
+    assert let_out(site).keys() == {"south.marker.mean", "south.marker.sd"}
+
+
+def test_a_hidden_median_leaves_to_the_digits_of_its_quote(site):
+    keys = "outputs: {summary: {medians: [marker], columns: [All]}}"
+    page = published(site, block(*TABLE, *OUTCOME, keys), "`roc:a.cases.marker.median:.0f`")
+    assert let_out(site)["cases.marker.median"] == round(MEDIANS["cases."])
+    assert builds_alike_without_the_data(site, page)
+
+
+@pytest.mark.parametrize("show", ["bins", "bins, curve"])
+def test_hidden_mean_risks_leave_only_if_they_are_drawn(site, show):
+    page = published(site, block(*BINS, f"show: [{show}]", "tables: {columns: [Observed]}"))
+    ends = np.cumsum([stored_records(site)["a"]["values"][f"bin.{at}.n"][0] for at in (1, 2, 3)])
+    means = [each.mean().round(3) for each in np.split(np.sort(MEASURED["risk"]), ends)]
+    assert list(let_out(site).values()) == (means if "curve" in show else [])
+    assert "withheld" not in words(page) and builds_alike_without_the_data(site, page)
+
+
+def test_the_limits_of_a_cutoff_can_be_hidden(site):
+    keys = "optimism: true", "resamples: 50", "show: [optimism]", "tables: {columns: [Sensitivity]}"
+    page = published(site, block("id: a", *MARKER, *keys))
+    assert let_out(site).keys() == {"at.youden.threshold"}
+    assert builds_alike_without_the_data(site, page)
+
+
+def test_showing_a_hidden_column_needs_the_data(site):
+    published(site, block(*BINS, "show: [bins]", "tables: {columns: [Observed]}"))
+    remove_data(site)
+    site.page(block(*BINS, "show: [bins]"))
+    assert "now prints a score, or digits of one, that were not stored" in site.failure()
+
+
+def test_a_hidden_score_that_a_note_prints_is_kept():
+    def make(record):
+        noted, other = map(tabled, record.values.values())
+        table = Table("t", "", ["", "N", "A", "B"], [["row", "9", noted, other]], [f"A: {noted}"])
+        return [(table, ["N"])]
+
+    values = {"noted": Watched(1.5, "score"), "other": Watched(2.5, "score")}
+    record = without_hidden_scores(Record("m", values, [], [], {}, {}, ""), make)
+    assert [value.value for value in record.values.values()] == [1.5, None]
