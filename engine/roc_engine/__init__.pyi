@@ -195,6 +195,7 @@ def describe(
     positive: str | float | Iterable[str | float] | None = None,
     negative: str | float | Iterable[str | float] | None = None,
     score: object = None,
+    required: object = None,
     columns: object,
     group: object = None,
     categories: Iterable[str] | Mapping[Any, Iterable[str | float]] = [],

@@ -44,7 +44,7 @@ def method_of(keys: dict[str, Any]) -> str:
 
 def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
     own = block.analysis_keys
-    dropped = _displaced(own, {key: given.value for key, given in parent.items()})
+    dropped = displaced(own, {key: given.value for key, given in parent.items()})
     method = own.get("method")
     if parent and loads(method):
         # The old method's settings go. Keys that say which rows count are never dropped unasked.
@@ -69,16 +69,16 @@ def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
     return {k: given for k, given in keys.items() if given.value is not None or k not in parent}
 
 
-def _displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
+def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
     """What goes with the old data source, if there is a new one."""
     new, old = sources(own), sources(parent)
     if not new or not parent:
         return set()
-    displaced = old | {"publish", "sheet", "header", "decimal"}
+    gone = old | {"publish", "sheet", "header", "decimal"}
     if new != old and not {"data", "samples"} & new:
         declared = keys_of(method_of(parent))
-        displaced |= {*column_roles(declared), *reading_keys(declared)}
-    return displaced & parent.keys()
+        gone |= {*column_roles(declared), *reading_keys(declared)}
+    return gone & parent.keys()
 
 
 def _narrowed(parent: Given, own: Any, block: Block) -> Any:

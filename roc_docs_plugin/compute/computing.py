@@ -69,8 +69,9 @@ def _copy(job: Job, result: Result, is_long: bool) -> Copy | None:
     files = {name: content.decode() for name, content in clean.files.items()}
     if not is_read:
         return Copy(sources, files)
-    # The CSV has a simulation's rows, and not the population behind them.
-    unknown = [name for name in result if name.endswith(("true_auc", "simulate.seed"))]
+    # The CSV has only rows: no population behind a simulation, and no variable labels.
+    lacking = ("true_auc", "simulate.seed", "variable_label")
+    unknown = [name for name in result if name.endswith(lacking)]
     return Copy(
         sources, files, clean.arguments, sorted(clean.replaces), sorted({*clean.omits, *unknown})
     )

@@ -12,6 +12,7 @@ from roc_docs_plugin.blocks.claims.syntax import names_in
 from roc_docs_plugin.blocks.data_files import DataFiles
 from roc_docs_plugin.blocks.inherited_labels import labels_kept
 from roc_docs_plugin.blocks.inherited_publish import with_publish_settled
+from roc_docs_plugin.blocks.inherited_rows import as_analysed
 from roc_docs_plugin.blocks.memo import Memo
 from roc_docs_plugin.blocks.plan import Found, Plan
 from roc_docs_plugin.blocks.planning import make_plan
@@ -130,9 +131,9 @@ class Values:
                 raise ProblemError(block.problems)
             if (found := self._parent(block)) is None:
                 return inheritance.merged(block, {})
-            keys = inheritance.merged(block, self._given(found))
             # A fault in the parent is reported there, and not again in every block that uses it.
-            self.plan(found)
+            parent = as_analysed(block, self.plan(found).given, lambda: self.computed(found))
+            keys = inheritance.merged(block, parent)
 
             def has_excluded(reasons: set[str]) -> bool:
                 names = tuple(f"excluded.{reason}" for reason in reasons)

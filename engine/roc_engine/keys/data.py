@@ -71,6 +71,8 @@ GroupOrder = Annotated[
 class TableKeys(Keys, frozen=True, kw_only=True):
     """A table, and which of its rows to use. Subclasses declare its columns with `column`."""
 
+    takes_risk: ClassVar[bool] = False  # whether `score` may be a model's equation
+
     data: Annotated[
         str | None,
         about(
@@ -216,6 +218,8 @@ class YesNoKeys(OutcomeKeys, frozen=True, kw_only=True):
 
 class SampleKeys(OutcomeKeys, frozen=True, kw_only=True):
     """Cases and controls with their scores."""
+
+    takes_risk: ClassVar[bool] = True
 
     simulate: Annotated[Simulate | None, about("Synthetic data.")] = None
     counts: Annotated[Counts | None, about("A rating table.")] = None

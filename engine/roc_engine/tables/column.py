@@ -98,6 +98,7 @@ class Column:
     missing_codes: dict[Meaning, str] = field(default_factory=dict)
     asked: str = ""  # its name as the keys spell it
     decimal: str | None = None
+    variable_label: str = ""  # as SPSS, Stata and SAS files have
 
     @property
     def title(self) -> str:

@@ -52,6 +52,11 @@ class LabelledCells:
             return meaning(self.labels[meant])
         return meant
 
+    def code_of(self, word: str) -> Meaning:
+        """The code of one of `words()`."""
+        codes = (code for code, label in self.labels.items() if meaning(label) == meaning(word))
+        return next(codes, meaning(word))
+
     def without(self, missing: Collection[Meaning]) -> "LabelledCells":
         """These cells, empty where their label or code is among `missing`."""
         dropped = set(map(self.named, missing))

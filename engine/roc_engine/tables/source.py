@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from roc_engine.errors import InputError, KeyPath, suggestion
-from roc_engine.keys.data import SampleKeys, TableKeys
+from roc_engine.keys.data import TableKeys
 from roc_engine.keys.equation import Equation
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import Meaning, loose_name, meanings, tidy
@@ -38,7 +38,7 @@ def fetch(
         for key, given in asked.items()
         if key[0] == "score" and (equation := Equation.parse(given))
     }
-    if models and not isinstance(keys, SampleKeys):
+    if models and not keys.takes_risk:
         message = "this method takes no model's `risk` as its score. Name a column."
         raise InputError(message, *next(iter(models)))
     plain = {key: given for key, given in asked.items() if key not in models}
@@ -61,6 +61,7 @@ def _fetch(
         if key in names:
             columns[key] = Column(*table.columns[key], key, table.source, table.place)
             columns[key].asked = names[key]
+            columns[key].variable_label = table.variable_labels.get(key, "")
         else:
             columns[key] = Column(_array_name(given, key), cells_of(given, key), key)
         columns[key].decimal = keys.decimal

@@ -29,6 +29,7 @@ class Table(NamedTuple):
     indexes: Sequence[Any] = ()  # pandas' row labels
     after_gaps: Sequence[int] = ()  # the rows, from 0, that come right after a blank line
     hidden: Sequence[int] = ()  # the rows that a workbook hides
+    variable_labels: Mapping[KeyPath, str] = {}
 
 
 def find_columns(header: Sequence[str], wanted: Wanted, source: str) -> dict[KeyPath, int]:

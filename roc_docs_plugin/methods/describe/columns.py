@@ -17,6 +17,7 @@ class Described(NamedTuple):
     unit: str
     statistics: tuple[str, ...]  # `MEAN` or `MEDIAN`; none for a column of categories
     levels: dict[str, str]  # each level's label, by its name
+    is_unlabelled: bool  # `label` is then the column's name, which keeps its case
 
 
 def described(analysis: Analysis) -> list[Described]:
@@ -39,23 +40,30 @@ def described(analysis: Analysis) -> list[Described]:
             or (of_score if is_score else None)
         )
 
-    return [
-        Described(
+    def one(column: str, name: str) -> Described:
+        label = words(labels.columns, column, labels.marker)
+        label = label or _variable_label(analysis, f"{name}.variable_label")
+        return Described(
             name,
-            words(labels.columns, column, labels.marker) or column,
+            label or column,
             words(labels.units, column, labels.unit) or "",
             () if column not in measured else MEDIAN if column in medians else MEAN,
             _levels(analysis, name),
+            not label,
         )
-        for column, name in names.items()
-    ]
+
+    return [one(column, name) for column, name in names.items()]
+
+
+def _variable_label(analysis: Analysis, name: str) -> str:
+    return str(analysis.record.values[name].value or "")
 
 
 def _levels(analysis: Analysis, column: str) -> dict[str, str]:
     levels = {
         name.split(".")[1]: str(value.value)
         for name, value in analysis.record.values.items()
-        if name.startswith(f"{column}.") and value.kind == "text"
+        if name.startswith(f"{column}.") and name.endswith(".label")
     }
     rare = analysis.record.values.get(f"{column}.rare_levels.n")
     return levels | {"rare_levels": "Rare levels"} if rare and rare.value != 0 else levels
@@ -77,5 +85,7 @@ def groups_of(analysis: Analysis) -> dict[str, str]:
 
 
 def grouping(analysis: Analysis) -> str | None:
-    group = analysis.keys.group
-    return group and analysis.column_label(group)
+    if (group := analysis.keys.group) is None:
+        return None
+    own = of_column(analysis.labels.columns, group)
+    return own or _variable_label(analysis, "group_variable_label") or group

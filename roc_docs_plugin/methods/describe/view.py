@@ -54,7 +54,8 @@ def _counted(analysis: Analysis, name: str) -> Cell:
 
 
 def _rows(analysis: Analysis, column: Described, prefixes: list[str]) -> Iterator[list[Cell]]:
-    heading = analysis.at_start(f"{column.label} ({column.unit})" if column.unit else column.label)
+    heading = f"{column.label} ({column.unit})" if column.unit else column.label
+    heading = heading if column.is_unlabelled else capitalized(heading)
     if column.statistics:
         summary = "mean (SD)" if column.statistics == MEAN else "median (quartiles)"
         yield [Cell(f"{heading}, {summary}"), *(_measured(analysis, p, column) for p in prefixes)]

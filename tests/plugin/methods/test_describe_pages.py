@@ -1,8 +1,12 @@
 """`method: describe` on a site."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.plugin.methods.reading import table_rows
+from tests.plugin.privacy.study import remove_data
 from tests.plugin.sites import block, words
 
 # Ages 41 to 59 with 50 missing, and then a case who has no marker.
@@ -75,3 +79,49 @@ def test_a_withheld_cell_says_why(study):
 def test_the_median_of_a_category_is_an_error_at_its_line(study):
     study.page(block(*STUDY), block(*TABLE, "tables: {medians: [sex]}"))
     assert "docs/index.md:14: `sex` is not a column of numbers" in study.failure()
+
+
+LABELLED = ["method: describe", "columns: [age, pain, bare]", "group: arm"]
+
+
+@pytest.fixture(params=["sav", "dta"])
+def labelled(request, site):
+    """One person has the worst pain, and `ward` is not described."""
+    name = f"labelled.{request.param}"
+    site.write(
+        f"data/{name}", (Path(__file__).parents[2] / "engine/tables/files" / name).read_bytes()
+    )
+    return lambda *keys: site.page(block(f"data: data/{name}", *LABELLED, *keys))
+
+
+def test_the_files_labels_head_the_rows_and_codes_order_the_levels(labelled):
+    site = labelled()
+    site.cli("lock")
+    page = site.built()
+    rows = table_rows(page)
+    assert list(rows) == [
+        *("Characteristic", "Age at entry <years>, mean (SD)", "Pain at rest, n (%)"),
+        *("none", "mild", "severe", "Rare levels", "bare, mean (SD)"),
+    ]
+    assert rows["Characteristic"][1:] == ["placebo (n = 20)", "active (n = 20)"]
+    # As R's table() counts them.
+    assert [rows[level][0].split()[0] for level in ("none", "mild", "severe")] == ["20", "12", "7"]
+    assert "by Study arm" in words(page)
+
+    kept = [site.root / "roc.lock", *(site.root / "roc.results").iterdir()]
+    left = b"".join([*site.output().values(), *(path.read_bytes() for path in kept)])
+    assert not re.search(rb"agonising|unbearable|Ward of admission", left)
+    remove_data(site)
+    assert str(site.built()) == str(page)
+
+
+def test_the_authors_labels_and_order_come_first(labelled):
+    keys = "labels: {columns: {pain: Ache, arm: treatment}}", "publish: true"
+    page = labelled(*keys, "categories: {pain: [agonising, severe, mild, none]}").built()
+    assert list(table_rows(page))[2:7] == ["Ache, n (%)", "agonising", "severe", "mild", "none"]
+    assert "by treatment" in words(page)
+
+
+@pytest.mark.parametrize("publish", ["true", "false"])
+def test_both_scripts_agree_on_a_labelled_file(labelled, r_with_proc, publish):
+    assert "2 passed, 0 failed" in labelled(f"publish: {publish}").cli("verify").output

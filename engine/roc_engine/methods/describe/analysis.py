@@ -9,7 +9,7 @@ from roc_engine.keys.spelling import meanings
 from roc_engine.methods.describe import categories
 from roc_engine.methods.describe.keys import DescribeKeys
 from roc_engine.methods.describe.measurements import add_measurements
-from roc_engine.results.findings import Findings
+from roc_engine.results.findings import Findings, Undefined
 from roc_engine.results.record import Curve
 from roc_engine.results.result import Result
 from roc_engine.stats.independence import independent_units
@@ -33,12 +33,15 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
         findings.curves.append(curve)
         findings.add(f"{curve.name}.n", np.count_nonzero(among), "count")
         groups[curve.name] = among
+    if "group" in rows:
+        findings.add("group_variable_label", _variable_label(rows, "group"), "text")
     clusters = rows["cluster"].values if "cluster" in rows else None
     if clusters is not None:
         findings.add("clusters", independent_units(groups[""], clusters), "count")
 
     for column, name in keys.value_names.items():
         variable = rows.each("columns")[column]
+        findings.add(f"{name}.variable_label", _variable_label(rows, "columns", column), "text")
         present = {group: among & ~variable.missing for group, among in groups.items()}
         for group, among in groups.items():
             own = findings.under(group).under(name)
@@ -47,7 +50,7 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
         if (labelled := categories.as_categories(variable)) is None:
             add_measurements(findings, name, variable, rows, present, clusters)
             continue
-        levels = categories.levels_of(labelled, "columns", rows, limits)
+        levels = categories.levels_of(labelled, ("columns", column), rows, limits)
         given = keys.categories.get(column) if isinstance(keys.categories, dict) else None
         if not given and labelled is not variable:
             given = labelled.labels
@@ -59,9 +62,13 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
     return Result(findings)
 
 
+def _variable_label(rows: CompleteRows, *path: str) -> str | Undefined:
+    return rows.read.columns[path].column.variable_label or Undefined("the column has none")
+
+
 def _groups(keys: DescribeKeys, rows: CompleteRows, limits: Limits) -> list[tuple[Curve, Mask]]:
     if "group" in rows:
-        levels = categories.levels_of(rows["group"], "group", rows, limits)
+        levels = categories.levels_of(rows["group"], ("group",), rows, limits)
     elif "outcome" in rows:
         is_case = rows.is_case(keys)
         levels = {"cases": is_case, "controls": ~is_case}

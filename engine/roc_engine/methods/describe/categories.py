@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roc_engine.errors import InputError, listed
+from roc_engine.errors import InputError, KeyPath, listed
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import meaning, meanings, without_zeros
@@ -16,6 +16,7 @@ from roc_engine.stats.sample import Indices, Mask
 from roc_engine.stats.variables import Variable
 from roc_engine.study import CompleteRows
 from roc_engine.study.natural_order import natural_order
+from roc_engine.tables.labelled import LabelledCells
 
 Levels = dict[str, Mask]  # each label's rows
 
@@ -35,9 +36,10 @@ def as_categories(variable: Variable) -> Variable | None:
     return None
 
 
-def levels_of(variable: Variable, key: str, rows: CompleteRows, limits: Limits) -> Levels:
-    """The levels that occur, in order. A column of ids or free text is refused."""
+def levels_of(variable: Variable, path: KeyPath, rows: CompleteRows, limits: Limits) -> Levels:
+    """The levels that occur, by their codes or else their text. Ids and free text are refused."""
     assert variable.labels is not None
+    key = path[0]
     present = variable.values[~variable.missing]
     codes = np.unique(present).tolist()
     few = 2 if rows.smallest_group else _FEW_LEVELS
@@ -49,9 +51,12 @@ def levels_of(variable: Variable, key: str, rows: CompleteRows, limits: Limits) 
         )
     limits.require("curves", len(codes), f"levels of `{variable.name}`", key)
     labels = [without_zeros(variable.labels[code]) for code in codes]
+    cells, sort_by = rows.read.columns[path].column.cells, labels
+    if isinstance(cells, LabelledCells):
+        sort_by = [str(cells.code_of(variable.labels[code])) for code in codes]
     return {
         labels[at]: (variable.values == codes[at]) & ~variable.missing
-        for at in natural_order(labels)
+        for at in natural_order(sort_by)
     }
 
 

@@ -25,5 +25,6 @@ def withheld_groups(
     if small and large:
         together = np.logical_or.reduce([groups[name] for name in small])
         if independent_units(together, clusters) < fewest:
-            withheld[min(large, key=sizes.__getitem__)] = BY_SUBTRACTION
+            # Ties go by name, as a clean copy may have the groups in another order.
+            withheld[min(sorted(large), key=sizes.__getitem__)] = BY_SUBTRACTION
     return withheld

@@ -18,11 +18,20 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
     """The characteristics of a study's participants, overall and by outcome or group."""
 
     needs_outcome: ClassVar[bool] = False
+    takes_risk: ClassVar[bool] = True
 
     score: Annotated[
         str | list[str] | dict[str, str] | None,
         column(
             "Leaves out the rows that lack one of these columns, as an analysis of them does.",
+            "number or label",
+        ),
+    ] = None
+    required: Annotated[
+        list[str] | None,
+        column(
+            "More columns that a row must have. `from` gives those that the other block needs, "
+            "such as its `predictors`.",
             "number or label",
         ),
     ] = None

@@ -1,4 +1,4 @@
-"""SPSS, Stata and SAS files, with their value labels and declared missing values."""
+"""SPSS, Stata and SAS files, with their labels and declared missing values."""
 
 import io
 from functools import partial
@@ -37,7 +37,10 @@ def package_table(file: DataFile, kind: PackageKind, wanted: Wanted, limits: Lim
     in_use = sorted({names[at] for at in found.values()})
     read = file.once(tuple(in_use), partial(_columns, file, kind, in_use))
     columns = {key: (tidy(names[at]), read[names[at]]) for key, at in found.items()}
-    return Table(columns, names, file.name, identity=file.content, is_file=True)
+    labels = {key: tidy(facts.column_labels[at] or "") for key, at in found.items()}
+    return Table(
+        columns, names, file.name, identity=file.content, is_file=True, variable_labels=labels
+    )
 
 
 def _read(file: DataFile, kind: PackageKind, **options: object) -> Any:
