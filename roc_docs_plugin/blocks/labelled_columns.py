@@ -12,28 +12,31 @@ from roc_engine.results.curves import score_name
 
 
 def check_labelled_columns(block: Block, results: Iterable[Computed]) -> None:
-    """Check the labels that a block itself gives, and not those that it inherits.
+    """Check the labels that a block itself gives against the site's results, read as needed.
 
-    `results` are its own and then those of the blocks that start from it, read only as needed.
+    Another block's column will do, as labels pass on through `from`, or are copied from block to
+    block. A file's header will not, as the file may be absent.
     """
     labels = block.page_keys.labels
     unknown = [(key, name) for key in ("columns", "units") for name in getattr(labels, key)]
-    known: list[str] = []
-    for computed in results if unknown else ():
-        known += _names(computed)
-        loose = set(map(loose_name, known))
-        if not (unknown := [(key, name) for key, name in unknown if loose_name(name) not in loose]):
-            return
-    hints = list(dict.fromkeys(filter(None, known)))
-    if unknown:
-        raise ProblemError(
-            Problem(
-                block.line_of("labels", key, name),
-                f"`labels.{key}` names `{name}`, but neither this block nor one that starts from "
-                f"it uses such a column. {suggestion(name, hints) if hints else 'Remove it.'}",
-            )
-            for key, name in unknown
+    if not unknown:
+        return
+    known: dict[str, str] = {}
+    try:
+        for computed in results:
+            known |= {loose_name(name): name for name in _names(computed) if name}
+            if not (unknown := [each for each in unknown if loose_name(each[1]) not in known]):
+                return
+    except ProblemError:
+        return  # The block that fails may be the one that uses them, and it reports its own error.
+    raise ProblemError(
+        Problem(
+            block.line_of("labels", key, name),
+            f"`labels.{key}` names `{name}`, but no block uses such a column. "
+            + suggestion(name, known.values()),
         )
+        for key, name in unknown
+    )
 
 
 def _names(computed: Computed) -> Iterator[str]:

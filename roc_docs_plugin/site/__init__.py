@@ -113,16 +113,12 @@ class Site(Values):
         problems.raise_any()
 
     def _check_labels(self, block: Block) -> None:
-        check_labelled_columns(block, map(self.computed, self._with_heirs(block)))
+        def nearest_first() -> Iterator[Block]:
+            yield block
+            yield from self.library.page(block.page).blocks
+            yield from (other for page in self.library.all() for other in page.blocks)
 
-    def _with_heirs(self, block: Block) -> Iterator[Block]:
-        """The block, and then all that start from it."""
-        yield block
-        for page in self.library.all():
-            for other in page.blocks:
-                with suppress(ProblemError):
-                    if self._parent(other) is block:
-                        yield from self._with_heirs(other)
+        check_labelled_columns(block, map(self.computed, nearest_first()))
 
     def check_all(self, problems: Collected, *, render: bool = False) -> list[Page]:
         """Compute every page, and note all that a build would."""

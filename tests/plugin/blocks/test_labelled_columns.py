@@ -56,6 +56,12 @@ def test_an_inherited_slip_is_reported_once(site):
     assert "Did you mean `other`?" in failure
 
 
+def test_a_failing_block_does_not_make_its_columns_unknown(site):
+    parent = block("id: a", *STUDY, "labels: {columns: {other: Iron}}")
+    failure = site.page(parent, block("from: a", *TABLE, "group: cite")).failure()
+    assert "no column `cite`" in failure and "labels" not in failure
+
+
 def test_blocks_that_start_from_each_other_are_still_a_cycle(site):
     first = block("id: a", "from: b", "labels: {columns: {x: y}}")
     assert "this is a cycle" in site.page(first, block("id: b", "from: a")).failure()
