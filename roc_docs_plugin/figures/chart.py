@@ -141,7 +141,7 @@ class Diamonds:
 
 @dataclass(frozen=True)
 class Annotation:
-    """Text on the plot, next to a point. It moves to stay on the plot and off earlier ones."""
+    """Text on the plot, next to a point. It moves off other text and, unless centred, curves."""
 
     x: float
     y: float

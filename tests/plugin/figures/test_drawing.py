@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -132,6 +132,32 @@ def test_annotations_stay_on_the_plot_and_off_each_other():
     notes = [label for label in scene.labels if label.text == "A cut-off"]
     assert all(scene.plot.contains((note.x, note.y)) for note in notes)
     assert [b - a > 14 for a, b in pairwise(sorted(note.y for note in notes))] == [True, True]
+
+
+@pytest.mark.parametrize("powers", [[0.3], [0.15, 0.3, 0.5]])
+def test_many_annotations_keep_off_the_curves_and_the_marks(powers):
+    x, marked = np.linspace(0, 1, 4000), np.linspace(0.05, 0.8, 12 // len(powers))
+    layers = [Line(x, x**power, at) for at, power in enumerate([*powers, 1])]
+    layers += [Points(marked, marked**power, 0) for power in powers]
+    notes = [Annotation(at, at**power, f"≥ {at:.2f} mg/L") for power in powers for at in marked]
+    scene = layout.lay_out(
+        chart_of(*layers, annotations=[*notes, Annotation(0.5, 0.5, "A", "centre")])
+    )
+    plot, boxes = scene.plot, []
+    for label in (label for label in scene.labels if label.text.startswith("≥")):
+        width = lettering.width(label.text, label.size)
+        left = label.x - width * {"left": 0, "center": 0.5, "right": 1}[label.align]
+        boxes.append(Box(left, label.y - label.size * 0.8, left + width, label.y + 2))
+    drawn = [
+        (plot.left + at * plot.width, plot.bottom - at**power * plot.height)
+        for power in (*powers, 1)
+        for at in x
+    ]
+    assert len(boxes) == 12 and not any(box.contains(at) for box in boxes for at in drawn)
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    # The author's own words stay where they were put, even on a line.
+    [own] = (label for label in scene.labels if label.text == "A")
+    assert own.x == pytest.approx(plot.left + plot.width / 2)
 
 
 def test_every_svg_is_well_formed_and_text_stays_text():
