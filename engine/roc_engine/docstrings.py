@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from textwrap import wrap
 from types import NoneType
-from typing import Any, Literal
+from typing import Literal
 
-from msgspec import NODEFAULT, structs, to_builtins
+from msgspec import structs
 
 from roc_engine.keys.checking import Shape, describe, fields, shapes
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
+from roc_engine.keys.outline import Entry, default_of, outline
 
 _INDENT = "    "
 _WIDTH = 76  # `help` indents by four more
@@ -21,11 +22,11 @@ def docstring(written: str, declared: type[Keys], result: str | None) -> str:
     """The written docstring, with sections on the keywords and the result before its examples."""
     prose, prompt, examples = cleandoc(written).partition(">>>")
     parameters = [
-        *_parameters(declared, "", set()),
+        *_lines(outline(declared, set()), ""),
         "limits : dict, optional",
         f"{_INDENT}Raises the sizes past which this call is refused.",
         "",
-        *_parameters(Limits, _INDENT, set()),
+        *_lines(outline(Limits, set()), _INDENT),
     ]
     sections = [prose.strip(), _section("Parameters", "\n".join(parameters))]
     if result:
@@ -34,11 +35,6 @@ def docstring(written: str, declared: type[Keys], result: str | None) -> str:
     if examples:
         sections.append(_section("Examples", prompt + examples))
     return "\n\n".join(filter(None, sections))
-
-
-def default_of(key: structs.FieldInfo) -> Any:
-    """The default of a key that is not required, as a caller would write it."""
-    return to_builtins(key.default_factory() if key.default is NODEFAULT else key.default)
 
 
 def _section(title: str, body: str) -> str:
@@ -51,30 +47,18 @@ def _wrapped(text: str, margin: str) -> list[str]:
     )
 
 
-def _parameters(keys: type[Keys], margin: str, explained: set[type[Keys]]) -> Iterator[str]:
-    """Each key, with the keys inside it indented below, the first time that those are met."""
-    for name, key in fields(keys).items():
+def _lines(entries: list[Entry], margin: str) -> Iterator[str]:
+    for name, key, inner in entries:
         choices, inside = shapes(key.type), margin + _INDENT
         yield f"{margin}{name} : {_type_names(choices)}{_default_words(key)}"
         yield from _wrapped(choices[0].description + _range_words(key), inside)
-        for inner in _inner_keys(choices):
-            if inner in explained or issubclass(keys, inner):
-                yield from _wrapped(
-                    f"Its keys (see each by name): {', '.join(fields(inner))}.", inside
-                )
+        for _, keys, own in inner:
+            if own:
+                yield from ("", *_lines(own, inside), "")
             else:
-                explained.add(inner)
-                yield from ("", *_parameters(inner, inside, explained), "")
-
-
-def _inner_keys(choices: list[Shape]) -> list[type[Keys]]:
-    inner: list[type[Keys]] = []
-    for shape in choices:
-        if shape.is_keys:
-            inner.append(shape.base)
-        elif shape.base in (dict, list):
-            inner += _inner_keys(shapes(shape.arguments[-1]))
-    return list(dict.fromkeys(inner))
+                yield from _wrapped(
+                    f"Its keys (see each by name): {', '.join(fields(keys))}.", inside
+                )
 
 
 def _type_names(choices: list[Shape]) -> str:

@@ -6,10 +6,11 @@ from inspect import Parameter, Signature
 from keyword import iskeyword
 from typing import Any, Protocol, TypeVar
 
-from roc_engine.docstrings import default_of, docstring
+from roc_engine.docstrings import docstring
 from roc_engine.keys.checking import check, fields
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
+from roc_engine.keys.outline import default_of
 from roc_engine.results.result import Result
 
 K = TypeVar("K", bound=Keys)

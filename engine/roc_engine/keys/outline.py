@@ -1,0 +1,58 @@
+"""Declared keys with the keys inside them, in the order in which a reference explains them."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from msgspec import NODEFAULT, structs, to_builtins
+
+from roc_engine.keys.checking import fields, shapes
+from roc_engine.keys.declaring import Keys
+
+
+class Inner(NamedTuple):
+    containers: tuple[type, ...]  # the dicts and lists that lead to these keys
+    keys: type[Keys]
+    entries: list["Entry"]  # none if they are explained elsewhere
+
+
+class Entry(NamedTuple):
+    name: str
+    key: structs.FieldInfo
+    inner: list[Inner]
+
+
+def outline(
+    keys: type[Keys], explained: set[type[Keys]], skipped: Collection[str] = ()
+) -> list[Entry]:
+    """Inner keys are listed where they are first met, and are then added to `explained`.
+
+    Those that `keys` also has itself, as a sample's are, are not listed again.
+    """
+    entries = []
+    for name, key in fields(keys).items():
+        if name in skipped:
+            continue
+        found: dict[type[Keys], Inner] = {}
+        for containers, inner in _inner_keys(key.type):
+            if inner in explained or issubclass(keys, inner):
+                found.setdefault(inner, Inner(containers, inner, []))
+            else:
+                explained.add(inner)
+                found[inner] = Inner(containers, inner, outline(inner, explained))
+        entries.append(Entry(name, key, list(found.values())))
+    return entries
+
+
+def default_of(key: structs.FieldInfo) -> Any:
+    """The default of a key that is not required, as a caller would write it."""
+    return to_builtins(key.default_factory() if key.default is NODEFAULT else key.default)
+
+
+def _inner_keys(
+    annotation: Any, containers: tuple[type, ...] = ()
+) -> Iterator[tuple[tuple[type, ...], type[Keys]]]:
+    for shape in shapes(annotation):
+        if shape.is_keys:
+            yield containers, shape.base
+        elif shape.base in (dict, list):
+            yield from _inner_keys(shape.arguments[-1], (*containers, shape.base))
