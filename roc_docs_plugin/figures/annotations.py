@@ -22,7 +22,7 @@ _SIDES = {
 }
 _WAYS = [(math.cos(turn * math.tau / 24), math.sin(turn * math.tau / 24)) for turn in range(24)]
 # What each fault of a place costs, as the distance that text would go to avoid it.
-_ON_TEXT, _ON_DRAWING, _LEADER_ON_TEXT, _BY_OTHER_MARK, _OTHER_SIDE = 5000, 1000, 300, 80, 24
+_ON_TEXT, _ON_DRAWING, _LEADER_ON_TEXT, _BY_OTHER_MARK, _OTHER_SIDE = 9000, 3000, 300, 80, 24
 _LEADER_ON_DRAWING = 4  # for each cell
 # Later text may be walled in by earlier text, which then moves. With very much, that cannot help.
 _ROUNDS, _MOST_MOVED = 3, 25
