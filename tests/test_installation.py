@@ -1,6 +1,7 @@
 """Install as a user would, in a clean environment. This downloads packages, so only CI runs it."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,10 +26,23 @@ def environment(python, folder, *requirements):
     return folder / "bin"
 
 
+def committed_copy(folder):
+    """The working tree as a repository. The lock and the stored results belong to that code."""
+    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=PROJECT)
+    for name in (name for name in listed.split("\0") if (PROJECT / name).is_file()):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(PROJECT / name, folder / name)
+    author = "-c", "user.name=a", "-c", "user.email=a@example.org"
+    for command in (["init"], ["add", "--all", "--force"], [*author, "commit", "-m", "Copy"]):
+        run("git", *command, cwd=folder)
+    return folder
+
+
 @pytest.mark.parametrize(("python", "source"), [("python3.11", "wheel"), ("python3.13", "git")])
 def test_a_new_site_builds_and_its_zip_runs_without_roc_docs(program, tmp_path, python, source):
-    requirement = f"git+{PROJECT.as_uri()}"
-    if source == "wheel":
+    if source == "git":
+        requirement = f"git+{committed_copy(tmp_path / 'repository').as_uri()}"
+    else:
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, PROJECT)
         [requirement] = tmp_path.glob("*.whl")
     tools = environment(program(python), tmp_path / "author", requirement)
