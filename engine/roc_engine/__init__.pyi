@@ -532,6 +532,9 @@ def time_dependent(
     horizons: Mapping[Any, float] | Iterable[float] | float,
     time_unit: str | None = None,
     cutoffs: Mapping[Any, int | float | Mapping[Any, int | float]] = {},
+    origins: Mapping[
+        Any, Literal["carried", "chosen"] | Mapping[Any, Literal["carried", "chosen"]]
+    ] = {},
     level: float = 0.95,
     limits: Mapping[str, int] | None = None,
 ) -> TimeDependentResult:

@@ -34,7 +34,7 @@ def compute(job: Job) -> Computed:
     receive = carrying.receive if carrying and job.taken else None
     arguments = receive(job) if receive else job.arguments
     analyse = resolve_name(str(method_named(job.method).compute))
-    result: Result = analyse(**with_data(arguments, _opened(job)), limits=job.limits)
+    result: Result = analyse(**with_data(arguments, opened_files(job)), limits=job.limits)
     record, call = result.record(job.extras), json.dumps(arguments)
     if record.method != job.method:
         raise InputError(f'the method `{job.method}` must begin with `Findings("{job.method}")`.')
@@ -56,7 +56,7 @@ def _copy(job: Job, result: Result, is_long: bool) -> Copy | None:
         if is_private or not job.files:
             return None
         # A file that is no table of rows is published as it stands.
-        [(name, file)] = _opened(job).items()
+        [(name, file)] = opened_files(job).items()
         own = f"data.{name.rpartition('.')[2]}"
         text = decoded(file).text.decode("utf-8-sig")
         return Copy(files={own: text}, arguments={"data": own})
@@ -88,7 +88,7 @@ def footprint_of(sample: Sample) -> Footprint:
 
 def samples_of(job: Job) -> list[Sample]:
     """The rows of each of a job's curves."""
-    return _samples(with_data(study_keys(job.arguments), _opened(job)), job)
+    return _samples(with_data(study_keys(job.arguments), opened_files(job)), job)
 
 
 def has_seen(sample: Sample, basis: Basis, job: Job) -> bool:
@@ -99,7 +99,7 @@ def has_seen(sample: Sample, basis: Basis, job: Job) -> bool:
     if not own.table or own.table != other.table:
         return False
     # The same table is one of this job's own files, so it is at hand.
-    files = {job.files[name].portable_sha256: file for name, file in _opened(job).items()}
+    files = {job.files[name].portable_sha256: file for name, file in opened_files(job).items()}
     earlier = _samples(with_data(basis.keys, files), job)
     return any(footprints.share_people(sample, s) for s in earlier if s.curve.name == basis.curve)
 
@@ -108,7 +108,7 @@ def _samples(keys: dict[str, Any], job: Job) -> list[Sample]:
     return load_study(check(StudyKeys, keys, arrays=True), check(Limits, job.limits)).samples
 
 
-def _opened(job: Job) -> dict[str, DataFile]:
+def opened_files(job: Job) -> dict[str, DataFile]:
     return {name: _open(name, file) for name, file in job.files.items()}
 
 

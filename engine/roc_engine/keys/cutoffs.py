@@ -7,6 +7,16 @@ from roc_engine.keys.declaring import Keys, Label, Positive, Probability, Propor
 
 Criterion = Literal["youden", "closest"]
 CRITERIA = {"youden": "highest Youden's J", "closest": "least distance to the top left"}
+ORIGINS = {
+    "given": "given",
+    "prespecified": "fixed in advance",
+    "carried": "carried from another sample",
+    "chosen": "chosen from these data",
+}
+CHOSEN_WARNING = (
+    "A cut-off chosen from these data tends to look better here than in new data, and "
+    "the usual intervals at it ignore the choice."
+)
 Proportions = Annotated[Literal["wilson", "exact"], about("The interval for a proportion.")]
 Prevalence = Annotated[
     Probability | None, about("The prevalence for predictive values, instead of the sample's.")

@@ -10,9 +10,10 @@ from roc_engine.errors import KeyPath
 from roc_engine.keys.columns import column_roles
 from roc_engine.keys.data import TableKeys, Where
 from roc_engine.results.exclusions import Exclusions
-from roc_engine.stats.sample import Indices, Mask
+from roc_engine.stats.sample import Indices, Mask, RowIdentity
 from roc_engine.stats.variables import Picks, Variables
 from roc_engine.study.columns import ReadColumn, read_column
+from roc_engine.study.ids import id_ranks
 from roc_engine.tables.cells import WordCells, either
 from roc_engine.tables.column import Column, Labels
 
@@ -133,6 +134,13 @@ class SelectedRows:
 
     def clusters_at(self, picks: Picks) -> Indices | None:
         return None if self.cluster is None else self.cluster.values[picks]
+
+    def identity_at(self, picks: Picks) -> RowIdentity:
+        def every_cluster() -> Indices:
+            return id_ranks(self.whole["cluster",]).values
+
+        clusters = every_cluster if self.cluster else None
+        return RowIdentity(self.identity, self.kept, len(self), picks, clusters)
 
     def variables(self, picks: Picks, other_than: type[TableKeys] = TableKeys) -> Variables:
         """These rows of every column that `other_than` does not declare."""

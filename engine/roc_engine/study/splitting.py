@@ -1,7 +1,6 @@
 """Split the rows of one table into samples: one for each score in each group."""
 
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +12,12 @@ from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import without_zeros
 from roc_engine.results.curves import in_group
 from roc_engine.results.record import Curve
-from roc_engine.stats.sample import Indices, Mask, RowIdentity, Sample, Study
-from roc_engine.study.ids import id_ranks
+from roc_engine.stats.sample import Indices, Mask, Sample, Study
 from roc_engine.study.markers import Marker
 from roc_engine.study.natural_order import natural_order
 from roc_engine.study.scored import ScoredRows
 from roc_engine.tables.cells import either, if_any
-from roc_engine.tables.column import Column, Labels
+from roc_engine.tables.column import Labels
 
 _USE_SAMPLES = "Name the groups yourself with `samples`, each with its own `where`."
 
@@ -114,7 +112,6 @@ def _samples(
     rows, outcome, markers = scored
     outside = None if among is None else ~among
     shared = rows.picks(either(rows.lost(no_score), outside))
-    every_cluster = partial(_every_cluster, rows.whole["cluster",]) if rows.cluster else None
     positive, negative = " or ".join(outcome.positive), " or ".join(outcome.negative)
     samples = []
     for marker in markers:
@@ -135,17 +132,13 @@ def _samples(
             marker.levels,
             rows.excluded(gap) if among is None else rows.excluded_from_group(gap, among),
             true_auc,
-            RowIdentity(rows.identity, rows.kept, len(rows), picks, every_cluster),
+            rows.identity_at(picks),
             rows.variables(picks, other_than=StudyKeys),
             marker.risks.model if marker.risks else None,
         )
         _require_both(scored, sample)
         samples.append(sample)
     return samples
-
-
-def _every_cluster(column: Column) -> Indices:
-    return id_ranks(column).values
 
 
 def _require_both(scored: ScoredRows, sample: Sample) -> None:

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from roc_docs_plugin.views import grouping
 from roc_docs_plugin.views.formatting import constant, percent
 from roc_docs_plugin.views.subject import Subject, capitalized, joined
-from roc_engine.keys.cutoffs import CRITERIA, Rule
+from roc_engine.keys.cutoffs import CRITERIA, ORIGINS, Rule
 from roc_engine.keys.names import identifier
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.record import Curve
 
 Analysis = Subject[RocKeys]
 
-_ORIGINS = {
-    "given": "given",
-    "prespecified": "fixed in advance",
-    "carried": "carried from another sample",
-    "chosen": "chosen from these data",
-}
 # A name that only repeats the kind of rule, perhaps with a number, tells a reader nothing.
 _PLAIN_NAME = re.compile(r"(youden|closest|cutoff|cost|sensitivity|specificity)[_\d]*")
 
@@ -73,7 +67,7 @@ class Cut:
         if origin == "carried" and self.rule.chosen_in:
             curve = self.analysis.keys.chooser(self.name, self.curve, self.analysis.curves)
             return f"carried from {grouping.group(self.analysis, curve)}"
-        return _ORIGINS[origin]
+        return ORIGINS[origin]
 
     @property
     def is_chosen(self) -> bool:

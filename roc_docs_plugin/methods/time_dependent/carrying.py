@@ -1,30 +1,39 @@
-"""A cut-off taken from another block must point the same way as the score that it cuts."""
+"""Cut-offs taken from another block: are they new to this block's rows, and do they fit?"""
 
 from typing import Any
 
-from roc_docs_plugin.compute.job import Job
+from roc_docs_plugin.compute.job import Job, with_data
 from roc_docs_plugin.compute.provenance import Carrying
 from roc_engine.errors import InputError
+from roc_engine.keys.checking import check
+from roc_engine.keys.limits import Limits
+from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 
 
 def receive(job: Job) -> dict[str, Any]:
+    """The arguments, with the origin of each such cut-off for each score."""
     # Imported here, so that a warm build stays free of NumPy.
-    from roc_engine.study.markers import by_name, directions
+    from roc_docs_plugin.compute.computing import has_seen, opened_files
+    from roc_engine.methods.time_dependent.cohort import load_cohort
 
-    score = job.arguments["score"]
-    columns = [score] if isinstance(score, str) else score
-    aliases = list(score.items() if isinstance(score, dict) else zip(columns, columns, strict=True))
-    ways = directions(job.arguments.get("direction"), aliases)
-    for taken in job.taken:
-        if taken.path[0] != "cutoffs" or (source := taken.provenance.direction) is None:
-            continue
-        named = [str(step) for step in taken.path[2:]] or [name for name, _ in aliases]
-        applies = by_name(dict.fromkeys(named, True), aliases, "cutoffs")
-        for (name, _), way, is_cut in zip(aliases, ways, applies, strict=True):
-            if is_cut and way != source:
-                message = f"this cut-off is for `direction: {source}`, and `{name}` has `{way}`."
-                raise InputError(message, *taken.path)
-    return job.arguments
+    if not (carried := [taken for taken in job.taken if taken.path[0] == "cutoffs"]):
+        return job.arguments
+    keys = check(TimeDependentKeys, with_data(job.arguments, opened_files(job)), arrays=True)
+    cohort = load_cohort(keys, check(Limits, job.limits))
+    origins = {name: cohort.by_score(own, "origins") for name, own in keys.origins.items()}
+    for taken in carried:
+        cutoff, *score = map(str, taken.path[1:])
+        source = taken.provenance
+        for name in cohort.by_score(dict.fromkeys(score, True) or True, "cutoffs"):
+            sample = cohort.samples[name]
+            if source.direction not in (None, sample.direction):
+                message = f"this cut-off is for `direction: {source.direction}`, and "
+                raise InputError(f"{message}`{name}` has `{sample.direction}`.", *taken.path)
+            if any(has_seen(sample, basis, job) for basis in source.bases):
+                origins.setdefault(cutoff, {})[name] = "chosen"
+            elif source.bases:
+                origins.setdefault(cutoff, {}).setdefault(name, "carried")
+    return job.arguments | {"origins": origins} if origins else job.arguments
 
 
 CARRYING = Carrying(receive)

@@ -4,6 +4,7 @@ from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
 from roc_docs_plugin.views import reporting
 from roc_docs_plugin.views.subject import joined
+from roc_engine.keys.cutoffs import CHOSEN_WARNING
 from roc_engine.results.record import Curve
 
 
@@ -27,6 +28,8 @@ def methods(analysis: Analysis) -> list[str]:
         sentences.append(
             "Sensitivity and specificity had Wilson intervals at the effective sample size."
         )
+    if any(note.code == "chosen-cutoff" for note in analysis.record.notes):
+        sentences.append(CHOSEN_WARNING)
     if analysis.several:
         sentences.append(
             "Scores were compared by paired z tests, with no adjustment for multiple testing."
@@ -68,6 +71,10 @@ def _difference(analysis: Analysis, prefix: str) -> str:
     return f"{estimate.removesuffix(')')}; {analysis.p_value(prefix + 'p')})"
 
 
+def _with_origin(cutoff: wording.Cutoff) -> str:
+    return cutoff.condition if cutoff.origin == "given" else f"{cutoff.condition} ({cutoff.origin})"
+
+
 def _of_score(analysis: Analysis, curve: Curve) -> list[str]:
     horizons, label = wording.estimated_horizons(analysis), analysis.label(curve)
     areas = [
@@ -81,7 +88,7 @@ def _of_score(analysis: Analysis, curve: Curve) -> list[str]:
     sentences.append(f"{'Its' if areas else f'For {label},'} {joined(concordances)}.")
     for at in horizons:
         sentences += [
-            f"At {at.words}, {cutoff.condition} had a sensitivity of "
+            f"At {at.words}, {_with_origin(cutoff)} had a sensitivity of "
             f"{analysis.estimate(cutoff.prefix + 'sensitivity')} and a specificity of "
             f"{analysis.estimate(cutoff.prefix + 'specificity')}."
             for cutoff in wording.cutoffs(analysis, curve, at)

@@ -51,6 +51,7 @@ def cutoffs(analysis: Analysis) -> list[Table]:
     rows = [
         [
             Cell(cutoff.condition, f"at {horizon.words}"),
+            Cell(cutoff.origin),
             analysis.cell(f"{cutoff.prefix}sensitivity"),
             analysis.cell(f"{cutoff.prefix}specificity"),
         ]
@@ -61,9 +62,9 @@ def cutoffs(analysis: Analysis) -> list[Table]:
     notes = [
         f"{wording.definitions(analysis)} Both were weighted for censoring.",
         f"{analysis.ci}s are Wilson's, at the effective sample size. They take the cut-off as "
-        "fixed in advance: one chosen from these data looks better here than in new data.",
+        "fixed in advance.",
     ]
-    header = ["Positive if", "Sensitivity", "Specificity"]
+    header = ["Positive if", "Cut-off was", "Sensitivity", "Specificity"]
     caption = "Sensitivity and specificity at each horizon"
     return [Table("cutoffs", caption, header, rows, notes)] if rows else []
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from roc_docs_plugin.views.subject import Subject, capitalized, joined
 from roc_docs_plugin.views.typesetting import typeset_note
+from roc_engine.keys.cutoffs import ORIGINS
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.results.record import Curve
 
@@ -26,6 +27,7 @@ class Cutoff(NamedTuple):
     prefix: str
     condition: str  # `bilirubin ≥ 2 mg/dl`
     number: int  # among the block's cut-offs
+    origin: str  # `chosen from these data`
 
 
 def horizons(analysis: Analysis) -> list[Horizon]:
@@ -61,9 +63,9 @@ def cutoffs(analysis: Analysis, curve: Curve, horizon: Horizon) -> list[Cutoff]:
         prefix = f"{curve.prefix}{horizon.prefix}at.{name}."
         if f"{prefix}threshold" in analysis:
             threshold = analysis.text(f"{prefix}threshold")
-            found.append(
-                Cutoff(prefix, f"{analysis.label(curve)} {sign} {threshold} {unit}".strip(), number)
-            )
+            condition = f"{analysis.label(curve)} {sign} {threshold} {unit}".strip()
+            origin = ORIGINS[analysis.text(f"{prefix}origin")]
+            found.append(Cutoff(prefix, condition, number, origin))
     return found
 
 

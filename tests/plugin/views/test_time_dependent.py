@@ -86,3 +86,49 @@ def test_r_recomputes_every_estimate(study, tmp_path, r_with_proc, design, horiz
     assert ended.returncode == 0, ended.stdout + ended.stderr
     unchecked = ended.stdout.partition("Not checked")[2]
     assert "at." not in unchecked and "concordance" not in unchecked
+
+
+CHOOSER = ["id: c", "data: data/cohort.csv", "outcome: end", "positive: relapse", "score: a"]
+CHOOSER += ["negative: [alive, +other]", "show: []"]
+CARRIED = ["score: [a, b]", "cutoffs: {high: {a: roc:c.at.youden.threshold, b: 1}}"]
+EARLY, LATE = "where: {family: {max: 39}}", "where: {family: {min: 40}}"
+
+
+@pytest.mark.parametrize(
+    ("chooser", "own", "origin"),
+    [
+        ([], [], "chosen"),
+        ([EARLY], ["where: {family: {min: 39}}"], "chosen"),
+        ([EARLY], [LATE], "carried"),
+        ([EARLY], [LATE, "origins: {high: {a: chosen}}"], "chosen"),
+        ([], ["origins: {high: {a: carried}}"], "chosen"),
+        (["where: {b: {max: 0}}"], ["where: {b: {min: 1}}"], "carried"),
+        (["where: {b: {max: 0}}"], ["where: {b: {min: 1}}", "cluster: family"], "chosen"),
+        (["cutoffs: {youden: 0.5}"], [], "given"),
+    ],
+)
+def test_a_cutoff_says_whether_these_people_chose_it(study, chooser, own, origin):
+    quotes = "`roc:s.a.at.one.at.high.origin` `roc:s.b.at.one.at.high.origin`"
+    page = study.page(block(*CHOOSER, *chooser), block(*STUDY, *CARRIED, *own), quotes).built()
+    assert [value.text for value in page.select(".roc-value")] == [origin, "given"]
+    assert ("tends to look better here" in words(page)) == (origin == "chosen")
+    assert ("(carried from another sample) had" in words(page)) == (origin == "carried")
+
+
+def test_a_chosen_cutoff_reproduces_and_builds_without_the_data(study, r_with_proc):
+    page = str(study.page(block(*CHOOSER), block(*STUDY, *CARRIED)).built())
+    assert "4 passed, 0 failed" in study.cli("verify").output
+    study.cli("lock")
+    (study.root / "data/cohort.csv").unlink()
+    assert str(study.built()) == page
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        ("direction: lower", "this cut-off is for `direction: higher`, and `a` has `lower`"),
+        ("origins: {hihg: chosen}", "no cut-off `hihg`. Did you mean `high`?"),
+    ],
+)
+def test_a_cutoff_that_does_not_fit_is_refused(study, key, message):
+    assert message in study.page(block(*CHOOSER), block(*STUDY, *CARRIED, key)).failure()

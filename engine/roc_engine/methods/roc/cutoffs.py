@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from roc_engine.errors import InputError, suggestion
-from roc_engine.keys.cutoffs import CRITERIA, Criterion, Rule
+from roc_engine.keys.cutoffs import CHOSEN_WARNING, CRITERIA, Criterion, Rule
 from roc_engine.keys.names import identifiers
 from roc_engine.keys.spelling import as_number, meaning, tidy
 from roc_engine.methods.roc.keys import RocKeys
@@ -86,8 +86,7 @@ def add_cutoffs(
     if any_chosen:
         findings.note(
             "chosen-cutoff",
-            "A cut-off chosen from these data tends to look better here than in new data, and "
-            "the usual intervals at it ignore the choice."
+            CHOSEN_WARNING
             + (" The corrected estimates try to allow for it." if keys.optimism else ""),
         )
     return thresholds

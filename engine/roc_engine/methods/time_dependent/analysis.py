@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from roc_engine.entry import takes
+from roc_engine.keys.cutoffs import CHOSEN_WARNING
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.time_dependent import accuracy, checks, drawing
 from roc_engine.methods.time_dependent.censoring import Censoring, Horizon
@@ -20,7 +21,6 @@ from roc_engine.results.findings import Columns, Findings, Undefined, stored
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.printing import score_text, threshold_value
 from roc_engine.stats.sample import count_clusters
-from roc_engine.study.markers import by_name
 
 NO_PAIRS = Undefined("nobody is followed beyond another's event")
 
@@ -54,6 +54,7 @@ def time_dependent(keys: TimeDependentKeys, limits: Limits) -> TimeDependentResu
     _describe(findings, cohort)
     for name, time in horizons.items():
         _add_horizon(findings, name, time, cohort, cutoffs, keys.level)
+    _add_origins(findings, cohort, keys)
     _add_concordances(findings, cohort, max(horizons.values()), keys.level)
     for score in cohort.scores:
         own = findings.under(score.sample.curve.name)
@@ -64,17 +65,25 @@ def time_dependent(keys: TimeDependentKeys, limits: Limits) -> TimeDependentResu
 
 
 def _cutoffs_of_each(cohort: Cohort, keys: TimeDependentKeys) -> list[Cutoffs]:
-    curves = [score.sample.curve for score in cohort.scores]
-    aliases = [(curve.name or curve.score, curve.score) for curve in curves]
-    found: list[Cutoffs] = [{} for _ in curves]
-    for name, given in keys.named_cutoffs.items():
-        each = (
-            by_name(given, aliases, "cutoffs") if isinstance(given, dict) else [given] * len(found)
-        )
-        for own, threshold in zip(found, each, strict=True):
-            if threshold is not None:
-                own[name] = threshold
-    return found
+    each = {name: cohort.by_score(given, "cutoffs") for name, given in keys.named_cutoffs.items()}
+    return [
+        {name: given[score] for name, given in each.items() if score in given}
+        for score in cohort.samples
+    ]
+
+
+def _add_origins(findings: Findings, cohort: Cohort, keys: TimeDependentKeys) -> None:
+    is_any_chosen = False
+    for cutoff, (name, given) in zip(keys.cutoffs, keys.named_cutoffs.items(), strict=True):
+        origins = cohort.by_score(keys.origins.get(cutoff, {}), "origins")
+        for score in cohort.by_score(given, "cutoffs"):
+            origin = origins.get(score, "given")
+            is_any_chosen |= origin == "chosen"
+            own = findings.under(cohort.samples[score].curve.name)
+            for horizon in keys.named_horizons:
+                own.add(f"at.{horizon}.at.{name}.origin", origin, "text")
+    if is_any_chosen:
+        findings.note("chosen-cutoff", CHOSEN_WARNING)
 
 
 def _describe(findings: Findings, cohort: Cohort) -> None:

@@ -1,7 +1,9 @@
 """The rows of a follow-up study, in order of time."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from msgspec import structs
@@ -15,9 +17,11 @@ from roc_engine.results.record import Curve
 from roc_engine.stats.sample import Indices, Mask, Sample
 from roc_engine.study import CompleteRows, load_rows
 from roc_engine.study.dichotomy import is_binary
-from roc_engine.study.markers import asked_scores, directions
+from roc_engine.study.markers import asked_scores, by_name, directions
 from roc_engine.study.scored import positive_outcome
 from roc_engine.tables.column import Labels
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,20 @@ class Cohort:
 
     def at(self, time: float) -> Horizon:
         return Horizon.at(time, self.censoring, self.is_event)
+
+    @cached_property
+    def samples(self) -> dict[str, Sample]:
+        """By the name that keys give each score."""
+        samples = (score.sample for score in self.scores)
+        return {sample.curve.name or sample.curve.score: sample for sample in samples}
+
+    def by_score(self, given: T | Mapping[str, T], key: str) -> dict[str, T]:
+        """A setting that is given for all scores or for some, by the names of those."""
+        if not isinstance(given, Mapping):
+            return dict.fromkeys(self.samples, given)
+        aliases = [(name, sample.curve.score) for name, sample in self.samples.items()]
+        each = zip(self.samples, by_name(dict(given), aliases, key), strict=True)
+        return {name: own for name, own in each if own is not None}
 
 
 def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
@@ -77,12 +95,14 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
     if len(columns) > 1:
         remedy = "Give `score` as a mapping of short name to column."
         names = curve_names([short for short, _ in aliases], "score", remedy)
-    scores = []
+    scores, identity = [], rows.read.identity_at(np.arange(len(rows.read))[rows.picks][order])
     ways = directions(keys.direction, aliases)
     for name, (_, column), way in zip(names, columns, ways, strict=True):
         sides = " or ".join(events), " or ".join(censored)
         curve = Curve(name, column.name, column.name, *sides, rows.smallest_group)
-        sample = Sample(curve, column.values[order], is_event, way, clusters=clusters)
+        sample = Sample(
+            curve, column.values[order], is_event, way, clusters=clusters, rows=identity
+        )
         scores.append(RankedScore(sample))
     censoring = Censoring(time.values[order], is_censored[order])
     return Cohort(rows, is_event, censoring, clusters, scores, competing)

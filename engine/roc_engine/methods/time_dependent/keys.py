@@ -1,14 +1,16 @@
 """Keys of `method: time-dependent`."""
 
 from decimal import Decimal
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, field
 
-from roc_engine.errors import InputError
+from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.data import Direction, OutcomeKeys
 from roc_engine.keys.declaring import Label, Level, Positive, Score, about, column
 from roc_engine.keys.names import identifiers, named_numbers
+
+Origin = Literal["carried", "chosen"]
 
 
 class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
@@ -55,6 +57,13 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
         dict[str, Score | dict[str, Score]],
         about("Name to cut-off, or name to one cut-off for each score that has one."),
     ] = field(default_factory=dict)
+    origins: Annotated[
+        dict[str, Origin | dict[str, Origin]],
+        about(
+            "Says of a cut-off, for all scores or for each, that it was chosen in another sample "
+            "or from these data. A reference to another block sets it for you."
+        ),
+    ] = field(default_factory=dict)
     level: Level = 0.95
 
     def __post_init__(self) -> None:
@@ -68,6 +77,10 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
         for name, cutoff in self.named_cutoffs.items():
             if cutoff == {}:
                 raise InputError(f"the cut-off `{name}` needs a value.", "cutoffs")
+        for name in self.origins:
+            if name not in self.cutoffs:
+                message = f"there is no cut-off `{name}`. {suggestion(name, self.cutoffs)}"
+                raise InputError(message, "origins", name)
 
     @property
     def named_horizons(self) -> dict[str, float]:

@@ -5,6 +5,7 @@ from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
 
 class AtCutoff(Values):
     threshold = Named[float]()
+    origin = Named[str]()
     sensitivity = Estimated[Estimate | None]()
     specificity = Estimated[Estimate | None]()
 
