@@ -24,7 +24,7 @@ class Block:
     def __init__(
         self, page: str, place: Place, text: str, limits: SiteLimits, is_as_written: bool = True
     ) -> None:
-        self.page, self.place = page, place
+        self.page, self.place, self.text = page, place, text
         self.problems: list[Problem] = []  # those that leave nothing more to check
         self.keys: dict[str, Any] = {}
         self._lines: dict[KeyPath, int] = {}

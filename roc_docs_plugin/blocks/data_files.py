@@ -5,16 +5,23 @@ import os
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
+from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.compute.job import File
-from roc_docs_plugin.compute.stored import FOLDER
-from roc_docs_plugin.config.project import Project
+from roc_docs_plugin.config.project import RESULTS, Project
 from roc_engine.errors import InputError
 
 _BINARY = (
     *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq"),
     *(".sav", ".zsav", ".dta", ".sas7bdat", ".xpt"),
 )
+
+
+class PrivateFile(NamedTuple):
+    name: str  # as the block gives it
+    block: Block
+    file: File
 
 
 class DataFiles:
@@ -39,7 +46,7 @@ class DataFiles:
 
             raise InputError(folder_problem(path, name))
         if not exists:
-            if may_be_absent and project.confined and (project.root / FOLDER).is_dir():
+            if may_be_absent and project.confined and project.results_folder.is_dir():
                 return File(None)
             raise InputError(f"there is no data file `{name}`. {self._hint(path, may_be_absent)}")
         if path not in self._found:
@@ -59,7 +66,7 @@ class DataFiles:
         hints = [f"Paths start from {start}.", *(f"Did you mean `{name}`?" for name in nearest)]
         if is_private and self._project.confined and not nearest:
             hints.append(
-                f"To build without it, run `roc-docs lock` where it is, and commit {FOLDER}/."
+                f"To build without it, run `roc-docs lock` where it is, and commit {RESULTS}/."
             )
         return " ".join(hints)
 

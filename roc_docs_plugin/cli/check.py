@@ -8,7 +8,7 @@ import click
 
 from roc_docs_plugin.cli import BAD_INPUT, FAILED_CHECK
 from roc_docs_plugin.cli.session import opened_site
-from roc_docs_plugin.compute.stored import FOLDER
+from roc_docs_plugin.config.project import RESULTS
 from roc_docs_plugin.guards.leaks import leaks
 from roc_docs_plugin.lock import report
 from roc_docs_plugin.lock.changes import Change, changes
@@ -36,7 +36,10 @@ def check_site(config: Path, fix: bool, markdown: bool) -> int:
             rewritten = f"{finding.mention.text} is now {finding.inline_values[0]}"
             click.echo(f"{finding.problem.place}: {rewritten}", err=markdown)
         problems += [finding.problem for finding in typed]
-        problems += [*mislabelled_intervals(site, pages), *leaks(site)]
+        problems += [
+            *mislabelled_intervals(site, pages),
+            *leaks(site.library, site.private_files()),
+        ]
         if lock and lock.format == FORMAT and not found:
             problems += _not_stored(site, pages)
         doubts = unmatched_aucs(site, pages, typed)
@@ -68,7 +71,7 @@ def _not_stored(site: Site, pages: list[Page]) -> Iterator[Problem]:
             if lack := site.runner.stored.lack(job, site.computed(block)):
                 message = (
                     f"this block would fail where its data are not, as {lack} "
-                    f"Run `roc-docs lock`, and commit {FOLDER}/."
+                    f"Run `roc-docs lock`, and commit {RESULTS}/."
                 )
                 yield Problem(block.place, message, is_failed_check=True)
 
@@ -78,7 +81,7 @@ def _all_is_well(site: Site, pages: list[Page], lock: Lock | None) -> str:
     state = "the lock is current" if lock else "there is no lock yet (`roc-docs lock` writes one)"
     lines = [f"Checked {report.counted(len(jobs), 'block')}: the claims hold, and {state}."]
     if stored := sum(bool(job.absent) for job in jobs):
-        lines.append(f"For lack of their data, {stored} of them came from {FOLDER}/.")
+        lines.append(f"For lack of their data, {stored} of them came from {RESULTS}/.")
     if lock and lock.format < FORMAT and any(job.printing for job in jobs):
         lines.append("The lock has format 1, which holds private scores. Run `roc-docs lock`.")
     return "\n".join(lines)

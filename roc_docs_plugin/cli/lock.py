@@ -6,9 +6,9 @@ import click
 
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.cli.session import opened_site
-from roc_docs_plugin.compute.stored import FOLDER
 from roc_docs_plugin.config.fingerprints import versions_of
 from roc_docs_plugin.config.methods import DEFAULT_METHOD
+from roc_docs_plugin.config.project import RESULTS
 from roc_docs_plugin.lock import report
 from roc_docs_plugin.lock.changes import changes
 from roc_docs_plugin.lock.entries import entry_of
@@ -37,11 +37,11 @@ def lock_site(config: Path) -> None:
     click.echo(f"Locked {report.counted(len(entries), 'block')} in {site.project.lock_file.name}.")
     if stored:
         click.echo(
-            f"Stored {report.counted(stored, 'result')} of private data in {FOLDER}/. "
+            f"Stored {report.counted(stored, 'result')} of private data in {RESULTS}/. "
             "Commit that too, and the site builds without the data."
         )
     for name in unused:
-        click.echo(f"No block uses {FOLDER}/{name}. It was kept, as it cannot be made again here.")
+        click.echo(f"No block uses {RESULTS}/{name}. It was kept, as it cannot be made again here.")
 
 
 def _keep_typed(site: Site, pages: list[Page], old: Lock, entries: dict[str, Entry]) -> None:

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from roc_docs_plugin.config.project import load_project
+from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.site import Site
 
 
 @contextmanager
 def opened_site(config: Path) -> Iterator[Site]:
-    site = Site(load_project(config))
+    site = Site(Library(load_project(config)))
     try:
         yield site
     finally:
-        site.finish()
+        site.library.cache.prune(site.jobs())

@@ -6,6 +6,7 @@ import click
 
 from roc_docs_plugin.cli.pages import page_named
 from roc_docs_plugin.config.project import load_project
+from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.problems import Collected
 from roc_docs_plugin.site import Site
 from roc_docs_plugin.views import formatting
@@ -14,7 +15,7 @@ from roc_engine.results.record import Value
 
 
 def list_values(config: Path, page: str) -> None:
-    site = Site(project := load_project(config))
+    site = Site(Library(project := load_project(config)))
     path = page_named(project, page)
     blocks, problems = site.library.page(path).blocks, Collected()
     site.prepare(blocks, render=False)

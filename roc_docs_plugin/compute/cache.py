@@ -40,6 +40,10 @@ class Cache:
                     (self._folder / ".gitignore").write_text("*\n")
                 write_atomically(self._folder / name, _seal(name, content) + content)
 
+    def drop(self, name: str) -> None:
+        """Let the entry go when the cache is pruned, unless it is put again."""
+        self._used.discard(name)
+
     def prune(self, jobs: Collection[str]) -> None:
         """Keep only what belongs to these jobs. Anything else may hold rows that are now private.
 

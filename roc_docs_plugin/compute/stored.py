@@ -17,12 +17,11 @@ from roc_docs_plugin.compute.job import Job, data_paths
 from roc_docs_plugin.compute.stored_file import Stored, as_text, read_stored
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.fingerprints import code_versions, fingerprint
+from roc_docs_plugin.config.project import RESULTS
 from roc_docs_plugin.views.formatting import NotStoredError
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.names import identifier
 from roc_engine.results.record import Value
-
-FOLDER = "roc.results"
 
 
 class Written(NamedTuple):
@@ -35,14 +34,14 @@ def needs_data(job: Job, cause: str) -> InputError:
     name = job.absent[0]
     message = (
         f"the data file `{name}` is not here, and {cause} Run `roc-docs lock` where the file is, "
-        f"and commit roc.lock and {FOLDER}/."
+        f"and commit roc.lock and {RESULTS}/."
     )
     return InputError(message, *next(path for path, n in data_paths(job.arguments) if n == name))
 
 
 class StoredResults:
     def __init__(self, root: Path) -> None:
-        self._root, self.folder = root, root / FOLDER
+        self._root, self.folder = root, root / RESULTS
         self._refused: dict[str, str] = {}  # why, by the file's name
 
     @cached_property
@@ -53,7 +52,7 @@ class StoredResults:
             try:
                 found[path] = read_stored(path)
             except (OSError, ValueError) as error:
-                self._refused[path.name] = f"{FOLDER}/{path.name} {error}."
+                self._refused[path.name] = f"{RESULTS}/{path.name} {error}."
         return found
 
     @cached_property
@@ -109,7 +108,7 @@ class StoredResults:
         if usable:
             # Blocks of one analysis differ in the scores that their pages quote.
             return max(usable, key=lambda each: _quotes_met(job, each[1]))
-        faults += [*self._refused.values(), f"{FOLDER}/ has no result of this analysis."]
+        faults += [*self._refused.values(), f"{RESULTS}/ has no result of this analysis."]
         raise _explained(job, faults[0])
 
     def write(self, results: Iterable[tuple[Job, Computed]]) -> Written:

@@ -17,6 +17,7 @@ from roc_engine.errors import InputError
 from roc_engine.keys.checking import check
 
 PLUGIN = "roc-docs"
+RESULTS = "roc.results"
 PAGE_FOLDER = "$page_dir"  # in snippets' `base_path`, the folder of the page that is being read
 SNIPPETS = "pymdownx.snippets"
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -55,6 +56,10 @@ class Project:
     @property
     def lock_file(self) -> Path:
         return self.root / "roc.lock"
+
+    @property
+    def results_folder(self) -> Path:
+        return self.root / RESULTS
 
     def shown(self, path: Path) -> str:
         """A path as messages give it."""

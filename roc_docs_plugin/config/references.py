@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from roc_docs_plugin.problems import Place, ProblemError
 
 ID = r"[^\W\d][\w-]*"
+REF = "ref."  # starts the name of a reference to a figure or a table
 _REFERENCE = re.compile(r"roc: ?(?:([^#]+)#)?([\w-]+)\.([^\s:]+)(?::(.*))?")
 # A reference in backticks.
 INLINE_VALUE = re.compile(r"(?<!`)` *(roc:[^:`\n][^`\n]*)`(?!`)")

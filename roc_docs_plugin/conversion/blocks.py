@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, partial
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from markdown.util import AtomicString
 
+from roc_docs_plugin.answers import Answers, pages
+from roc_docs_plugin.answers.pages import Printed, Shown
 from roc_docs_plugin.blocks.block import Block
-from roc_docs_plugin.calculator.page import with_calculator
 from roc_docs_plugin.conversion.host import Host
+from roc_docs_plugin.markdown.page import Page
 from roc_docs_plugin.render.rendered import (
     PAGE_DOWNLOAD,
     PAGE_DOWNLOAD_ATTRIBUTES,
@@ -19,20 +22,23 @@ from roc_docs_plugin.render.rendered import (
     Words,
     assembled,
 )
-from roc_docs_plugin.site import Site
 
 FOOT = "roc-download"
 FOOT_ATTRIBUTES = {"class": "roc-foot", "id": FOOT, "data-search-exclude": ""}
 
 
 class PageBlocks:
-    def __init__(self, site: Site, page: str, host: Host, *, with_ids: bool) -> None:
-        self._site, self._page, self._host, self._with_ids = site, page, host, with_ids
+    def __init__(
+        self, answers: Answers, page: Page, blocks: list[Block], host: Host, *, with_ids: bool
+    ) -> None:
+        self._answers, self._page, self._blocks = answers, page, blocks
+        self._host, self._with_ids = host, with_ids
+        self._shown: Callable[[Block], Shown] = cache(partial(pages.shown, answers, page))
         self._words: dict[Block, dict[str, Words[Element]]] = {}
 
     def words_for_markdown(self, block: Block, tokenized: Callable[[str], str]) -> list[Element]:
         """The block's titles and captions, as elements whose text Markdown has yet to convert."""
-        keys, numbers = block.reworded.page_keys, self._site.numbering.of(block)
+        keys, shown = block.reworded.page_keys, self._shown(block)
         self._words[block], elements = {}, []
 
         def element(markdown: str | None) -> Element | None:
@@ -42,8 +48,8 @@ class PageBlocks:
             made.text = _without_html(tokenized(" ".join(markdown.split())))
             return made
 
-        for piece in self._site.parts(block).pieces:
-            own, number = keys.outputs.get(piece.id), numbers.get(piece.id, "")
+        for piece in shown.rendered.pieces:
+            own, number = keys.outputs.get(piece.id), shown.numbers.get(piece.id, "")
             caption = (own and own.caption) or (keys.figure.caption if piece.is_main else None)
             anchor = block.anchor_of(piece.id) if number and self._with_ids else ""
             title = element(_closed(own.title, piece) if own and own.title else None)
@@ -55,15 +61,11 @@ class PageBlocks:
 
     def content(self, block: Block) -> Iterator[str | Element]:
         """Stretches of HTML, or of placeholders for it, with the author's words between them."""
-        self._site.numbering.of(block)  # a mistake in the page's `numbering` is reported here
-        site = self._site
-        rendered = site.parts(block)
-        if "calculator" in site.plan(block).show:
-            runtime = site.project.options.runtime
-            rendered = with_calculator(rendered, site.computed(block), site.look(block), runtime)
+        if not (rendered := self._shown(block).rendered).pieces:
+            return
         # Where a download is written into the page, it is written once.
         is_indirect = self._with_ids and not self._host.serves_files
-        files = rendered.served | self._download(block)
+        files = rendered.served | self._download
         stretches = assembled(
             rendered, self._words.get(block, {}), f"#{FOOT}" if is_indirect else None
         )
@@ -73,27 +75,23 @@ class PageBlocks:
             else:
                 yield from run
 
-    def _download(self, *needed: Block) -> dict[str, Served]:
-        download = self._site.downloads.of(self._page, *needed)
-        return {PAGE_DOWNLOAD: download.served} if download.folders else {}
+    @cached_property
+    def _download(self) -> dict[str, Served]:
+        served = pages.download(self._answers, self._page, self._blocks)
+        return {PAGE_DOWNLOAD: served} if served else {}
 
-    def address(self, block: Block) -> str:
+    def address(self, printed: Printed) -> str:
         """Where a value leads: to its block, or if that shows nothing, to the page's download."""
-        if not self._site.plan(block).show:
+        if printed.is_value and not printed.is_shown:
             return f"#{FOOT}" if self._with_ids else ""
-        return self.link(block)
+        return printed.link
 
-    def link(self, block: Block, part: str = "") -> str:
-        if block.page == self._page:
-            return f"#{block.anchor_of(part) if part else block.anchor}"
-        return block.address_from(self._page, part) if self._page else ""
-
-    def foot(self, quoted: Iterable[Block]) -> str:
+    def foot(self, quoted: Iterable[Printed]) -> str:
         """The page's download, for numbers that have no block on the page to offer it."""
         are_offered = self._host.serves_files and all(
-            block.page == self._page and self._site.plan(block).show for block in quoted
+            each.is_here and each.is_shown for each in quoted
         )
-        if are_offered or not self._with_ids or not (files := self._download()):
+        if are_offered or not self._with_ids or not (files := self._download):
             return ""
         link = (
             f'<a class="roc-page-download" {PAGE_DOWNLOAD_ATTRIBUTES}>download {PAGE_DOWNLOAD}</a>'

@@ -12,18 +12,17 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 from markdown.util import AtomicString
 
+from roc_docs_plugin.answers import Answers, pages
+from roc_docs_plugin.answers.pages import Printed
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.config.references import equals_before
 from roc_docs_plugin.conversion.blocks import FOOT_ATTRIBUTES, PageBlocks
 from roc_docs_plugin.conversion.host import Host
-from roc_docs_plugin.conversion.inline import Inline, about_value, mermaid_text
+from roc_docs_plugin.conversion.inline import Inline, mermaid_text
 from roc_docs_plugin.conversion.sections import section_lines
-from roc_docs_plugin.markdown.numbering import REF
 from roc_docs_plugin.markdown.page import Quote
 from roc_docs_plugin.markdown.scanner import Span, scan
 from roc_docs_plugin.problems import Place, Problem, ProblemError
-from roc_docs_plugin.site import Site
-from roc_docs_plugin.site.values import Quoted
 
 T = TypeVar("T")
 
@@ -34,17 +33,18 @@ _MEANT_AS_VALUE = re.compile(r"roc:([^#\s]+#)?[\w-]+\.\w", re.I)
 
 
 class Conversion:
-    def __init__(self, site: Site, page: str, host: Host, *, with_ids: bool) -> None:
-        self._site, self._page, self._host, self._with_ids = site, page, host, with_ids
+    def __init__(self, answers: Answers, path: str, host: Host, *, with_ids: bool) -> None:
+        self._answers, self._host, self._with_ids = answers, host, with_ids
+        self._page = answers.library.page(path)
         self._tokens: list[Block | Inline | Place] = []
         self._shown: set[Problem] = set()
-        self._blocks = PageBlocks(site, page, host, with_ids=with_ids)
 
     def tokenized(self, lines: list[str]) -> list[str]:
         """The lines with a token for each block and inline value, and with generated sections."""
-        found, page = scan(lines), self._site.library.page(self._page, lines)
+        found, page = scan(lines), self._page
         blocks = page.blocks_in(found)
-        self._site.prepare(blocks, render=True)
+        self._answers.meet(page, blocks)
+        self._blocks = PageBlocks(self._answers, page, blocks, self._host, with_ids=self._with_ids)
         self._literals, self._place_of = found.literals, page.place_of
         page.literals |= found.literals
         self._host.report(page.bare_references_in(found))
@@ -64,7 +64,7 @@ class Conversion:
             changed[fence.start] = [token] if fence.prefix else ["", token, ""]
         for number, name in found.sections.items():
             place = Place(page.sources[0].name, number + 1)
-            made = self._attempt(partial(section_lines, name, self._site, self._page, place))
+            made = self._attempt(partial(section_lines, name, self._answers, page.path, place))
             changed[number] = [escape(str(made))] if isinstance(made, ProblemError) else made
             page.sections += changed[number]
         return [line for group in changed for line in group]
@@ -75,8 +75,7 @@ class Conversion:
         before, equals = "\n".join([*lines[first : span.line], line[: span.start]]), None
         if "=" in before:
             with suppress(ProblemError):  # it is reported when the token is filled in
-                value = self._site.quote(self._page, quote.reference, quote.place)
-                equals = equals_before(before, value.text)
+                equals = equals_before(before, self._printed(quote).text)
 
         def stand_in(inline: Inline) -> str:
             token = self._token(inline)
@@ -119,9 +118,11 @@ class Conversion:
             self._host.report(error.problems)
             return error
 
-    def _quoted(self, inline: Inline) -> Quoted | ProblemError:
-        quote = inline.quote
-        return self._attempt(lambda: self._site.quote(self._page, quote.reference, quote.place))
+    def _printed(self, quote: Quote) -> Printed:
+        return pages.printed(self._answers, self._page.path, quote.reference, quote.place)
+
+    def _quoted(self, inline: Inline) -> Printed | ProblemError:
+        return self._attempt(lambda: self._printed(inline.quote))
 
     def _replaced(
         self, text: str, replacement: Callable[[Inline], str], is_code: bool = False
@@ -158,8 +159,6 @@ class Conversion:
             quoted = self._quoted(inline)
             if isinstance(quoted, ProblemError):
                 return f"[{inline.error_text(quoted)}]"
-            if quoted.values:
-                self._blocks.address(quoted.block)  # it has no link, but can still be checked
             return inline.printed(quoted.tex if in_math else quoted.text)
 
         return self._replaced(text, printed)
@@ -183,7 +182,7 @@ class Conversion:
         return elements
 
     def _tokenized_words(self, text: str) -> str:
-        lines, page = [text], self._site.library.page(self._page)
+        lines, page = [text], self._page
         spans = scan(lines).spans
         for span, quote in reversed(list(zip(spans, page.quotes_in(spans, lines), strict=True))):
             self._tokenize_value(lines, span, quote)
@@ -205,14 +204,9 @@ class Conversion:
         element.text = AtomicString(text)
         return element
 
-    def _value_element(self, quoted: Quoted) -> Element:
-        block, name = quoted.block, quoted.reference.name
-        if quoted.values:
-            address = self._blocks.address(block)
-            attributes = {"class": "roc-value", **about_value(self._site, quoted)}
-        else:
-            address = self._blocks.link(block, name.removeprefix(REF))
-            attributes = {"class": "roc-ref"}
+    def _value_element(self, quoted: Printed) -> Element:
+        address = self._blocks.address(quoted)
+        attributes = {"class": "roc-value" if quoted.is_value else "roc-ref", **quoted.about}
         return (
             Element("a", attributes | {"href": address}) if address else Element("span", attributes)
         )
@@ -233,11 +227,8 @@ class Conversion:
         return element
 
     def _block_content(self, block: Block) -> list[str | Element]:
-        site = self._site
-        errors = [self._attempt(lambda: site.check_block(block))]
-        content = self._attempt(
-            lambda: list(self._blocks.content(block)) if site.plan(block).show else []
-        )
+        errors = [self._attempt(lambda: pages.check(self._answers, self._page, block))]
+        content = self._attempt(lambda: list(self._blocks.content(block)))
         found = [error for error in (*errors, content) if isinstance(error, ProblemError)]
         shown: list[str | Element] = []
         if found:
@@ -254,8 +245,8 @@ class Conversion:
         quoted = []
         for quote in (each.quote for each in self._tokens if isinstance(each, Inline)):
             with suppress(ProblemError):  # it is reported where it stands
-                found = self._site.quote(self._page, quote.reference, quote.place)
-                quoted += [found.block] if found.values else []
+                found = self._printed(quote)
+                quoted += [found] if found.is_value else []
         if not (html := self._blocks.foot(quoted)):
             return []
         element = Element("p", FOOT_ATTRIBUTES)

@@ -6,9 +6,9 @@ from typing import Protocol
 
 from markdown import Markdown
 
+from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.problems import Problem
 from roc_docs_plugin.render.rendered import Fragment
-from roc_docs_plugin.site import Site
 
 POLL_SECONDS = 0.3  # how often a server looks at the files that it cannot watch itself
 
@@ -16,7 +16,7 @@ POLL_SECONDS = 0.3  # how often a server looks at the files that it cannot watch
 class Host(Protocol):
     serves_files: bool  # or else each download is written into its link
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
         """The site and the page that is being converted. `page` is what the text was tied to."""
 
     def embed(self, fragment: Fragment) -> str:

@@ -86,11 +86,11 @@ class _Tokenize(_Step, Preprocessor):
         state = self.state
         state.conversion, state.is_tree_done = None, False
         lines = LINE_END.split("\n".join(lines))[::2]
-        site, page = state.host.locate(self.md, state.page, lines)
-        if not site.project.options.enabled:
+        answers, page = state.host.locate(self.md, state.page, lines)
+        if not answers.project.options.enabled:
             return lines
         try:
-            site.library.page(page, lines).texts.append(lines)
+            answers.library.page(page, lines).texts.append(lines)
         except ProblemError as error:
             state.host.report(error.problems)
             return lines
@@ -98,7 +98,7 @@ class _Tokenize(_Step, Preprocessor):
             return lines
         # An excerpt stands among other pages' excerpts, whose ids may be the same.
         is_excerpt = internals.is_blog_excerpt(self.md)
-        state.conversion = Conversion(site, page, state.host, with_ids=not is_excerpt)
+        state.conversion = Conversion(answers, page, state.host, with_ids=not is_excerpt)
         lines = state.conversion.tokenized(lines)
         state.quoted_blocks = count_openings("\n".join(lines))
         return lines

@@ -5,18 +5,18 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from roc_docs_plugin.blocks.data_files import fingerprinted
+from roc_docs_plugin.blocks.data_files import PrivateFile, fingerprinted
 from roc_docs_plugin.config.project import files_under
+from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.markdown.page import Page
 from roc_docs_plugin.problems import Problem
-from roc_docs_plugin.site import PrivateFile, Site
 
 _IF_PUBLIC = "If the rows are public, add `publish: true` to every block on that file."
 
 
-def leaks(site: Site) -> list[Problem]:
+def leaks(library: Library, named: list[PrivateFile]) -> list[Problem]:
     """The private files that a build would publish whole, from docs/, the theme or a page."""
-    project, private = site.project, PrivateFiles(site)
+    project, private = library.project, PrivateFiles(library, named)
     files = [project.file(path) for path in project.published]
     if theme := project.theme_folder:
         files += [theme / name for name in files_under(theme) if "/." not in f"/{name}"]
@@ -24,8 +24,8 @@ def leaks(site: Site) -> list[Problem]:
 
 
 class PrivateFiles:
-    def __init__(self, site: Site) -> None:
-        self._site, self._named = site, site.private_files()
+    def __init__(self, library: Library, named: list[PrivateFile]) -> None:
+        self._library, self._named = library, named
         # Of the blocks that use a file, the first is named.
         self._files = {found.file.sha256: found for found in reversed(self._named)}
         self._by_hash = {
@@ -54,8 +54,8 @@ class PrivateFiles:
         """Those of the files that have a private file's content, line ends apart."""
         return {
             path: Problem(
-                original.place,
-                f"`{self._site.project.shown(path)}` has the same content as the private file "
+                original.block.place,
+                f"`{self._library.project.shown(path)}` has the same content as the private file "
                 f"`{original.name}`, and would be published. Move it out of what the builder "
                 f"copies. {_IF_PUBLIC}",
             )
@@ -71,7 +71,7 @@ class PrivateFiles:
         """The pages that hold all of a private file's rows, pasted or included."""
         if not self._files:
             return
-        library, project = self._site.library, self._site.project
+        library, project = self._library, self._library.project
         pages = [page for page in library.seen if not project.is_draft(page.path)]
         texts = {page: "\n".join(map(_flush, page.texts)) for page in pages}
         longest = max(map(len, texts.values()), default=0)

@@ -6,9 +6,9 @@ from html import unescape
 from urllib.parse import unquote
 
 from roc_docs_plugin.config.references import MENTION
+from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.markdown.page import Page
 from roc_docs_plugin.problems import Place, Problem
-from roc_docs_plugin.site import Site
 
 _LITERAL = re.compile(r"<!--.*?-->|<(pre|code|script|style|textarea)\b([^>]*)>(.*?)</\1>", re.S)
 _DIAGRAM = re.compile(r'<pre class="mermaid\b.*?</pre>', re.S)
@@ -16,20 +16,20 @@ _HEADING = re.compile(r"<(h[1-6])\b.*?</\1>", re.S)
 _UNRUN_BLOCK = re.compile(r'<(?:code|div|pre) class="[^"]*\blanguage-roc-run\b')
 
 
-def leftovers(site: Site, built: Mapping[str, str]) -> Iterator[Problem]:
+def leftovers(library: Library, built: Mapping[str, str]) -> Iterator[Problem]:
     """`built` has the HTML of each page by its file's name."""
 
     def place(name: str, text: str) -> Place:
         return Place(name, built[name].partition(text)[0].count("\n") + 1)
 
     suspects = {name: html for name, html in built.items() if "roc:" in html}
-    examples, strays = _Examples(site, list(suspects.values())), dict[str, str]()
+    examples, strays = _Examples(library, list(suspects.values())), dict[str, str]()
     for name, html in suspects.items():
         for mention in examples.strays_in(html):
             strays.setdefault(mention, name)
     for mention, name in sorted(strays.items()):
         yield Problem(
-            _origin(site, mention) or place(name, mention),
+            _origin(library, mention) or place(name, mention),
             f"{mention} is printed as it was typed in `{name}`. A value is filled in only between "
             "backticks, in a page's text or front matter, or in a block's `labels` or `figure`.",
         )
@@ -45,8 +45,8 @@ def leftovers(site: Site, built: Mapping[str, str]) -> Iterator[Problem]:
 class _Examples:
     """The references that a site shows on purpose."""
 
-    def __init__(self, site: Site, built: list[str]) -> None:
-        pages = site.library.seen
+    def __init__(self, library: Library, built: list[str]) -> None:
+        pages = library.seen
         self._code = {code for page in pages for code in page.literals}
         # The validation page lists claims, which may hold references.
         self._sections = _letters(unescape("".join(t for page in pages for t in page.sections)))
@@ -88,11 +88,11 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).lower()
 
 
-def _origin(site: Site, mention: str) -> Place | None:
+def _origin(library: Library, mention: str) -> Place | None:
     """Where a reference was typed, if that is in one page's files only."""
     pages = [
         page
-        for page in site.library.seen
+        for page in library.seen
         if any(mention in line for source in page.sources for line in source.lines)
     ]
     return pages[0].place_of(mention) if len(pages) == 1 else None

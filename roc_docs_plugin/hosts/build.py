@@ -7,17 +7,19 @@ from pathlib import Path
 
 from mkdocs.utils import clean_directory
 
-from roc_docs_plugin.config.project import files_under
+from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.config.project import Project, files_under
 from roc_docs_plugin.guards.leaks import PrivateFiles, leaks
 from roc_docs_plugin.guards.leftovers import leftovers, reference_in_address
 from roc_docs_plugin.lock.verdict import Verdict, blocks_past_the_lock, lock_verdict
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
-from roc_docs_plugin.site import Site
 
 
 class Build:
-    def __init__(self, site: Site, output: Path, *, is_serving: bool) -> None:
-        self.site, self.output, self.is_serving = site, output, is_serving
+    def __init__(self, project: Project, output: Path, *, is_serving: bool) -> None:
+        self.project, self.output, self.is_serving = project, output, is_serving
+        self.answers = Answers(project)
+        self.library = self.answers.library
         self.verdict = Verdict()
         self._general = Collected()  # problems that concern every page
         self._by_page: dict[str, Collected] = defaultdict(Collected)
@@ -45,31 +47,31 @@ class Build:
     def check_sources(self) -> None:
         """What can be told from the site's files, whether or not its pages were converted yet."""
         found = Collected()
-        pages = self.site.library.all(found)
+        pages = self.library.all(found)
         of_pages = {problem for page in pages for problem in page.problems}
         self._general += [problem for problem in found if problem not in of_pages]
-        self._general += leaks(self.site)
+        self._general += leaks(self.library, self.answers.private_files())
         with self._general:
-            self.verdict = lock_verdict(self.site)
+            self.verdict = lock_verdict(self.answers)
 
     def note_conversion(self, path: str, url: str) -> None:
         self._converted.add(path)
         with (problems := self.problems_of(path)):
-            page = self.site.library.page(path)
+            page = self.library.page(path)
             problems += [*page.problems, *reference_in_address(page, url)]
 
     def forget(self, path: str) -> None:
         """Judge a page afresh, if it was converted before."""
         if path in self._converted:
             self.problems_of(path).clear()
-            self.site.library.forget(path)
+            self.library.forget(path)
 
     def check_conversions(self, pages: Iterable[str] = ()) -> None:
         """What only the converted text tells. `pages` are those that the builder publishes."""
-        self._general += blocks_past_the_lock(self.site)
-        self._general += PrivateFiles(self.site).in_pages()
+        self._general += blocks_past_the_lock(self.library)
+        self._general += self._private_files().in_pages()
         skipped = set(pages) - self._converted
-        for page in self.site.library.seen:
+        for page in self.library.seen:
             if page.path in skipped and (page.blocks or page.quotes):
                 message = (
                     "this page was converted without roc-docs, so its blocks and values are as "
@@ -78,15 +80,18 @@ class Build:
                 first = page.blocks[0] if page.blocks else page.quotes[0]
                 self._general.append(Problem(first.place, message))
 
+    def _private_files(self) -> PrivateFiles:
+        return PrivateFiles(self.library, self.answers.private_files())
+
     def built_pages(self) -> list[Path]:
         """The HTML files in the site folder, but for those that were copied as they are."""
-        copied = set(self.site.project.files)
+        copied = set(self.project.files)
         names = (name for name in files_under(self.output) if name.endswith(".html"))
         return [self.output / name for name in sorted(names) if name not in copied]
 
     def check_output(self) -> None:
         """The last check, on what was really written."""
-        project = self.site.project
+        project = self.project
         built = {
             project.shown(file): file.read_text("utf-8", "replace") for file in self.built_pages()
         }
@@ -97,12 +102,12 @@ class Build:
         has_problems = bool(self.problems)
         copies = self.remove_copies()
         if not has_problems:
-            self._general += [*copies, *leftovers(self.site, built)]
+            self._general += [*copies, *leftovers(self.library, built)]
 
     def remove_copies(self) -> list[Problem]:
         """Delete each copy of a private file from the site folder, whatever put it there."""
         files = (self.output / name for name in files_under(self.output))
-        private = PrivateFiles(self.site)
+        private = self._private_files()
         copies = private.copies(files)
         for copy in copies:
             # A link may lead out of the folder, and even to the author's only copy.
@@ -116,6 +121,9 @@ class Build:
         """Leave nothing of a failed build that could be uploaded."""
         clean_directory(str(self.output))
         self.remove_copies()  # that spares hidden files
+
+    def finish(self) -> None:
+        self.answers.finish(has_problems=bool(self.problems))
 
     def with_notice(self, page: str, html: str) -> str:
         """A page for the preview, headed by whatever is wrong that it does not show in place."""

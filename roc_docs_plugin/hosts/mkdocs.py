@@ -19,10 +19,10 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, get_relative_url
 
+from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.answers.pages import front_matter
 from roc_docs_plugin.config import internals
-from roc_docs_plugin.config.project import (
-    checked_options,
-)
+from roc_docs_plugin.config.project import checked_options
 from roc_docs_plugin.config.references import INLINE_VALUE
 from roc_docs_plugin.conversion.host import POLL_SECONDS, asset
 from roc_docs_plugin.conversion.steps import Steps, tied
@@ -30,7 +30,6 @@ from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.mkdocs_project import Unmerged, project_of
 from roc_docs_plugin.problems import Problem, ProblemError
 from roc_docs_plugin.render.rendered import Fragment, Served
-from roc_docs_plugin.site import Site
 
 log = get_plugin_logger("roc-docs")
 
@@ -75,8 +74,8 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             return
         # Even with `--dirty`: any page or its navigation may hold a number that moved.
         clean_directory(config.site_dir)
-        site = Site(project_of(config, self._options, self._unmerged))
-        self._build = Build(site, Path(config.site_dir), is_serving=self._is_serving)
+        project = project_of(config, self._options, self._unmerged)
+        self._build = Build(project, Path(config.site_dir), is_serving=self._is_serving)
         self._is_building, self._logged, self._page = True, "", ""
         self._embedded: list[Fragment] = []
         self._written: set[tuple[str, str]] = set()
@@ -91,22 +90,21 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         """By now other plugins have settled which pages there are, so compute them all at once."""
-        site, published = self._build.site, {file.src_uri for file in files.documentation_pages()}
-        site.library.withheld = set(site.project.pages) - published
-        pages = [page for page in site.library.all() if page.path in published]
-        site.prepare((block for page in pages for block in page.blocks), render=True)
+        build, published = self._build, {file.src_uri for file in files.documentation_pages()}
+        build.library.withheld = set(build.project.pages) - published
+        build.answers.recall()
 
     # After macros and inherited front matter, and before social cards (-100) read the title.
     @event_priority(-90)
     def _fill_front_matter(self, markdown: str, /, *, page: Page, **_: Any) -> None:
-        site, path = self._build.site, page.file.src_uri
+        answers, path = self._build.answers, page.file.src_uri
         with self._build.problems_of(path):
-            site.library.page(path, markdown.split("\n"))
+            answers.library.page(path, markdown.split("\n"))
             # Themes put front matter into a page as it is.
-            page.meta.update(site.front_matter(path, dict(page.meta), escape))
+            page.meta.update(front_matter(answers, path, dict(page.meta), escape))
             # Until the page is converted, its title may be its first heading as typed.
             if isinstance(page.title, str) and INLINE_VALUE.search(page.title):
-                page.title = site.front_matter(path, {"title": page.title}, escape)["title"]
+                page.title = front_matter(answers, path, {"title": page.title}, escape)["title"]
                 self._retitled.add(path)
 
     @event_priority(-100)
@@ -127,10 +125,10 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             self._retitled.remove(page.file.src_uri)
             del page.title
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
         self._converting = path = page or self._page
         self._build.note_conversion(path, self._urls.get(path, ""))
-        return self._build.site, path
+        return self._build.answers, path
 
     def embed(self, fragment: Fragment) -> str:
         # Passing finished blocks through Markdown and the search index would double a build.
@@ -205,7 +203,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         build.check_output()
         self._judge()
         self._is_building = False
-        build.site.finish()
+        build.finish()
 
     on_post_build = CombinedEvent(_write_assets, _check_output)
 
@@ -213,7 +211,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         if self._is_building:
             self._is_building = False
             self._build.discard_output()
-            self._build.site.finish()
+            self._build.answers.finish(has_problems=True)
 
     def on_serve(self, server: Any, /, **_: Any) -> None:
         """Rebuild when a data file, a snippet or the lock changes, or a missing one appears.
@@ -227,8 +225,8 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             reported = None
             while True:
                 time.sleep(POLL_SECONDS)
-                if (site := self._build.site) is not reported and site.project.is_outdated():
-                    reported = site
+                if (build := self._build) is not reported and build.project.is_outdated():
+                    reported = build
                     Path(folder.name, "changed").write_text(str(time.time_ns()))
 
         Thread(target=watch, daemon=True).start()

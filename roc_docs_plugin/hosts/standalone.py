@@ -7,13 +7,13 @@ from pathlib import Path
 
 from markdown import Markdown
 
+from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.config.internals import is_mkdocs
 from roc_docs_plugin.config.project import Project, find_config, load_project
 from roc_docs_plugin.conversion.host import asset
 from roc_docs_plugin.markdown.source import Source
 from roc_docs_plugin.problems import Problem, ProblemError
 from roc_docs_plugin.render.rendered import Fragment, Served
-from roc_docs_plugin.site import Site
 
 _MEDIA_TYPES = {"csv": "text/csv", "svg": "image/svg+xml", "png": "image/png", "tiff": "image/tiff"}
 _MEDIA_TYPES |= {"css": "text/css", "js": "text/javascript"}
@@ -32,16 +32,17 @@ class Standalone:
     def __init__(self) -> None:
         self._embedded, self._root = 0, "."
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
         config = find_config(Path.cwd())
-        site = Site(load_project(config) if config.exists() else Project.of_folder(Path.cwd()))
-        if is_mkdocs(md) and site.project.options.enabled:
+        project = load_project(config) if config.exists() else Project.of_folder(Path.cwd())
+        if is_mkdocs(md) and project.options.enabled:
             from mkdocs.exceptions import PluginError
 
             # Without it, MkDocs could skip a page whose data changed.
             raise PluginError("the extension needs its plugin here. Add `roc-docs` to `plugins`.")
-        site.library.add("", Source("<text>", lines))
-        return site, ""
+        answers = Answers(project)
+        answers.library.add("", Source("<text>", lines))
+        return answers, ""
 
     def embed(self, fragment: Fragment) -> str:
         self._embedded += 1

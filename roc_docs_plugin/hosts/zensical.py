@@ -25,6 +25,8 @@ from typing import NoReturn
 from markdown import Markdown
 from mkdocs.utils import get_relative_url
 
+from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.answers.pages import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.project import Project, files_under, load_project, stamp
@@ -33,7 +35,6 @@ from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.standalone import Standalone
 from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.problems import Place, Problem, ProblemError
-from roc_docs_plugin.site import Site
 
 _STALE_CACHE = """\
 Zensical's cache would keep old numbers with this configuration. Use a mkdocs.yml that has:
@@ -58,7 +59,7 @@ class Zensical(Standalone):
         super().__init__()
         self._name = build
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
         current = internals.ZensicalPage(md)
         with _FIRST_PAGE:
             if self._name not in _builds:
@@ -66,20 +67,20 @@ class Zensical(Standalone):
                 _builds[self._name] = _started(self._name, current)
         self._build, self._page = _builds[self._name], current.path
         self._root = get_relative_url(".", current.url)
-        site, path = self._build.site, current.path
-        if site.project.options.enabled:
+        answers, path = self._build.answers, current.path
+        if answers.project.options.enabled:
             if self._build.is_serving:
                 self._build.forget(path)  # it may have been edited since
             with self._build.problems_of(path):
-                site.library.page(path, lines)
+                answers.library.page(path, lines)
                 self._build.note_conversion(path, current.url)
-                meta = site.front_matter(path, current.meta)
+                meta = front_matter(answers, path, current.meta)
                 if meta.get("title") != current.meta.get("title"):
                     # Unlike the rest of the front matter, a title goes into the page as it is.
-                    current.set_title(site.front_matter(path, current.meta, escape)["title"])
+                    current.set_title(front_matter(answers, path, current.meta, escape)["title"])
                     del meta["title"]
                 current.meta.update(meta)
-        return site, path
+        return answers, path
 
     def report(self, problems: Iterable[Problem]) -> None:
         self._build.problems_of(self._page).extend(problems)
@@ -122,15 +123,15 @@ def _started(name: str, first: internals.ZensicalPage) -> Build:
             _stop(str(error))
         project = Project(first.root, first.root, Options(enabled=False, cache=False))
         faults = error.problems
-    build = Build(Site(project), first.output, is_serving=command.is_serving)
+    build = Build(project, first.output, is_serving=command.is_serving)
     build.problems_of("").extend(faults)
     if not command.is_serving and (faults or project.options.enabled):
         atexit.register(_judge, build, command.is_strict or first.is_strict)
     if project.options.enabled:
-        build.site.check_all(build.problems_of(""), render=True)
+        build.answers.site.check_all(build.problems_of(""), render=True)
         build.check_sources()
         if command.is_serving:
-            build.site.finish()
+            build.finish()
             if build.report:
                 print(build.report, file=sys.stderr)
             Thread(target=_watch, args=[build], daemon=True).start()
@@ -139,11 +140,11 @@ def _started(name: str, first: internals.ZensicalPage) -> Build:
 
 def _judge(build: Build, is_strict: bool) -> None:
     try:
-        internals.forget_zensical_pages(build.site.project.root)
-        if build.site.project.options.enabled:
+        internals.forget_zensical_pages(build.project.root)
+        if build.project.options.enabled:
             build.check_conversions()
             build.check_output()
-            build.site.finish()
+            build.finish()
         # Zensical's strict mode does not count an extension's warnings.
         if build.has_failed or (is_strict and build.report):
             build.discard_output()
@@ -167,7 +168,7 @@ def _watch(build: Build) -> None:
     It converts only the page that was edited, and knows nothing of data files or of what other
     pages quote. Its own `watch` would do, but in 0.1.6 that stops the server.
     """
-    project = build.site.project
+    project = build.project
 
     def blocks(library: Library) -> list[object]:
         return [(block.page, block.keys) for page in library.all() for block in page.blocks]
@@ -175,7 +176,7 @@ def _watch(build: Build) -> None:
     def stamps(files: Iterable[Path]) -> dict[Path, object]:
         return {file: stamp(file) for file in files}
 
-    known_blocks, known_output = blocks(build.site.library), stamps([])
+    known_blocks, known_output = blocks(build.library), stamps([])
     known_sources = stamps([])
     while not project.is_outdated():
         time.sleep(POLL_SECONDS)

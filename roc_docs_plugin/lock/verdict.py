@@ -1,9 +1,14 @@
 """What a build makes of the lock."""
 
-from typing import NamedTuple
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
 
+from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.problems import Problem
-from roc_docs_plugin.site import Site
+
+if TYPE_CHECKING:
+    from roc_docs_plugin.site import Site
 
 
 class Verdict(NamedTuple):
@@ -11,10 +16,19 @@ class Verdict(NamedTuple):
     has_moved_values: bool = False
 
 
-def lock_verdict(site: Site) -> Verdict:
-    site.project.depends_on(site.project.lock_file)
-    if not site.project.lock_file.exists():
+def lock_verdict(answers: Answers) -> Verdict:
+    answers.project.depends_on(file := answers.project.lock_file)
+    if not file.exists():
         return Verdict()
+    try:
+        question = f"lock {sha256(file.read_bytes()).hexdigest()}"
+    except OSError:
+        return _compared(answers.site)  # which says why
+    # A report quotes sentences and their lines, so only "all is well" outlives a build.
+    return answers.ask(None, question, Verdict, _compared, lambda verdict: not verdict.report)
+
+
+def _compared(site: "Site") -> Verdict:
     from roc_docs_plugin.lock import report
     from roc_docs_plugin.lock.changes import changes
     from roc_docs_plugin.lock.file import read_lock
@@ -27,12 +41,12 @@ def lock_verdict(site: Site) -> Verdict:
     return Verdict(text, any(change.values for change in found))
 
 
-def blocks_past_the_lock(site: Site) -> list[Problem]:
+def blocks_past_the_lock(library: Library) -> list[Problem]:
     """The blocks that a locked site's build met, but that `roc-docs lock` does not see."""
-    if not site.project.lock_file.exists():
+    if not library.project.lock_file.exists():
         return []
     message = (
         "another plugin makes, includes or changes this block, so no lock can hold it. Write it "
         "out in the page, or include it with a snippet (`--8<--`)."
     )
-    return [Problem(block.place, message) for block in site.library.generated_blocks]
+    return [Problem(block.place, message) for block in library.generated_blocks]

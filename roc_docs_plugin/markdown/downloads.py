@@ -9,13 +9,12 @@ from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.blocks.claims.claims import Claims
 from roc_docs_plugin.blocks.claims.translation import as_source
 from roc_docs_plugin.config.fingerprints import fingerprint
-from roc_docs_plugin.config.references import Reference
+from roc_docs_plugin.config.references import REF, Reference
 from roc_docs_plugin.config.templates import r_literal
 from roc_docs_plugin.markdown.borrowing import Loans
 from roc_docs_plugin.markdown.library import Library
-from roc_docs_plugin.markdown.numbering import REF
 from roc_docs_plugin.problems import Place, ProblemError
-from roc_docs_plugin.render.rendered import Rendered, Served
+from roc_docs_plugin.render.rendered import Rendered
 from roc_docs_plugin.reproduce.archive import Derivation, page_zip
 from roc_docs_plugin.reproduce.kit import Kit
 from roc_docs_plugin.reproduce.source import literal
@@ -61,10 +60,6 @@ class Download:
     def content(self) -> bytes:
         derivations = list(self._derivations.values())
         return self._site.runner.kept(self.key, lambda: page_zip(self._kits, derivations))
-
-    @property
-    def served(self) -> Served:
-        return Served(self.key[:16], self.content)
 
     def _add(self, block: Block) -> str:
         if block not in self.folders:

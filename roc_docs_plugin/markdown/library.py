@@ -1,10 +1,12 @@
-"""The pages of a site, read when first needed, and the blocks that references name."""
+"""What a site is made from: its pages, read when first needed, its data files and its cache."""
 
 import posixpath
 from functools import cached_property
 from pathlib import Path
 
 from roc_docs_plugin.blocks.block import Block
+from roc_docs_plugin.blocks.data_files import DataFiles
+from roc_docs_plugin.compute.cache import Cache
 from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.markdown.page import Page
 from roc_docs_plugin.markdown.settings import references_in_settings
@@ -16,7 +18,9 @@ from roc_engine.errors import suggestion
 
 class Library:
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, options = project, project.options
+        self.data_files = DataFiles(project)
+        self.cache = Cache(project.root / options.cache_dir if options.cache else None)
         self.withheld: set[str] = set()  # pages that the builder leaves out, such as drafts
         self._pages: dict[str, Page] = {}
         self._snippet_sources: dict[Path, Source] = {}
@@ -75,16 +79,20 @@ class Library:
         """The pages that were read so far, with those that another plugin made."""
         return list(self._pages.values())
 
+    def generated_on(self, page: Page) -> list[Block]:
+        """Blocks that a build met, though no published page's file has them as they were."""
+        written = set(page.blocks if page.path in self._published else ())
+        others = [block for block in page.met_blocks if block not in written]
+        return [] if others and self.project.is_draft(page.path) else others
+
     @property
     def generated_blocks(self) -> list[Block]:
-        """Blocks that a build met, though no published page's file has them as they were."""
-        return [
-            block
-            for page in self.seen
-            if not self.project.is_draft(page.path)
-            for block in page.met_blocks
-            if page.path not in self._published or block not in page.blocks
-        ]
+        return [block for page in self.seen for block in self.generated_on(page)]
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Every block that is published."""
+        return [*(block for page in self.all() for block in page.blocks), *self.generated_blocks]
 
     def all(self, problems: Collected | None = None) -> list[Page]:
         """Every published page that can be read. `problems` gets the faults outside blocks."""

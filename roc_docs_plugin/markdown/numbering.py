@@ -11,8 +11,6 @@ from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.views.parts import Shown, Table
 from roc_engine.errors import suggestion
 
-REF = "ref."
-
 
 class Numbering:
     def __init__(self, library: Library, outline: Callable[[Block], list[Shown]]) -> None:

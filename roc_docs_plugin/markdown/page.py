@@ -5,6 +5,7 @@ Snippets and macros shift lines, so what Markdown gets is traced to its file by 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from roc_docs_plugin.blocks.block import Block
@@ -66,6 +67,7 @@ class Page:
         found = sources[0].scan if lines is sources[0].lines else scan(lines)
         self.blocks: list[Block] = []
         self.blocks = self.blocks_in(found)
+        self._numbers = {block: number for number, block in enumerate(self.blocks)}
         self.problems = self.bare_references_in(found)
         self.texts = [lines]  # its lines as written, and as each conversion got them
         self.literals = set(found.literals)  # code that shows a reference, in any of those
@@ -81,6 +83,14 @@ class Page:
     def met_blocks(self) -> list[Block]:
         """Its blocks, with those that another plugin made or changed."""
         return list(dict.fromkeys(self._blocks.values()))
+
+    @cached_property
+    def references(self) -> dict[str, None]:
+        """Those of its inline values, in order and each once."""
+        return dict.fromkeys(quote.reference for quote in self.quotes + self.other_quotes)
+
+    def number_of(self, block: Block) -> int:
+        return self._numbers.setdefault(block, len(self._numbers))
 
     def place_of(self, text: str) -> Place:
         """The first line that has this text, in the page's file or else in a snippet."""

@@ -27,13 +27,16 @@ _EDITED = Fault(
 
 
 class Runner:
-    def __init__(self, project: Project) -> None:
-        options = project.options
-        self.cache = Cache(project.root / options.cache_dir if options.cache else None)
-        self.stored = StoredResults(project.root)
-        self._processes = options.concurrency or _cores()
+    def __init__(self, project: Project, cache: Cache) -> None:
+        self.cache, self.stored = cache, StoredResults(project.root)
+        self._processes = project.options.concurrency or _cores()
         self._computed: dict[str, Computed | list[Fault]] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
+
+    @property
+    def jobs(self) -> set[str]:
+        """The keys of the jobs that were asked for."""
+        return set(self._computed)
 
     def computed(self, job: Job) -> Computed:
         self.prepare([(job, None)])

@@ -3,31 +3,26 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import convert, to_builtins
 
 from roc_docs_plugin.blocks.block import Block
+from roc_docs_plugin.blocks.data_files import PrivateFile
 from roc_docs_plugin.blocks.labelled_columns import check_labelled_columns
 from roc_docs_plugin.blocks.plan import Plan
-from roc_docs_plugin.compute.job import File, Job, private_data
+from roc_docs_plugin.compute.job import Job, private_data
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.references import filled_in
 from roc_docs_plugin.markdown.borrowing import Loan
 from roc_docs_plugin.markdown.downloads import Downloads
 from roc_docs_plugin.markdown.page import Page
-from roc_docs_plugin.problems import Collected, Place, ProblemError
+from roc_docs_plugin.problems import Collected, ProblemError
 from roc_docs_plugin.render.look import Borrowed, Look
 from roc_docs_plugin.render.rendered import Rendered
 from roc_docs_plugin.site.values import Values
 from roc_docs_plugin.views import view_of
 from roc_engine.errors import suggestion
-
-
-class PrivateFile(NamedTuple):
-    name: str  # as a block gives it
-    place: Place  # of that block
-    file: File
 
 
 class Site(Values):
@@ -83,11 +78,10 @@ class Site(Values):
                 wanted.append((self.plan(block).job, self.look(block) if render else None))
         self.runner.prepare(wanted)
 
-    def _plans(self) -> list[Plan]:
-        """Of every block that has one."""
+    def plans(self, blocks: Iterable[Block]) -> list[Plan]:
+        """Of those blocks that have one."""
         plans = []
-        written = (block for page in self.library.all() for block in page.blocks)
-        for block in (*written, *self.library.generated_blocks):
+        for block in blocks:
             with suppress(ProblemError):
                 plans.append(self.plan(block))
         return plans
@@ -95,14 +89,14 @@ class Site(Values):
     def private_files(self) -> list[PrivateFile]:
         """The data files that some block analyses without publishing their rows."""
         return [
-            PrivateFile(name, plan.block.place, plan.job.files[name])
-            for plan in self._plans()
+            PrivateFile(name, plan.block, plan.job.files[name])
+            for plan in self.plans(self.library.blocks)
             for name in private_data(plan.job.arguments)
         ]
 
-    def finish(self) -> None:
-        """End a build or a command, whether or not it succeeded."""
-        self.runner.cache.prune({plan.job.key for plan in self._plans()})
+    def jobs(self) -> set[str]:
+        """The keys of the jobs whose results the cache should keep."""
+        return {plan.job.key for plan in self.plans(self.library.blocks)} | self.runner.jobs
 
     def check_block(self, block: Block) -> None:
         """Raise all that is wrong with a block, its derived values and its claims."""

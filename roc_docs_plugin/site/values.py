@@ -9,7 +9,6 @@ from roc_docs_plugin.blocks import inheritance
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.blocks.claims.claims import Claims
 from roc_docs_plugin.blocks.claims.syntax import names_in
-from roc_docs_plugin.blocks.data_files import DataFiles
 from roc_docs_plugin.blocks.inherited_labels import labels_kept
 from roc_docs_plugin.blocks.inherited_publish import with_publish_settled
 from roc_docs_plugin.blocks.inherited_rows import as_analysed
@@ -22,12 +21,11 @@ from roc_docs_plugin.compute.job import Job, Printing, Provenance, private_data
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.methods import keys_of
 from roc_docs_plugin.config.presentation import Labels, OutputKeys
-from roc_docs_plugin.config.project import Project
-from roc_docs_plugin.config.references import Reference, filled_in
+from roc_docs_plugin.config.references import REF, Reference
 from roc_docs_plugin.config.style import style_of
 from roc_docs_plugin.markdown.borrowing import Loans
 from roc_docs_plugin.markdown.library import Library
-from roc_docs_plugin.markdown.numbering import REF, Numbering
+from roc_docs_plugin.markdown.numbering import Numbering
 from roc_docs_plugin.markdown.uses import Uses
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.render.look import Look, as_typed
@@ -57,11 +55,10 @@ class Values:
     With `is_own_view`, results are for the author's eyes, and stand before the privacy gate.
     """
 
-    def __init__(self, project: Project, *, is_own_view: bool = False) -> None:
-        self.project, self._is_own_view = project, is_own_view
-        self.library = Library(project)
-        self.data_files = DataFiles(project)
-        self.runner = Runner(project)
+    def __init__(self, library: Library, *, is_own_view: bool = False) -> None:
+        self.library, self._is_own_view = library, is_own_view
+        self.project = project = library.project
+        self.runner = Runner(project, library.cache)
         self._memo, self._uses = Memo(project.options.limits.depth), Uses(self.library)
         self.claims = Claims(self.value, self._memo, project.options.limits.depth)
         self.style, self.loans = style_of(project.options.style), Loans(self.library)
@@ -70,7 +67,8 @@ class Values:
     def plan(self, block: Block) -> Plan:
         def make() -> Plan:
             options, lent = self.project.options, self.loans.outputs_lent_by(block)
-            plan = make_plan(block, self._given(block), options, self.data_files, self._found, lent)
+            files = self.library.data_files
+            plan = make_plan(block, self._given(block), options, files, self._found, lent)
             try:
                 plan.job = self._behind_gate(plan)
             except InputError as error:
@@ -257,16 +255,6 @@ class Values:
         quoted = {part: [spec] for part in formatting.parts(self._named(block), name)}
         printing = Printing(f"{block.identity}.{name}:{spec}", [], quoted, self.style)
         return self.runner.computed(structs.replace(job, printing=printing)).record.named()
-
-    def front_matter(
-        self, page: str, meta: dict[str, Any], escape: Callable[[str], str] = str
-    ) -> dict[str, Any]:
-        source = self.library.page(page).sources[0]
-
-        def printed(reference: str) -> str:
-            return self.quote(page, reference, source.place_of(reference)).text
-
-        return dict(filled_in(meta, printed, escape))
 
     def _outline(self, block: Block) -> list[Shown]:
         """A block's parts without the author's words, which may themselves refer to a part."""

@@ -10,6 +10,7 @@ import pytest
 
 from roc_docs_plugin.config.project import load_project
 from roc_docs_plugin.guards.leaks import leaks
+from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.site import Site
 from tests.plugin.hosts.builders import (
     BOTH_HOSTS,
@@ -27,7 +28,8 @@ A_SCORE = ROWS.split("\n")[5].split(",")[2].rstrip("0").encode()
 
 
 def found(site):
-    return "\n".join(map(str, leaks(Site(load_project(site.root / "mkdocs.yml")))))
+    library = Library(load_project(site.root / "mkdocs.yml"))
+    return "\n".join(map(str, leaks(library, Site(library).private_files())))
 
 
 @EVERY_BUILDER

@@ -56,7 +56,7 @@ def test_the_sites_seed_is_part_of_the_key(site):
 def test_a_warm_build_loads_no_numeric_library(study):
     study.cli("lock")
     imports = study.run("mkdocs", "build", "--strict", PYTHONPROFILEIMPORTTIME="1")
-    assert imports.returncode == 0 and "roc_docs_plugin.site" in imports.stdout
+    assert imports.returncode == 0 and "roc_docs_plugin.answers" in imports.stdout
     assert not any(
         f" {name}\n" in imports.stdout for name in ("numpy", "scipy", "matplotlib", "pyarrow")
     )
