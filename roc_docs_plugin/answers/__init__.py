@@ -4,7 +4,7 @@ A build that finds every answer plans no block and reads no result, and never lo
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from roc_docs_plugin.answers.sheets import Sheets
@@ -24,6 +24,7 @@ T = TypeVar("T")
 class Answers:
     def __init__(self, project: Project) -> None:
         self.project, self.library = project, Library(project)
+        self.kept = cache(self.library.cache.get)
         self._sheets: Sheets | None = None
         self._planned_first: list[Block] | None = None
 

@@ -105,13 +105,15 @@ def shown(answers: Answers, page: Page, block: Block) -> Shown:
 
 
 def download(answers: Answers, page: Page, blocks: list[Block]) -> Served | None:
-    """The page's zip, which has its own entry in the cache. `blocks` are those that it shows."""
+    """The page's zip, which the cache keeps apart. `blocks` are those that the page shows."""
 
-    def key_of(site: "Site") -> str:
+    def keys_of(site: "Site") -> list[str]:
         made = site.downloads.of(page.path, *blocks)
-        return made.key if made.folders else ""
+        return list(made.stretches) if made.folders else []
 
-    if not (key := answers.ask(page, "download", str, key_of)):
+    if not (keys := answers.ask(page, "download", list[str], keys_of)):
         return None
-    content = answers.library.cache.get(key)
-    return Served(key[:16], content or answers.site.downloads.of(page.path, *blocks).content)
+    stretches = list(filter(None, map(answers.kept, keys)))
+    if len(stretches) < len(keys):
+        stretches = [answers.site.downloads.of(page.path, *blocks).content]
+    return Served(keys[-1][:16], b"".join(stretches))

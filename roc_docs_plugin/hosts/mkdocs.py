@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Iterable
-from functools import cache
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -78,7 +77,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self._build = Build(project, Path(config.site_dir), is_serving=self._is_serving)
         self._is_building, self._logged, self._page = True, "", ""
         self._embedded: list[Fragment] = []
-        self._written: set[tuple[str, str]] = set()
+        self._assets, self._written = Path(config.site_dir, ASSETS), set[str]()
         self._urls: dict[str, str] = {}
         self._retitled: set[str] = set()
 
@@ -170,24 +169,23 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
                 f"roc-script-{next(numbers)}", address, get_relative_url(".", url)
             )
 
-        @cache
-        def folder_of(name: str) -> Path:
-            (folder := self._build.output / ASSETS / name).mkdir(parents=True, exist_ok=True)
-            return folder
-
         def address(name: str, file: Served) -> str:
-            if (file.folder, name) not in self._written:
-                self._written.add((file.folder, name))
-                folder_of(file.folder).joinpath(name).write_bytes(file.content)
-            return f"{assets}/{file.folder}/{name}"
+            if (own := f"{file.digest}-{name}") not in self._written:
+                self._write(own, file.content)
+            return f"{assets}/{own}"
 
         numbers, assets = count(1), get_relative_url(ASSETS, url)
         return _PLACEHOLDER.sub(fill, html)
 
+    def _write(self, name: str, content: bytes) -> None:
+        if not self._written:
+            self._assets.mkdir(parents=True, exist_ok=True)
+        self._written.add(name)
+        (self._assets / name).write_bytes(content)
+
     def _write_assets(self, *, config: MkDocsConfig) -> None:
-        Path(config.site_dir, ASSETS).mkdir(parents=True, exist_ok=True)
         for name in ("roc-docs.css", "roc-docs.js"):
-            Path(config.site_dir, ASSETS, name).write_bytes(asset(name).encode())
+            self._write(name, asset(name).encode())
 
     # After every other plugin has written its files, and after the builds of further languages.
     @event_priority(-1000)

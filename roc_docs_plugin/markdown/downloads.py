@@ -8,14 +8,14 @@ from typing import Protocol
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.blocks.claims.claims import Claims
 from roc_docs_plugin.blocks.claims.translation import as_source
-from roc_docs_plugin.config.fingerprints import fingerprint
+from roc_docs_plugin.config.fingerprints import PLUGIN, fingerprint, source_fingerprint
 from roc_docs_plugin.config.references import REF, Reference
 from roc_docs_plugin.config.templates import r_literal
 from roc_docs_plugin.markdown.borrowing import Loans
 from roc_docs_plugin.markdown.library import Library
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.render.rendered import Rendered
-from roc_docs_plugin.reproduce.archive import Derivation, page_zip
+from roc_docs_plugin.reproduce.archive import Common, Derivation, zip_end, zip_start
 from roc_docs_plugin.reproduce.kit import Kit
 from roc_docs_plugin.reproduce.source import literal
 from roc_docs_plugin.running.runner import Runner
@@ -57,9 +57,19 @@ class Download:
         self.key = fingerprint(kits, list(self._derivations.values()))
 
     @cached_property
+    def stretches(self) -> dict[str, bytes]:
+        """The zip's bytes by their keys in the cache, where pages share the first stretch."""
+        common, derivations = Common.of(self._kits.values()), list(self._derivations.values())
+        shared = fingerprint(common, *map(source_fingerprint, (PLUGIN, *common.packages)))
+        kept = self._site.runner.kept
+        return {
+            shared: kept(shared, lambda: zip_start(common)),
+            self.key: kept(self.key, lambda: zip_end(self._kits, derivations)),
+        }
+
+    @property
     def content(self) -> bytes:
-        derivations = list(self._derivations.values())
-        return self._site.runner.kept(self.key, lambda: page_zip(self._kits, derivations))
+        return b"".join(self.stretches.values())
 
     def _add(self, block: Block) -> str:
         if block not in self.folders:

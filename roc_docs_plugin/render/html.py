@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import count
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -17,6 +19,9 @@ from roc_docs_plugin.views.parts import Explorer, Part, Table, Warnings
 from roc_docs_plugin.views.showing import parts_of
 from roc_docs_plugin.views.subject import Subject
 
+# A smaller table is written into its link: thousands of tiny files slow a build and an upload.
+_LONGEST_IN_LINK = 2000
+
 
 class Link(NamedTuple):
     name: str
@@ -27,10 +32,13 @@ class Link(NamedTuple):
 def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rendered:
     macros: Any = environment().get_template("html/parts.html.jinja").module
     files: dict[str, bytes] = {}
+    offered: set[str] = set()
 
     def offer(stem: str, kind: str, content: bytes) -> Link:
-        names = (f"{stem}{f'-{n}' if n > 1 else ''}.{kind}" for n in range(1, len(files) + 2))
-        name = next(name for name in names if name not in files)
+        names = (f"{stem}{f'-{n}' if n > 1 else ''}.{kind}" for n in count(1))
+        offered.add(name := next(name for name in names if name not in offered))
+        if kind == "csv" and len(content) <= _LONGEST_IN_LINK:
+            return Link(name, "CSV", Markup(f"data:text/csv,{quote(content, safe=',')}"))
         files[name] = content
         return Link(name, kind.upper(), Markup(download_mark(name)))
 

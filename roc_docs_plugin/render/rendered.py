@@ -39,7 +39,7 @@ class Piece(Struct, frozen=True):
 
 
 class Served(NamedTuple):
-    folder: str  # named by content, so that no browser keeps an old download
+    digest: str  # goes into the file's name, so that no browser keeps an old download
     content: bytes
 
 

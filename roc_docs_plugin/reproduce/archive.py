@@ -3,7 +3,7 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -28,8 +28,30 @@ class Derivation(NamedTuple):
     value: Scalar
 
 
-def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
-    """The same bytes from build to build. `kits` are by the name of their folder."""
+class Common(NamedTuple):
+    """The files that a zip starts with. Most pages have the same."""
+
+    packages: tuple[str, ...]
+    unused: tuple[str, ...]  # the folders that are left out
+    has_r: bool
+
+    @classmethod
+    def of(cls, kits: Collection[Kit]) -> "Common":
+        packages = tuple(sorted({package for kit in kits for package in kit.packages}))
+        # What another package imports is its own affair, so it gets the whole engine.
+        unused = _unused_methods(kits) if packages == (ENGINE,) else ()
+        return cls(packages, unused, any(kit.r for kit in kits))
+
+
+def zip_start(common: Common) -> bytes:
+    """A zip's bytes up to its page's own files."""
+    whole = _common_zip(common)
+    # A zip without a comment ends with the offset of its directory, and then two zero bytes.
+    return whole[: int.from_bytes(whole[-6:-2], "little")]
+
+
+def zip_end(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
+    """The rest, the same from build to build. `kits` are by the name of their folder."""
     software = {name: pin for kit in kits.values() for name, pin in kit.software.items()}
     in_r = [folder for folder, kit in kits.items() if kit.r]
     scripts = {"README.txt": "python/README.txt", "reproduce.py": "python/page.py"}
@@ -40,16 +62,12 @@ def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> byte
         name: render(f"{template}.jinja", literal=literal, **names).encode()
         for name, template in scripts.items()
     }
-    if in_r:
-        files["checks.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/checks.R"]
     for folder, kit in kits.items():
         files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
         for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
             files[path] = source_of(ENGINE)[path]
-    packages = sorted({package for kit in kits.values() for package in kit.packages})
-    # What another package imports is its own affair, so it gets the whole engine.
-    unused = _unused_methods(kits.values()) if packages == [ENGINE] else ()
-    return zip_with(_source_zip(*packages, without=unused), files)
+    common = Common.of(kits.values())
+    return zip_with(_common_zip(common), files)[len(zip_start(common)) :]
 
 
 def _unused_methods(kits: Iterable[Kit]) -> tuple[str, ...]:
@@ -71,15 +89,19 @@ def _imports_between_methods() -> dict[str, set[str]]:
 
 
 @cache
-def _source_zip(*packages: str, without: tuple[str, ...] = ()) -> bytes:
-    """Compressed once, as every zip starts with it. A data set goes only where it is used."""
-    source = {name: content for each in packages for name, content in source_of(each).items()}
-    unused = [
-        n
-        for n in source
-        if n.endswith(".pyi") or n.startswith(without) or (n.startswith(_DATASETS) and ".csv" in n)
-    ]
-    return zip_with(b"", {name: content for name, content in source.items() if name not in unused})
+def _common_zip(common: Common) -> bytes:
+    """A data set goes only where it is used, among the page's own files."""
+    files = {
+        name: content
+        for package in common.packages
+        for name, content in source_of(package).items()
+        if not name.endswith(".pyi")
+        and not name.startswith(common.unused)
+        and not (name.startswith(_DATASETS) and ".csv" in name)
+    }
+    if common.has_r:
+        files["checks.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/checks.R"]
+    return zip_with(b"", files)
 
 
 def zip_with(start: bytes, files: Mapping[str, bytes]) -> bytes:

@@ -31,6 +31,7 @@ class Runner:
         self.cache, self.stored = cache, StoredResults(project.root)
         self._processes = project.options.concurrency or _cores()
         self._computed: dict[str, Computed | list[Fault]] = {}
+        self._kept: dict[str, bytes] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
 
     @property
@@ -49,9 +50,11 @@ class Runner:
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
         """Other finished work, such as a page's download."""
-        if (content := self.cache.get(key)) is None:
-            self.cache.put(key, content := make())
-        return content
+        if key not in self._kept:
+            if (content := self.cache.get(key)) is None:
+                self.cache.put(key, content := make())
+            self._kept[key] = content
+        return self._kept[key]
 
     def prepare(self, wanted: Iterable[tuple[Job, Look | None]]) -> None:
         """Do what is not yet done, on all cores."""
