@@ -4,8 +4,10 @@ A build that finds every answer plans no block and reads no result, and never lo
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
+
+from msgspec.structs import replace
 
 from roc_docs_plugin.answers.sheets import Sheets
 from roc_docs_plugin.blocks.block import Block
@@ -86,10 +88,15 @@ class Answers:
 
         def work(site: "Site") -> list[tuple[str, int, File]]:
             numbers = {block: number for number, block in enumerate(blocks)}
-            return [(name, numbers[block], file) for name, block, file in site.private_files()]
+            # The cache names no folder of this machine.
+            return [
+                (name, numbers[block], replace(file, path=None))
+                for name, block, file in site.private_files()
+            ]
 
         found = self.ask(None, "private files", list[tuple[str, int, File]], work)
-        return [PrivateFile(name, blocks[number], file) for name, number, file in found]
+        find = cache(partial(self.library.data_files.find, may_be_absent=True))
+        return [PrivateFile(n, blocks[at], replace(f, path=find(n).path)) for n, at, f in found]
 
     def finish(self, *, has_problems: bool) -> None:
         """End a build. Only one without problems leaves its answers to the next."""

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Raw, Struct, msgpack, to_builtins
 
-from roc_docs_plugin.compute.job import File
 from roc_docs_plugin.config.fingerprints import (
     PLUGIN,
     environment_fingerprint,
@@ -32,9 +31,9 @@ T = TypeVar("T")
 _decoder: Any = cache(msgpack.Decoder)
 
 
-class Sheet(Struct):
+class AnswerSheet(Struct):
     answers: dict[str, Raw] = {}
-    files: dict[str, File] = {}  # by their path as a block typed it
+    files: dict[str, str] = {}  # each one's SHA-256, or nothing if it is absent
     methods: dict[str, str] = {}  # the fingerprint of each one's code and libraries
     is_saved: bool = True
 
@@ -55,35 +54,39 @@ class Sheets:
         self._library, self._project = library, library.project
         self._pages = library.all()
         self._referring = [page for page in self._pages if _may_refer_to_others(page)]
-        self._sheets: dict[Page | None, tuple[str, Sheet]] = {}
+        self._sheets: dict[Page | None, tuple[str, AnswerSheet]] = {}
         self._skeleton = cache(self._skeleton_of)
-        self._is_unchanged = cache(self._is_file_unchanged)
+        self._sha256 = cache(self._sha256_of)
 
-    def of(self, page: Page | None) -> Sheet | None:
+    def of(self, page: Page | None) -> AnswerSheet | None:
         """A page's sheet, or the whole site's. A draft has none."""
         if page not in self._sheets:
             if page and self._project.is_draft(page.path):
                 return None
             scope = self._of_site if _needs_site(page) else self._of_referring
             name = fingerprint(self._of_settings, scope, page and self._skeleton(page))
-            self._sheets[page] = name, self._load(name) or Sheet()
+            self._sheets[page] = name, self._load(name) or AnswerSheet()
         return self._sheets[page][1]
 
-    def _load(self, name: str) -> Sheet | None:
+    def _load(self, name: str) -> AnswerSheet | None:
         if entry := self._library.cache.get(name):
-            sheet: Sheet = _decoder(Sheet).decode(entry)
-            with suppress(InputError, ImportError):  # planning will report it
-                if all(map(self._is_unchanged, sheet.files, sheet.files.values())) and all(
-                    environment_fingerprint(method) == then
-                    for method, then in sheet.methods.items()
-                ):
-                    return sheet
+            sheet: AnswerSheet = _decoder(AnswerSheet).decode(entry)
+            if self._is_current(sheet):
+                return sheet
             # It may hold the rows of a file that has since been corrected.
             self._library.cache.drop(name)
         return None
 
-    def _is_file_unchanged(self, name: str, then: File) -> bool:
-        return self._library.data_files.find(name, may_be_absent=True) == then
+    def _is_current(self, sheet: AnswerSheet) -> bool:
+        try:
+            files = {name: self._sha256(name) for name in sheet.files}
+            methods = {name: environment_fingerprint(name) for name in sheet.methods}
+        except (InputError, ImportError):
+            return False  # planning will report it
+        return files == sheet.files and methods == sheet.methods
+
+    def _sha256_of(self, name: str) -> str:
+        return self._library.data_files.find(name, may_be_absent=True).sha256
 
     @property
     def have_new_answers(self) -> bool:
@@ -101,7 +104,9 @@ class Sheets:
             if not sheet.is_saved:
                 own = _inputs(site, [page] if page else [])
                 scope = of_site if _needs_site(page) else of_referring
-                saved = Sheet(sheet.answers, scope.files | own.files, scope.methods | own.methods)
+                saved = AnswerSheet(
+                    sheet.answers, scope.files | own.files, scope.methods | own.methods
+                )
                 self._library.cache.put(name, msgpack.encode(saved))
 
     def _skeleton_of(self, page: Page) -> str:
@@ -144,8 +149,8 @@ def _needs_site(page: Page | None) -> bool:
     return page is None or _may_refer_to_others(page)
 
 
-def _inputs(site: "Site", pages: list[Page]) -> Sheet:
+def _inputs(site: "Site", pages: list[Page]) -> AnswerSheet:
     jobs = [plan.job for plan in site.plans(block for page in pages for block in page.blocks)]
     # A stored result stands in for an absent file, and is among the settings.
-    files = {n: file if file.path else File(None) for job in jobs for n, file in job.files.items()}
-    return Sheet({}, files, {job.method: environment_fingerprint(job.method) for job in jobs})
+    files = {n: file.sha256 if file.path else "" for job in jobs for n, file in job.files.items()}
+    return AnswerSheet({}, files, {job.method: environment_fingerprint(job.method) for job in jobs})

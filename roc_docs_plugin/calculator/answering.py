@@ -164,7 +164,7 @@ def _result(form: Form, keys: dict[str, Any], file: DataFile | None, look: Look,
 
 
 def _download_address(name: str, file: Served) -> str:
-    return f"data:application/octet-stream;base64,{b64encode(file.content).decode()}"
+    return f"data:application/octet-stream;base64,{b64encode(b''.join(file.stretches)).decode()}"
 
 
 def _error_html(messages: list[str], block: str = "") -> str:

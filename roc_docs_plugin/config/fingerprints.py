@@ -6,6 +6,7 @@ import sys
 from functools import cache
 from hashlib import sha256
 from importlib import metadata, util
+from io import FileIO
 from pathlib import Path
 
 import roc_engine
@@ -28,25 +29,27 @@ def fingerprint(*parts: object) -> str:
 def _read_source(package: str) -> dict[str, bytes]:
     spec = util.find_spec(package)
     assert spec is not None
-    found: dict[str, Path] = {}
+    found: dict[str, str] = {}
     for folder in spec.submodule_search_locations or ():
         found |= _files_in(folder, package)
     if not found and spec.origin:
-        found[Path(spec.origin).name] = Path(spec.origin)
-    return {name: _portable(found[name].read_bytes()) for name in sorted(found)}
+        found[Path(spec.origin).name] = spec.origin
+    return {name: _portable(found[name]) for name in sorted(found)}
 
 
-def _files_in(folder: str, prefix: str) -> dict[str, Path]:
-    found: dict[str, Path] = {}
+def _files_in(folder: str, prefix: str) -> dict[str, str]:
+    found: dict[str, str] = {}
     for entry in list(os.scandir(folder)):
         if not entry.name.startswith((".", "__pycache__")) and not entry.name.endswith("~"):
             name = f"{prefix}/{entry.name}"
-            found |= _files_in(entry.path, name) if entry.is_dir() else {name: Path(entry)}
+            found |= _files_in(entry.path, name) if entry.is_dir() else {name: entry.path}
     return found
 
 
-def _portable(content: bytes) -> bytes:
-    """Text with line ends that do not depend on the checkout."""
+def _portable(path: str) -> bytes:
+    """A file's content, with line ends that do not depend on the checkout."""
+    with FileIO(path) as file:
+        content = file.readall()
     return content if b"\r" not in content or b"\0" in content else content.replace(b"\r\n", b"\n")
 
 

@@ -12,8 +12,9 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 from markdown.util import AtomicString
 
-from roc_docs_plugin.answers import Answers, pages
-from roc_docs_plugin.answers.pages import Printed
+from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.answers.blocks import check
+from roc_docs_plugin.answers.inline import InlineValue, printed
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.config.references import equals_before
 from roc_docs_plugin.conversion.blocks import FOOT_ATTRIBUTES, PageBlocks
@@ -118,10 +119,10 @@ class Conversion:
             self._host.report(error.problems)
             return error
 
-    def _printed(self, quote: Quote) -> Printed:
-        return pages.printed(self._answers, self._page.path, quote.reference, quote.place)
+    def _printed(self, quote: Quote) -> InlineValue:
+        return printed(self._answers, self._page.path, quote.reference, quote.place)
 
-    def _quoted(self, inline: Inline) -> Printed | ProblemError:
+    def _quoted(self, inline: Inline) -> InlineValue | ProblemError:
         return self._attempt(lambda: self._printed(inline.quote))
 
     def _replaced(
@@ -155,13 +156,13 @@ class Conversion:
         return self._replaced(text, name)
 
     def as_text(self, text: str, *, in_math: bool = False) -> str:
-        def printed(inline: Inline) -> str:
+        def filled(inline: Inline) -> str:
             quoted = self._quoted(inline)
             if isinstance(quoted, ProblemError):
                 return f"[{inline.error_text(quoted)}]"
             return inline.printed(quoted.tex if in_math else quoted.text)
 
-        return self._replaced(text, printed)
+        return self._replaced(text, filled)
 
     def as_html(self, number: int) -> str:
         """A token in raw HTML, where it may well stand in an attribute."""
@@ -170,7 +171,9 @@ class Conversion:
             return escape(self.as_text(f"{_START}{number}{_END}"))
         attributes = "".join(f' {k}="{escape(v)}"' for k, v in self._attributes(subject).items())
         # Markdown converts nothing in raw HTML, so there the author's words are plain text.
-        return f"<div{attributes}>{''.join(map(str, self._block_content(subject)))}</div>"
+        content = self._block_content(subject)
+        html = (each if isinstance(each, str) else escape(each.text or "") for each in content)
+        return f"<div{attributes}>{''.join(html)}</div>"
 
     def words_for_markdown(self, text: str) -> list[Element]:
         """The titles and captions of the blocks in this text, for Markdown to convert."""
@@ -204,7 +207,7 @@ class Conversion:
         element.text = AtomicString(text)
         return element
 
-    def _value_element(self, quoted: Printed) -> Element:
+    def _value_element(self, quoted: InlineValue) -> Element:
         address = self._blocks.address(quoted)
         attributes = {"class": "roc-value" if quoted.is_value else "roc-ref", **quoted.about}
         return (
@@ -227,7 +230,7 @@ class Conversion:
         return element
 
     def _block_content(self, block: Block) -> list[str | Element]:
-        errors = [self._attempt(lambda: pages.check(self._answers, self._page, block))]
+        errors = [self._attempt(lambda: check(self._answers, self._page, block))]
         content = self._attempt(lambda: list(self._blocks.content(block)))
         found = [error for error in (*errors, content) if isinstance(error, ProblemError)]
         shown: list[str | Element] = []

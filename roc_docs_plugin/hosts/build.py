@@ -83,18 +83,15 @@ class Build:
     def _private_files(self) -> PrivateFiles:
         return PrivateFiles(self.library, self.answers.private_files())
 
-    def built_pages(self) -> list[Path]:
+    def built_pages(self) -> dict[str, bytes]:
         """The HTML files in the site folder, but for those that were copied as they are."""
         copied = set(self.project.files)
-        names = (name for name in files_under(self.output) if name.endswith(".html"))
-        return [self.output / name for name in sorted(names) if name not in copied]
+        names = (n for n in files_under(self.output) if n.endswith(".html") and n not in copied)
+        return {name: (self.output / name).read_bytes() for name in sorted(names)}
 
-    def check_output(self) -> None:
-        """The last check, on what was really written."""
+    def check_output(self, built: dict[str, bytes]) -> None:
+        """The last check, on the pages that were really written."""
         project = self.project
-        built = {
-            project.shown(file): file.read_text("utf-8", "replace") for file in self.built_pages()
-        }
         if self._converted and not built:
             message = "the built pages are not here, so they cannot be checked. Check `site_dir`."
             self._general.append(Problem(Place(project.shown(self.output), 1), message))
@@ -102,7 +99,7 @@ class Build:
         has_problems = bool(self.problems)
         copies = self.remove_copies()
         if not has_problems:
-            self._general += [*copies, *leftovers(self.library, built)]
+            self._general += [*copies, *leftovers(self.library, self.output, built)]
 
     def remove_copies(self) -> list[Problem]:
         """Delete each copy of a private file from the site folder, whatever put it there."""

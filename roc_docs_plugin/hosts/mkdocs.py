@@ -19,12 +19,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, get_relative_url
 
 from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.answers.pages import front_matter
+from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.project import checked_options
 from roc_docs_plugin.config.references import INLINE_VALUE
-from roc_docs_plugin.conversion.host import POLL_SECONDS, asset
+from roc_docs_plugin.conversion.host import POLL_SECONDS
 from roc_docs_plugin.conversion.steps import Steps, tied
+from roc_docs_plugin.hosts.assets import ASSETS, Assets
 from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.mkdocs_project import Unmerged, project_of
 from roc_docs_plugin.problems import Problem, ProblemError
@@ -32,7 +33,6 @@ from roc_docs_plugin.render.rendered import Fragment, Served
 
 log = get_plugin_logger("roc-docs")
 
-ASSETS = "assets/roc-docs"
 _PLACEHOLDER = re.compile(r"<!--roc-docs block (\d+)-->")
 
 
@@ -71,13 +71,13 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         if internals.is_further_language(config.plugins):
             return
-        # Even with `--dirty`: any page or its navigation may hold a number that moved.
-        clean_directory(config.site_dir)
         project = project_of(config, self._options, self._unmerged)
         self._build = Build(project, Path(config.site_dir), is_serving=self._is_serving)
+        self._assets = Assets(self._build.output)
+        # Even with `--dirty`: any page or its navigation may hold a number that moved.
+        clean_directory(config.site_dir)
         self._is_building, self._logged, self._page = True, "", ""
         self._embedded: list[Fragment] = []
-        self._assets, self._written = Path(config.site_dir, ASSETS), set[str]()
         self._urls: dict[str, str] = {}
         self._retitled: set[str] = set()
 
@@ -118,7 +118,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> None:
         # MkDocs checks links against the ids that it saw, and it never sees inside a block.
         for number in _PLACEHOLDER.findall(html):
-            ids = re.findall(r' id="(roc-[^"]+)"', self._embedded[int(number)].html)
+            ids = self._embedded[int(number)].html.ids
             page.present_anchor_ids = (page.present_anchor_ids or set()) | set(ids)
         if page.file.src_uri in self._retitled:
             self._retitled.remove(page.file.src_uri)
@@ -170,22 +170,15 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             )
 
         def address(name: str, file: Served) -> str:
-            if (own := f"{file.digest}-{name}") not in self._written:
-                self._write(own, file.content)
-            return f"{assets}/{own}"
+            return f"{assets}/{self._assets.add(name, file)}"
 
         numbers, assets = count(1), get_relative_url(ASSETS, url)
         return _PLACEHOLDER.sub(fill, html)
 
-    def _write(self, name: str, content: bytes) -> None:
-        if not self._written:
-            self._assets.mkdir(parents=True, exist_ok=True)
-        self._written.add(name)
-        (self._assets / name).write_bytes(content)
-
+    # Before other plugins read the site's folder.
+    @event_priority(100)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
-        for name in ("roc-docs.css", "roc-docs.js"):
-            self._write(name, asset(name).encode())
+        self._assets.complete()
 
     # After every other plugin has written its files, and after the builds of further languages.
     @event_priority(-1000)
@@ -193,12 +186,12 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         if internals.is_further_language(config.plugins):
             return
         build = self._build
-        for file in build.built_pages():
+        for name, html in (pages := build.built_pages()).items():
             # A plugin such as print-site writes pages of its own from ours.
-            if b"<!--roc-docs block " in (content := file.read_bytes()):
-                url = file.relative_to(build.output).as_posix()
-                file.write_bytes(self._with_blocks(content.decode(), url).encode())
-        build.check_output()
+            if b"<!--roc-docs block " in html:
+                pages[name] = self._with_blocks(html.decode(), name).encode()
+                (build.output / name).write_bytes(pages[name])
+        build.check_output(pages)
         self._judge()
         self._is_building = False
         build.finish()
@@ -208,6 +201,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_build_error(self, *, error: Exception) -> None:
         if self._is_building:
             self._is_building = False
+            self._assets.drop_aside()
             self._build.discard_output()
             self._build.answers.finish(has_problems=True)
 

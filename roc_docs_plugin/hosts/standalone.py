@@ -23,7 +23,7 @@ def data_address(name: str, file: Served) -> str:
     """A download that needs no file."""
     kind = name.rpartition(".")[2]
     media_type = _MEDIA_TYPES.get(kind, f"application/{kind}")
-    return f"data:{media_type};base64,{b64encode(file.content).decode()}"
+    return f"data:{media_type};base64,{b64encode(b''.join(file.stretches)).decode()}"
 
 
 class Standalone:

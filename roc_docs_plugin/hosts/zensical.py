@@ -26,7 +26,7 @@ from markdown import Markdown
 from mkdocs.utils import get_relative_url
 
 from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.answers.pages import front_matter
+from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.project import Project, files_under, load_project, stamp
@@ -143,7 +143,7 @@ def _judge(build: Build, is_strict: bool) -> None:
         internals.forget_zensical_pages(build.project.root)
         if build.project.options.enabled:
             build.check_conversions()
-            build.check_output()
+            build.check_output(build.built_pages())
             build.finish()
         # Zensical's strict mode does not count an extension's warnings.
         if build.has_failed or (is_strict and build.report):

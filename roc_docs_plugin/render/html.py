@@ -72,4 +72,4 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
 
 def usual_title(figure: Figure) -> str:
     """For a numbered figure that its author gave none: what its text alternative says first."""
-    return figure.title or figure.description.partition(". ")[0].removesuffix(".") + "."
+    return figure.title or figure.description.partition(". ")[0]

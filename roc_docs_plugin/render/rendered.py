@@ -15,7 +15,7 @@ T = TypeVar("T")
 ANCHOR, ID, TITLE, CAPTION, PAGE_LINK = "<anchor>", "<id>", "<lead>", "<more>", "<page-link>"
 SITE_ROOT = "<site-root>"
 _WORDS = re.compile(f"({TITLE}|{CAPTION})")
-_DOWNLOAD = re.compile(r"<download ([\w.-]+)>")
+_OF_PLACE = re.compile(rf"({ANCHOR}|{SITE_ROOT}|<download [\w.-]+>)")
 
 PAGE_DOWNLOAD = "reproduce.zip"
 
@@ -40,7 +40,7 @@ class Piece(Struct, frozen=True):
 
 class Served(NamedTuple):
     digest: str  # goes into the file's name, so that no browser keeps an old download
-    content: bytes
+    stretches: list[bytes]  # of its content
 
 
 class Rendered(Struct, frozen=True):
@@ -51,7 +51,7 @@ class Rendered(Struct, frozen=True):
 
     @property
     def served(self) -> dict[str, Served]:
-        return {name: Served(self.digest, content) for name, content in self.files.items()}
+        return {name: Served(self.digest, [content]) for name, content in self.files.items()}
 
 
 class Words(NamedTuple, Generic[T]):
@@ -63,16 +63,30 @@ class Words(NamedTuple, Generic[T]):
     caption: T | None = None
 
 
-class Fragment(NamedTuple):
+class Unplaced(Struct, frozen=True, array_like=True, tag=True):
     """HTML that lacks only its place on the page and the addresses of its downloads."""
 
-    html: str
+    stretches: list[str]  # every second one is a mark
+    ids: list[str]  # that a link can lead to
+
+    @classmethod
+    def of(cls, html: str) -> "Unplaced":
+        return cls(_OF_PLACE.split(html), re.findall(r' id="(roc-[^"]+)"', html))
+
+
+class Fragment(NamedTuple):
+    html: Unplaced
     files: Mapping[str, Served]
 
     def placed(self, anchor: str, address: Callable[[str, Served], str], root: str = ".") -> str:
         """`root` is the way from the page to the top of the site."""
-        html = self.html.replace(ANCHOR, escape(anchor)).replace(SITE_ROOT, escape(root))
-        return _DOWNLOAD.sub(lambda mark: escape(address(mark[1], self.files[mark[1]])), html)
+        filled = {ANCHOR: escape(anchor), SITE_ROOT: escape(root)}
+        stretches = list(self.html.stretches)
+        for mark in set(stretches[1::2]) - filled.keys():
+            name = mark.removeprefix("<download ").removesuffix(">")
+            filled[mark] = escape(address(name, self.files[name]))
+        stretches[1::2] = [filled[mark] for mark in stretches[1::2]]
+        return "".join(stretches)
 
 
 def assembled(
@@ -109,4 +123,4 @@ def _title(piece: Piece, own: Words[T]) -> Iterator[str | T]:
 def as_fragment(rendered: Rendered, download: bytes = b"") -> Fragment:
     """A block that belongs to no page, with its words as plain text."""
     html = "".join(assembled(rendered, dict[str, Words[str]]()))
-    return Fragment(html, rendered.served | {PAGE_DOWNLOAD: Served("", download)})
+    return Fragment(Unplaced.of(html), rendered.served | {PAGE_DOWNLOAD: Served("", [download])})

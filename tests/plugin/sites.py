@@ -2,10 +2,12 @@
 
 import logging
 import os
+import re
 import subprocess
 import sys
 import zipfile
 from textwrap import dedent, indent
+from urllib.parse import unquote_to_bytes
 
 import numpy as np
 import pytest
@@ -26,6 +28,9 @@ EXTENSIONS += [
     for name in ("superfences", "snippets", "details", "arithmatex", "inlinehilite")
 ]
 EXTENSIONS += [{"pymdownx.tabbed": {"alternate_style": True}}]
+
+FILE_LINKS = 'a[download]:not([href^="data:"])'
+_IN_LINK = rb'href="data:text/csv,([^"]*)" download="([^"]*)"'
 
 
 def block(*lines, margin=""):
@@ -100,10 +105,12 @@ class Folder:
         return self.html(name).select_one("[role=main], article")
 
     def output(self):
-        """Every file of the built site, with what its zips hold."""
+        """Every file of the built site, with what its zips and its pages' links hold."""
         found = {}
         for path in sorted((self.root / "site").rglob("*.*")):
             found[name := path.relative_to(self.root / "site").as_posix()] = path.read_bytes()
+            for at, (table, own) in enumerate(re.findall(_IN_LINK, found[name])):
+                found[f"{name}/roc-docs/{at}/{own.decode()}"] = unquote_to_bytes(table)
             if path.suffix == ".zip":
                 with zipfile.ZipFile(path) as archive:
                     found |= {
@@ -111,8 +118,16 @@ class Folder:
                     }
         return found
 
+    def downloads(self):
+        """The built site's downloads, by the names under which a reader saves them."""
+        return {
+            re.sub(r".*/([0-9a-f]{16}-)?", "", name): content
+            for name, content in self.output().items()
+            if "roc-docs/" in name and ".zip/" not in name
+        }
+
     def unzip(self, target):
-        [path] = (self.root / "site").rglob("reproduce.zip")
+        [path] = (self.root / "site").rglob("*reproduce.zip")
         with zipfile.ZipFile(path) as archive:
             archive.extractall(target)
         return target

@@ -148,7 +148,7 @@ def test_an_intended_change_to_the_engine_goes_through_the_release_steps(site, r
     assert "A wider interval." in (pages / "2.0/validation/index.html").read_text("utf-8")
     for version in ("1.0", "2.0"):
         page = (pages / version / "index.html").read_text("utf-8")
-        archive = re.search(r"assets/roc-docs/\w+/reproduce.zip", page)[0]
+        archive = re.search(r"assets/roc-docs/\w+-reproduce.zip", page)[0]
         script = f"python -m zipfile -e {archive} z; cd z; python reproduce.py"
         low = float(re.search(r"auc\.low +(\S+)", repository.run(script, pages / version))[1])
         assert f">{low:.3f} to " in page

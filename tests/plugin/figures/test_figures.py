@@ -94,7 +94,7 @@ def test_a_million_rows_make_a_small_figure(site):
 def test_downloads(site):
     svg = site.page(block(RATINGS, "figure: {downloads: [svg, pdf, png]}")).built().svg
     inches = float(svg["viewbox"].split()[2]) / 72
-    files = {name.rpartition("/")[2]: content for name, content in site.output().items()}
+    files = site.downloads()
     picture = imread(io.BytesIO(files["roc-curve.png"]))
     assert picture.shape[1] == round(inches * 300) and picture[..., :3].min() < 0.2
     assert (

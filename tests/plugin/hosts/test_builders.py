@@ -1,7 +1,7 @@
 """The site that `init` writes, under each real builder."""
 
-import base64
 import re
+from urllib.request import urlopen
 
 import pytest
 
@@ -40,7 +40,7 @@ def blocks(site):
     for link in page.select("a[download]"):
         address = link["href"]
         downloads.add(
-            base64.b64decode(address.partition(",")[2])
+            urlopen(address).read()
             if address.startswith("data:")
             else (site.root / "site/guides/a" / address).resolve().read_bytes()
         )

@@ -15,7 +15,7 @@ from tests.plugin.hosts.builders import (
     passes,
     stops,
 )
-from tests.plugin.sites import CT, RATINGS, block, study_csv, words
+from tests.plugin.sites import CT, FILE_LINKS, RATINGS, block, study_csv, words
 
 AUC = "`roc:ct.auc:.3f`"
 
@@ -228,7 +228,7 @@ def test_print_site_has_the_tables_figures_and_downloads(site):
     passes(site.page("# A\n", block("id: ct", RATINGS), AUC, name="deep/er/a.md"), "mkdocs")
     printed = site.html("print_page/index.html")
     assert printed.select(".roc-block svg") and "0.833 to 0.953" in words(printed)
-    links = [link["href"].removeprefix("../") for link in printed.select("a[download]")]
+    links = [link["href"].removeprefix("../") for link in printed.select(FILE_LINKS)]
     assert links and set(links) <= set(site.output())
 
 
@@ -237,7 +237,8 @@ def test_print_site_has_the_tables_figures_and_downloads(site):
 def test_every_build_is_finished(site, builder, fault):
     site.write(
         "spy/sitecustomize.py",
-        "from roc_docs_plugin.site import Site\nSite.finish = lambda _: print('FINISHED')\n",
+        "from roc_docs_plugin.compute.cache import Cache\n"
+        "Cache.prune = lambda *_: print('FINISHED')\n",
     )
     ended = configure(site).page(CT, f"Text. {fault}").run(builder, "build", PYTHONPATH="spy")
     assert (ended.returncode, ended.stdout.count("FINISHED")) == (1 if fault else 0, 1)

@@ -2,11 +2,11 @@ from urllib.parse import urljoin
 
 import pytest
 
-from tests.plugin.sites import CT, RATINGS, block
+from tests.plugin.sites import CT, FILE_LINKS, RATINGS, block
 
 
 def working_downloads(site, page):
-    links = [link["href"] for link in site.html(page).select("a[download]")]
+    links = [link["href"] for link in site.html(page).select(FILE_LINKS)]
     return links and all(urljoin(f"/{page}", link)[1:] in site.output() for link in links)
 
 

@@ -19,8 +19,7 @@ def site(site):
 
 
 def download(site, name):
-    [path] = (site.root / "site").rglob(name)
-    return path.read_text("utf-8-sig")
+    return site.downloads()[name].decode("utf-8-sig")
 
 
 def test_numbers_run_in_page_order_and_references_follow_them(site):

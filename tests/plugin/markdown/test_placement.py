@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 import markdown
 import pytest
 
-from tests.plugin.sites import CT, RATINGS, block, words
+from tests.plugin.sites import CT, FILE_LINKS, RATINGS, block, words
 
 AUC = "`roc:ct.auc:.3f`"
 
@@ -126,9 +126,9 @@ def test_links_and_downloads_under_a_sub_path(site, directories, theme):
     )
     files = site.output()
     links = [
-        link["href"] for link in site.html(pages[0]).select(".roc-block a, link[href*=roc-docs]")
+        link["href"] for link in site.html(pages[0]).select(f"{FILE_LINKS}, link[href*=roc-docs]")
     ]
-    assert len(links) == 3 and all(
+    assert len(links) == 2 and all(
         urljoin(base + pages[0], link).removeprefix(base) in files for link in links
     )
     value = site.html(pages[1]).select_one("a.roc-value")

@@ -116,7 +116,7 @@ def test_it_is_a_figure_like_any_other(site):
     joined = block("method: panels", "panels: [ct.flow, ct.curve]")
     content = site.page("`roc:ct.ref.flow`", block("id: ct", RATINGS, "show: flow", look), joined)
     assert words(content.built().figcaption).startswith("Figure 1. Flow of participants.")
-    files = {name.rpartition("/")[2]: data for name, data in site.output().items()}
+    files = site.downloads()
     assert {"flow.pdf", "flow.png", "flow.tiff"} < files.keys()
     assert "Test positive (n = 57)" in " ".join(files["panels.svg"].decode().split())
 
