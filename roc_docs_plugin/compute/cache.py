@@ -11,8 +11,6 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from roc_docs_plugin.config.files import write_atomically
-
 _ENTRY = re.compile(r"[0-9a-f]{64}(\.\w+)*")
 _SEAL = 32
 
@@ -38,7 +36,8 @@ class Cache:
                 if not self._folder.is_dir():
                     self._folder.mkdir(parents=True, exist_ok=True)
                     (self._folder / ".gitignore").write_text("*\n")
-                write_atomically(self._folder / name, _seal(name, content) + content)
+                # Whoever reads it half written finds the seal broken.
+                (self._folder / name).write_bytes(_seal(name, content) + content)
 
     def drop(self, name: str) -> None:
         """Let the entry go when the cache is pruned, unless it is put again."""

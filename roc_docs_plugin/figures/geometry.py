@@ -9,6 +9,7 @@ Point = tuple[float, float]
 Run = Sequence[Point]
 
 INVISIBLE = 0.2  # how far a simplified line may stray, in points
+_FEW_POINTS = 120  # a line with no more is not worth simplifying
 
 
 class Box(NamedTuple):
@@ -96,9 +97,22 @@ def _distance(point: Point, a: Point, b: Point) -> float:
     return math.dist(point, a if along <= 0 else b if along >= 1 else _between(a, b, along))
 
 
+def _corners(points: Run) -> Run:
+    """Without the points along a level or upright stretch, of which a staircase has many."""
+    kept = list(points[:2])
+    for point in points[2:]:
+        (ax, ay), (bx, by), (x, y) = kept[-2], kept[-1], point
+        is_straight = ax == bx == x or ay == by == y
+        if is_straight and (bx - ax) * (x - bx) + (by - ay) * (y - by) >= 0:
+            kept.pop()
+        kept.append(point)
+    return kept
+
+
 def simplified(points: Run) -> Run:
     """The same line to the eye, with fewer points (Douglas and Peucker)."""
-    if len(points) < 3:
+    points = _corners(points)
+    if len(points) <= _FEW_POINTS:
         return points
     kept, pending = [points[0]], [(0, len(points) - 1)]
     while pending:

@@ -4,6 +4,7 @@ Colours are presentation attributes, which a Content-Security-Policy allows wher
 `style`. On a page each shape also has a class, by which the style sheet recolours it in dark mode.
 """
 
+from functools import lru_cache
 from html import escape
 
 from roc_docs_plugin.figures import lettering, palette
@@ -96,6 +97,7 @@ def _shape(shape: Shape, paint: Attributes) -> str:
     return _element("path", attributes | {"d": "".join(f"M{run}{end}" for run in runs)})
 
 
+@lru_cache(maxsize=1000)  # figures share their axes
 def _text(label: Label) -> str:
     turn = f"rotate(-90 {_number(label.x)} {_number(label.y)})"
     attributes: Attributes = {
@@ -118,9 +120,11 @@ def _element(tag: str, attributes: Attributes, content: str = "") -> str:
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
 
 
+@lru_cache(maxsize=1000)
 def escaped(text: str) -> str:
     return escape(lettering.printable(text))
 
 
+@lru_cache(maxsize=4000)
 def _number(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{value:z.2f}".rstrip("0").rstrip(".")

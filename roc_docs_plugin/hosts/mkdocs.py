@@ -18,6 +18,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, get_relative_url
 
+from roc_docs_plugin import process
 from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
@@ -51,6 +52,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_serving = command == "serve"
+        process.tune()
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cache
 
 from msgspec import field
 
@@ -70,8 +71,14 @@ def in_prose(value: Value, spec: str = "") -> str:
 
 
 def check_format(spec: str) -> None:
-    if not _FORMAT.fullmatch(spec):
+    _type_and_precision(spec)
+
+
+@cache
+def _type_and_precision(spec: str) -> tuple[str, int]:
+    if not (form := _FORMAT.fullmatch(spec)):
         raise InputError(f"`{spec}` is not a number format. Use one such as `.3f`, `.1%` or `,d`.")
+    return form["type"].lower(), int(form["precision"] or 6)
 
 
 def printed(value: Value, spec: str = "") -> str:
@@ -118,9 +125,7 @@ def places_in(value: Value, spec: str) -> int:
     assert isinstance(number, int | float)
     if not spec and value.text is not None:
         return places_of(value.text)
-    form = _FORMAT.fullmatch(spec or _usual_format(value))
-    assert form is not None
-    kind, precision = form["type"].lower(), int(form["precision"] or 6)
+    kind, precision = _type_and_precision(spec or _usual_format(value))
     if not kind and not (isinstance(number, int) and spec in (",", "_")):
         raise InputError(
             f"the format `{spec}` has no type, so it would not print what you mean. "
@@ -128,9 +133,10 @@ def places_in(value: Value, spec: str) -> int:
         )
     if kind == "d" and number % 1:
         raise InputError(f"the format `{spec}` is for whole numbers. Try `.3f`.")
-    magnitude = Decimal(repr(number)).adjusted()
-    by_kind = {"f": precision, "%": precision + 2, "e": precision - magnitude}
-    return (by_kind | {"g": max(precision, 1) - 1 - magnitude}).get(kind, 0)
+    if kind in ("e", "g"):
+        after_first_digit = precision if kind == "e" else max(precision, 1) - 1
+        return after_first_digit - Decimal(repr(number)).adjusted()
+    return {"f": precision, "%": precision + 2}.get(kind, 0)
 
 
 def printed_number(value: Value, spec: str) -> int | float | None:

@@ -13,10 +13,11 @@ MINUS = "−"
 
 # Every view prints numbers at many depths, so the style is not passed down to each.
 _STYLE: ContextVar[Style] = ContextVar("style")
+_USUAL = Style()
 
 
 def style() -> Style:
-    return _STYLE.get(Style())
+    return _STYLE.get(_USUAL)
 
 
 @contextmanager
@@ -62,7 +63,7 @@ def typeset(number: str, kind: str = "number") -> str:
         # Beside a decimal comma, a comma between thousands would mislead.
         marks = {".": own.decimal_mark, ",": "\u202f" if own.decimal_mark == "," else ","}
         number = number.translate(str.maketrans(marks))
-    return re.sub(r"(?<![eE])-", MINUS, number)
+    return re.sub(r"(?<![eE])-", MINUS, number) if "-" in number else number
 
 
 def interval_text(low: str, high: str) -> str:

@@ -29,6 +29,7 @@ def column_roles(keys: type[Keys]) -> dict[str, Role]:
     return {key: role for key, role in roles.items() if role}
 
 
+@cache
 def reading_keys(keys: type[Keys]) -> list[str]:
     """The keys that name no column and only describe or select a table's rows.
 
