@@ -38,10 +38,10 @@ def compute(job: Job) -> Computed:
     record, call = result.record(job.extras), json.dumps(arguments)
     if record.method != job.method:
         raise InputError(f'the method `{job.method}` must begin with `Findings("{job.method}")`.')
+    if not job.is_for_site:
+        return Computed(record, call)
     samples = result.samples if carrying or isinstance(result.inputs, SampleKeys) else []
     known = {sample.curve.name: footprint_of(sample) for sample in samples}
-    if not job.is_for_site:
-        return Computed(record, call, footprints=known)
     copy = _copy(job, result, is_long=len(call) > LONGEST_CALL)
     reads_files = bool(job.files or (copy and copy.arguments))
     software = {"python": ".".join(map(str, sys.version_info[:2]))}

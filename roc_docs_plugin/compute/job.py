@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field, structs, to_builtins
 
-from roc_docs_plugin.config.fingerprints import environment_fingerprint, fingerprint
+from roc_docs_plugin.config.fingerprints import fingerprint
 from roc_docs_plugin.config.presentation import Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_engine.errors import KeyPath
@@ -87,7 +87,7 @@ class Job(Struct, frozen=True, dict=True):
 
     @cached_property
     def key(self) -> str:
-        """Where the cache keeps the result. Prose plays no part, so editing it computes nothing."""
+        """All but the code that decides the result. Editing prose computes nothing."""
         data = {name: file.sha256 for name, file in self.files.items()}
         shown = self.printing and to_builtins(structs.replace(self.printing, quoted={}))
         inputs = (
@@ -100,7 +100,7 @@ class Job(Struct, frozen=True, dict=True):
             self.stored,
             self.is_for_site,
         )
-        return fingerprint(environment_fingerprint(self.method), inputs, to_builtins(self.taken))
+        return fingerprint(inputs, to_builtins(self.taken))
 
 
 def private_data(arguments: dict[str, Any]) -> list[str]:

@@ -60,9 +60,10 @@ def source_of(package: str) -> dict[str, bytes]:
     return _snapshots[package]
 
 
-# Read on import, as close as can be to when Python read them.
-source_of(ENGINE)
-source_of(PLUGIN)
+def note_source() -> None:
+    """Read our files now, close to when Python read them: a server may need them much later."""
+    source_of(ENGINE)
+    source_of(PLUGIN)
 
 
 def source_is_current() -> bool:

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Any
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.problems import Place, Problem, ProblemError
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import check
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 PLUGIN = "roc-docs"
 RESULTS = "roc.results"
@@ -23,7 +24,7 @@ SNIPPETS = "pymdownx.snippets"
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 _CONFIG_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 # `exclude_docs` adds to these patterns, so it can take a file back.
-_EXCLUDED_BY_DEFAULT = GitIgnoreSpec.from_lines([".*", "/templates/"])
+_EXCLUDED_BY_DEFAULT = (".*", "/templates/")
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Project:
     options: Options = field(default_factory=Options)
     snippets: Mapping[str, Any] | None = None  # that extension's settings, if it is on
     theme_folder: Path | None = None
-    exclude_docs: GitIgnoreSpec | None = None
-    draft_docs: GitIgnoreSpec | None = None
+    exclude_docs: "GitIgnoreSpec | None" = None
+    draft_docs: "GitIgnoreSpec | None" = None
     sub_sites: tuple[internals.SubSite, ...] = ()
     config_file: Path | None = None
     confined: bool = True  # False for a command on the user's own block, which may read any file
@@ -92,7 +93,9 @@ class Project:
     @cached_property
     def published(self) -> list[str]:
         """The files that a build publishes."""
-        excluded = _EXCLUDED_BY_DEFAULT
+        from pathspec import GitIgnoreSpec  # `roc-docs run` has no need of it
+
+        excluded = GitIgnoreSpec.from_lines(_EXCLUDED_BY_DEFAULT)
         if self.exclude_docs:
             excluded = GitIgnoreSpec([*excluded.patterns, *self.exclude_docs.patterns])
         kept = {
@@ -135,6 +138,7 @@ def load_project(config_file: Path) -> Project:
     import yaml
     from mkdocs.exceptions import ConfigurationError
     from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+    from pathspec import GitIgnoreSpec
 
     root, place = config_file.absolute().parent, Place(config_file.name, 1)
     loader = get_yaml_loader(yaml.SafeLoader)

@@ -8,6 +8,7 @@ from pathlib import Path
 from mkdocs.utils import clean_directory
 
 from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.config.fingerprints import note_source
 from roc_docs_plugin.config.project import Project, files_under
 from roc_docs_plugin.guards.leaks import PrivateFiles, leaks
 from roc_docs_plugin.guards.leftovers import leftovers, reference_in_address
@@ -17,6 +18,7 @@ from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 
 class Build:
     def __init__(self, project: Project, output: Path, *, is_serving: bool) -> None:
+        note_source()
         self.project, self.output, self.is_serving = project, output, is_serving
         self.answers = Answers(project)
         self.library = self.answers.library

@@ -12,7 +12,11 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.gate import quoted_scores
 from roc_docs_plugin.compute.job import Job
 from roc_docs_plugin.compute.stored import StoredResults
-from roc_docs_plugin.config.fingerprints import source_is_current
+from roc_docs_plugin.config.fingerprints import (
+    environment_fingerprint,
+    fingerprint,
+    source_is_current,
+)
 from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.render.look import Look
 from roc_docs_plugin.render.rendered import Rendered
@@ -31,13 +35,22 @@ class Runner:
         self.cache, self.stored = cache, StoredResults(project.root)
         self._processes = project.options.concurrency or _cores()
         self._computed: dict[str, Computed | list[Fault]] = {}
+        self._is_cached = project.options.cache
+        self._names: dict[str, str] = {}
         self._kept: dict[str, bytes] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
 
+    def name_of(self, job: Job) -> str:
+        """Of its result. One that outlives this run is also named by the code that computed it."""
+        if job.key not in self._names:
+            code = environment_fingerprint(job.method) if self._is_cached else ""
+            self._names[job.key] = fingerprint(code, job.key)
+        return self._names[job.key]
+
     @property
     def jobs(self) -> set[str]:
-        """The keys of the jobs that were asked for."""
-        return set(self._computed)
+        """The names of the results that were asked for."""
+        return set(self._names.values())
 
     def computed(self, job: Job) -> Computed:
         self.prepare([(job, None)])
@@ -46,7 +59,7 @@ class Runner:
     def rendered(self, job: Job, look: Look) -> Rendered:
         self.prepare([(job, look)])
         computed = _unless_faulty(self._computed[job.key])
-        return _unless_faulty(self._rendered[_rendering_name(job, computed, look)])
+        return _unless_faulty(self._rendered[self._rendering_name(job, computed, look)])
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
         """Other finished work, such as a page's download."""
@@ -64,7 +77,7 @@ class Runner:
             if computed is None:
                 tasks[_digest(job.key, look)] = Task(job, look)
             elif look and isinstance(computed, Computed):
-                name = _rendering_name(job, computed, look)
+                name = self._rendering_name(job, computed, look)
                 if name not in self._rendered and (cached := self.cache.get(name)):
                     self._rendered[name] = msgpack.decode(cached, type=Rendered)
                 if name not in self._rendered:
@@ -93,7 +106,7 @@ class Runner:
         if job.key not in self._computed:
             if job.stored:
                 self._computed[job.key] = self.stored.result(job)
-            elif cached := self.cache.get(job.key):
+            elif cached := self.cache.get(self.name_of(job)):
                 computed = json.decode(cached, type=Computed)
                 # A cached result has passed the gate, so it has only the scores that were quoted.
                 quoted = quoted_scores(computed.record, job.printing) if job.printing else {}
@@ -106,16 +119,15 @@ class Runner:
         if task.computed is None:
             self._computed[job.key] = computed or done.faults
             if computed:
-                self.cache.put(job.key, json.encode(computed))
+                self.cache.put(self.name_of(job), json.encode(computed))
         if task.look and computed:
-            name = _rendering_name(job, computed, task.look)
+            name = self._rendering_name(job, computed, task.look)
             self._rendered[name] = done.rendered or done.faults
             if done.rendered:
                 self.cache.put(name, msgpack.encode(done.rendered))
 
-
-def _rendering_name(job: Job, computed: Computed, look: Look) -> str:
-    return f"{job.key}.{_digest(computed.quoted, look)}"
+    def _rendering_name(self, job: Job, computed: Computed, look: Look) -> str:
+        return f"{self.name_of(job)}.{_digest(computed.quoted, look)}"
 
 
 def _digest(*parts: object) -> str:

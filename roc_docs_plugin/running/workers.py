@@ -1,37 +1,40 @@
-"""Share tasks between this process and workers, once that is worth their start-up.
+"""Share tasks between processes, once that is worth their start-up.
 
 Unlike the standard library's, loky's workers need neither `fork` nor a guard in the program that
 called the builder.
 """
 
+import gc
+import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
+from multiprocessing import get_context
 
 from roc_docs_plugin import process
 from roc_docs_plugin.running.performing import Done, Task, perform
 from roc_engine.errors import Fault
 
-START_UP_SECONDS = 0.15  # by so much a worker lags, as this process must load NumPy too
-SMALL_TASK_SECONDS = 0.005
-MANY_TASKS = 16  # for each process
+# A new process must load the libraries again, and a forked one has them.
+START_UP_SECONDS = {"loky": 0.5, "fork": 0.05}
+SMALL_TASK_SECONDS = 0.004
 
 _DIED = Fault("the process that computed this block died, perhaps for lack of memory.")
 
-Outcomes = Iterator[tuple[int, Done]]
 
-
-def perform_all(tasks: Sequence[Task], most: int) -> Outcomes:
-    """Each task's number and outcome, in any order. At most `most` processes compute."""
+def perform_all(tasks: Sequence[Task], most: int) -> Iterator[tuple[int, Done]]:
+    """Each task's number and outcome, in any order."""
     waiting, durations = deque(range(len(tasks))), list[float]()
     while waiting:
         # The first task also pays for the imports, so unless it is slow it says little.
         telling = durations[1:] or [each for each in durations if each > 2]
         typical = sum(telling) / len(telling) if telling else SMALL_TASK_SECONDS
-        lag = START_UP_SECONDS * (3 if durations else 1)
-        processes = min(most, len(waiting), int(typical * len(waiting) / lag))
+        start_up = START_UP_SECONDS[_start_method() if durations else "loky"]
+        processes = min(most, len(waiting), int(typical * len(waiting) / start_up))
         if processes > 1:
-            yield from _shared({number: tasks[number] for number in waiting}, processes)
+            yield from _in_workers({number: tasks[number] for number in waiting}, processes)
             return
         number, start = waiting.popleft(), time.perf_counter()
         done = perform(tasks[number])
@@ -39,30 +42,33 @@ def perform_all(tasks: Sequence[Task], most: int) -> Outcomes:
         yield number, done
 
 
-def _shared(tasks: dict[int, Task], processes: int) -> Outcomes:
-    """The workers start at the first task. If this process joins in, it starts at the last."""
+def _start_method() -> str:
+    """Forking is safe only on Linux, and not beside threads such as a server's."""
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "loky"
+
+
+def _start_worker() -> None:
+    process.tune()
+    gc.freeze()  # loky collects every second, which would copy all that a fork shares
+
+
+def _in_workers(tasks: dict[int, Task], processes: int) -> Iterator[tuple[int, Done]]:
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
-    # A worker holds several tasks in advance, so a few are shared fairly only among workers.
-    joins_in = len(tasks) >= MANY_TASKS * processes
-    workers = processes - 1 if joins_in else processes
     while tasks:
-        pool = ProcessPoolExecutor(workers, initializer=process.tune)
+        context = get_context(_start_method())
+        pool = ProcessPoolExecutor(processes, context=context, initializer=_start_worker)
         try:
-            queue = deque((number, pool.submit(perform, task)) for number, task in tasks.items())
-            while queue:
-                if joins_in and not queue[0][1].done() and queue[-1][1].cancel():
-                    done = perform(tasks[number := queue.pop()[0]])
-                else:
-                    number, future = queue.popleft()
-                    done = future.result()
-                del tasks[number]
-                yield number, done
+            futures = {pool.submit(perform, task): number for number, task in tasks.items()}
+            for future in as_completed(futures) if processes > 1 else futures:
+                done = future.result()
+                del tasks[futures[future]]
+                yield futures[future], done
         except BrokenProcessPool:
             # A death ends every task. With one worker, the first that is left is its cause.
-            if workers == 1:
+            if processes == 1:
                 del tasks[number := next(iter(tasks))]
                 yield number, Done(faults=[_DIED])
-            workers, joins_in = 1, False
+            processes = 1
         finally:
             pool.shutdown(wait=False, kill_workers=bool(tasks))

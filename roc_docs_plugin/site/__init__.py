@@ -95,8 +95,9 @@ class Site(Values):
         ]
 
     def jobs(self) -> set[str]:
-        """The keys of the jobs whose results the cache should keep."""
-        return {plan.job.key for plan in self.plans(self.library.blocks)} | self.runner.jobs
+        """The names of the results that the cache should keep."""
+        jobs = (plan.job for plan in self.plans(self.library.blocks))
+        return {*map(self.runner.name_of, jobs), *self.runner.jobs}
 
     def check_block(self, block: Block) -> None:
         """Raise all that is wrong with a block, its derived values and its claims."""

@@ -67,7 +67,7 @@ def _corners(ranking: Ranking) -> Columns:
         ranking.below.searchsorted(marks * ranking.n),
     )
     near = np.concatenate([place + offset for place in passed for offset in (-1, 0)])
-    steps = np.unique(near.clip(0, len(ranking.steps) - 1))[::-1]
+    steps = np.flatnonzero(np.bincount(near.clip(0, len(ranking.steps) - 1)))[::-1]
     top, rise = ranking.staircase.tp[0, steps], ranking.staircase.cases[0, steps]
     tn = np.r_[ranking.n, np.c_[ranking.upto[steps], ranking.below[steps]].ravel(), 0]
     tp = np.r_[0, np.c_[top - rise, top].ravel(), ranking.m]

@@ -118,10 +118,11 @@ def _plain(chunk: Any, mark: str) -> Any:
 
 def _parsed(text: Any, plain: Callable[[Any], Any]) -> Numbers:
     """Whole numbers stay integers, so that those past 2^53 keep their order."""
-    for integer in (np.int64, np.uint64):
+    values, absent = _cast(text, plain, np.float64)  # first, for a cast to integers would take 0x1F
+    # Arrow is slow to refuse a column of fractions.
+    for integer in (np.int64, np.uint64) if (values == np.trunc(values)).all() else ():
         with suppress(pa.ArrowInvalid):
             return _cast(text, plain, integer)
-    values, absent = _cast(text, plain, np.float64)
     if past_exact(values):
         exact = as_text(pa.chunked_array(map(plain, text.chunks), text.type))
         if pc.any(_matches(exact, "[-+]?[0-9]{16,}")).as_py():
@@ -135,10 +136,9 @@ def _cast(text: Any, plain: Callable[[Any], Any], dtype: type[np.number[Any]]) -
     start = 0
     for chunk in map(plain, text.chunks):
         rows = slice(start, start := start + len(chunk))
-        numbers = chunk.cast(pa.float64())  # first, for the cast to integers would take 0x1F
+        digits = chunk if dtype is np.float64 else pc.ascii_ltrim(chunk, "+")
+        numbers = digits.cast(pa.from_numpy_dtype(dtype))
         absent[rows] = to_numpy(numbers.is_null(nan_is_null=True))
-        if dtype is not np.float64:
-            numbers = pc.ascii_ltrim(chunk, "+").cast(pa.from_numpy_dtype(dtype))
         values[rows] = to_numpy(numbers)
     return Numbers(values, if_any(absent))
 
