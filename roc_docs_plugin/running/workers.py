@@ -1,23 +1,20 @@
 """Share tasks between processes, once that is worth their start-up.
 
-Unlike the standard library's, loky's workers need neither `fork` nor a guard in the program that
-called the builder.
+Unlike the standard library's, loky's workers need no guard in the program that called the builder
+where they cannot be forked.
 """
 
 import gc
-import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
-from multiprocessing import get_context
+from pathlib import Path
 
 from roc_docs_plugin import process
 from roc_docs_plugin.running.performing import Done, Task, perform
 from roc_engine.errors import Fault
 
-# A new process must load the libraries again, and a forked one has them.
 START_UP_SECONDS = {"loky": 0.5, "fork": 0.05}
 SMALL_TASK_SECONDS = 0.004
 
@@ -31,7 +28,7 @@ def perform_all(tasks: Sequence[Task], most: int) -> Iterator[tuple[int, Done]]:
         # The first task also pays for the imports, so unless it is slow it says little.
         telling = durations[1:] or [each for each in durations if each > 2]
         typical = sum(telling) / len(telling) if telling else SMALL_TASK_SECONDS
-        start_up = START_UP_SECONDS[_start_method() if durations else "loky"]
+        start_up = START_UP_SECONDS[_start_method()]
         processes = min(most, len(waiting), int(typical * len(waiting) / start_up))
         if processes > 1:
             yield from _in_workers({number: tasks[number] for number in waiting}, processes)
@@ -43,8 +40,8 @@ def perform_all(tasks: Sequence[Task], most: int) -> Iterator[tuple[int, Done]]:
 
 
 def _start_method() -> str:
-    """Forking is safe only on Linux, and not beside threads such as a server's."""
-    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "loky"
+    """Forking is safe only on Linux, and not beside a server's or a library's threads."""
+    return "fork" if len(list(Path("/proc/self/task").glob("*"))) == 1 else "loky"
 
 
 def _start_worker() -> None:
@@ -54,6 +51,7 @@ def _start_worker() -> None:
 
 def _in_workers(tasks: dict[int, Task], processes: int) -> Iterator[tuple[int, Done]]:
     from loky import BrokenProcessPool, ProcessPoolExecutor
+    from loky.backend.context import get_context
 
     while tasks:
         context = get_context(_start_method())

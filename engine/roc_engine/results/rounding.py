@@ -1,12 +1,14 @@
 """Rounding as a person does it: the decimal number, with halves away from zero."""
 
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 # Past this many digits a computed float is noise, which must not decide a half.
 _TRUE_DIGITS = 12
 _EXACT = Context(prec=800, rounding=ROUND_HALF_UP)
 
 
+@lru_cache(maxsize=1000, typed=True)  # a value prints in several places
 def rounded(number: float, places: int) -> Decimal:
     """`number` to this many decimals. 23/80 is 0.2875, so to three it is 0.288."""
     exact = Decimal(repr(number))
