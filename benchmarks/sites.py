@@ -15,8 +15,9 @@ PARAGRAPH = (
     "describe. The **reference standard** was read blind to it, and `unclear` counts as missing. "
 )
 SHAPES = {
-    "With prose and search": Shape(100, 10, f"{PARAGRAPH * 3}\n\n" * 4),
-    "Bare": Shape(100, 10, "", has_search=False),
+    "Articles": Shape(250, 4, f"{PARAGRAPH * 3}\n\n" * 8),
+    "Short pages": Shape(250, 4),
+    "Blocks alone": Shape(100, 10, "", has_search=False),
 }
 
 

@@ -42,7 +42,7 @@ class Conversion:
 
     def tokenized(self, lines: list[str]) -> list[str]:
         """The lines with a token for each block and inline value, and with generated sections."""
-        found, page = scan(lines), self._page
+        found, page = self._page.scan(lines), self._page
         blocks = page.blocks_in(found)
         self._answers.meet(page, blocks)
         self._blocks = PageBlocks(self._answers, page, blocks, self._host, with_ids=self._with_ids)

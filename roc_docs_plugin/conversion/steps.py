@@ -130,7 +130,11 @@ class _AddWords(_Step, Treeprocessor):
         if conversion := self.state.conversion:
             for holder in list(root.iter()):
                 text = "".join([holder.text or "", *(child.tail or "" for child in holder)])
-                for words in conversion.words_for_markdown(text) if holder.tag != "code" else ():
+                if holder.tag == "code" or not TOKEN.search(text):
+                    continue
+                if TOKEN.fullmatch(holder.text or ""):
+                    holder.text = AtomicString(holder.text)  # it has nothing for Markdown to find
+                for words in conversion.words_for_markdown(text):
                     holder.append(words)
                     self.state.words.append((holder, words))
 
@@ -187,7 +191,7 @@ class _FillTree(_Step, Treeprocessor):
 
 def _around_blocks(element: Element) -> list[Element]:
     """A paragraph cannot hold a block, so it ends before one and starts again after it."""
-    if element.tag != "p" or element.find("div[@class='roc-block']") is None:
+    if element.tag != "p" or all(child.get("class") != "roc-block" for child in element):
         return [element]
     parts = [Element("p", element.attrib)]
     parts[0].text = element.text

@@ -64,7 +64,7 @@ class Page:
                 quote = Quote(span.reference, source, span.line, span.start)
                 self._spans[span.reference].append(quote)
                 self._spans[_in_its_line(span, source.lines)].append(quote)
-        found = sources[0].scan if lines is sources[0].lines else scan(lines)
+        found = self.scan(lines)
         self.blocks: list[Block] = []
         self.blocks = self.blocks_in(found)
         self._numbers = {block: number for number, block in enumerate(self.blocks)}
@@ -78,6 +78,12 @@ class Page:
         used = {fence.body for fence in found.fences}
         self.other_quotes = [quote for body, quote in captions if body in used]
         self.other_quotes += [quote for span, quote in quotes if span.in_code]
+
+    def scan(self, lines: list[str]) -> Scan:
+        """Most pages reach Markdown as they are in their file, but for blank lines at the end."""
+        own = self.sources[0]
+        is_same = "\n".join(lines).rstrip("\n") == "\n".join(own.lines).rstrip("\n")
+        return own.scan if is_same else scan(lines)
 
     @property
     def met_blocks(self) -> list[Block]:

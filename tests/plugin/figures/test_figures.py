@@ -49,11 +49,12 @@ def test_the_drawn_curve_is_the_ratings_own(site):
         re.findall(r"[ML]([\d.]+) ([\d.]+)", svg.select_one(".roc-series-1")["d"]), float
     )
     rates = np.c_[(drawn[:, 0] - left) / width * 58, (top + height - drawn[:, 1]) / height * 51]
-    # Straight from point to point, as tied scores are. The point for 3 lies on such a line.
+    # Straight from point to point, as tied scores are.
     assert np.unique(rates.round(1), axis=0).tolist() == [
         [0, 0],
         [2, 33],
         [13, 44],
+        [19, 46],
         [25, 48],
         [58, 51],
     ]

@@ -1,4 +1,8 @@
 import os
+import sys
+from threading import Event, Thread
+
+import pytest
 
 from roc_docs_plugin.compute.job import Job
 from roc_docs_plugin.running import workers
@@ -13,7 +17,12 @@ class Fatal:
         return os._exit, (1,)
 
 
-def test_workers_give_the_same_page(site, monkeypatch):
+@pytest.fixture
+def eager(monkeypatch):
+    monkeypatch.setattr(workers, "START_UP_SECONDS", dict.fromkeys(workers.START_UP_SECONDS, 1e-9))
+
+
+def test_workers_give_the_same_page(site, eager, monkeypatch):
     site.write("data/study.csv", study_csv())
     site.page(
         block(*STUDY),
@@ -24,15 +33,35 @@ def test_workers_give_the_same_page(site, monkeypatch):
     expected = str(site.built())
     site.configure({"cache": False, "concurrency": 2})
     share, shared = workers._in_workers, []
-    monkeypatch.setattr(workers, "START_UP_SECONDS", 1e-9)
     monkeypatch.setattr(
         workers, "_in_workers", lambda tasks, most: shared.extend(tasks) or share(tasks, most)
     )
     assert str(site.built()) == expected and shared == [0, 1, 2]
 
 
-def test_a_worker_that_dies_fails_only_its_own_block(monkeypatch):
-    monkeypatch.setattr(workers, "START_UP_SECONDS", 1e-9)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_forked_workers_give_the_same_page(site):
+    site.write("data/study.csv", study_csv())
+    site.page(*(block(*STUDY, f"level: 0.{60 + at}") for at in range(40)))
+    site.configure({"cache": False, "concurrency": 1})
+    expected = str(site.built())
+    site.configure({"cache": False, "concurrency": 2})
+    spy = "import os; os.register_at_fork(before=lambda: print('FORKED', flush=True))"
+    site.write("spy/sitecustomize.py", spy)
+    ended = site.run("mkdocs", "build", "--strict", PYTHONPATH="spy")
+    assert (ended.returncode, ended.stdout.count("FORKED")) == (0, 2)
+    assert str(site.html().select_one("[role=main]")) == expected
+
+
+def test_nothing_is_forked_beside_a_thread():
+    Thread(target=(ended := Event()).wait).start()
+    try:
+        assert workers._start_method() == "loky"
+    finally:
+        ended.set()
+
+
+def test_a_worker_that_dies_fails_only_its_own_block(eager):
     sound = Task(Job("roc", {"cases": [2, 3], "controls": [1, 2]}))
     outcomes = dict(workers.perform_all([sound, Task(Job("roc", {"cases": Fatal()})), sound], 2))
     assert [outcomes[at].computed.record.values["auc"].value for at in (0, 2)] == [0.875] * 2
