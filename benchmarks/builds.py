@@ -83,7 +83,8 @@ def write_site(folder: Path, plugin: str, block: str, shape: Shape, seed: int) -
 
 def build(site: Path, *, cold: bool = False) -> None:
     if cold:
-        shutil.rmtree(site / ".cache", ignore_errors=True)
+        for folder in (".cache", "site"):
+            shutil.rmtree(site / folder, ignore_errors=True)
     command(sys.executable, "-m", "mkdocs", "build", "--strict", folder=site)
 
 
@@ -100,7 +101,7 @@ def main(seed: int) -> None:
                 "roc-docs, warm": lambda: build(ours),
                 "markdown-exec": lambda: build(peer),
             },
-            5,
+            9,
         )
         assert all(
             (site / "site/page24/index.html").read_text().count("<svg") > 4 for site in (ours, peer)

@@ -73,7 +73,7 @@ def timed(file: Path) -> dict[str, float]:
         "m.roc_auc_score(d.outcome, d.a)"
     )
     runners["pandas"] = partial(command, sys.executable, "-c", code, folder=file.parent)
-    return race(runners, 3)
+    return race(runners, 7)
 
 
 def main(seed: int) -> None:

@@ -1,5 +1,7 @@
 """A large locked site: deploying it, saving a page under `serve`, and moving its pages."""
 
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +23,10 @@ SHAPES = {
 }
 
 
+def start_serving(site: Path) -> None:
+    load_config(str(site / "mkdocs.yml")).plugins.on_startup(command="serve", dirty=False)
+
+
 def save_a_page(site: Path) -> None:
     """The build that a server runs after an edit, in a process that has built the site before."""
     with (site / "docs/index.md").open("a") as page:
@@ -39,11 +45,17 @@ def large_site(name: str, seed: int, folder: Path) -> None:
     }
     cli("lock", folder=sites["ours"])
     cold = seconds(partial(build, sites["ours"], cold=True))
-    warm = race({key: partial(build, site) for key, site in sites.items()}, 3)
+    warm = race({key: partial(build, site) for key, site in sites.items()}, 5)
     size = sum(file.stat().st_size for file in sites["ours"].glob("site/**/*") if file.is_file())
-    savings = {key: partial(save_a_page, site) for key, site in sites.items()}
-    race(savings, 1)
-    rebuilt = race(savings, 3)
+    with ExitStack() as stack:
+        savings = {}
+        for key, site in sites.items():
+            server = stack.enter_context(ProcessPoolExecutor(1, None, start_serving, (site,)))
+            savings[key] = lambda server=server, site=site: server.submit(
+                save_a_page, site
+            ).result()
+        race(savings, 1)
+        rebuilt = race(savings, 5)
     times = duration(warm["plain"]), duration(cold), *map(over_no_computing, (warm, rebuilt))
     row(name, *times, f"{size / 1e6:.0f} MB")
 

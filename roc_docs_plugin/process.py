@@ -9,6 +9,6 @@ def tune() -> None:
     # Idle BLAS threads would otherwise spin on the other cores for a tenth of a second.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Nearly all that a run makes lasts until it ends. Looking for garbage among it, all along and
-    # once more at the exit, would take a fifth of its time. A server still looks now and then.
-    gc.set_threshold(100_000, 1, 1)
+    # once more at the exit, would take a fifth of its time.
+    gc.set_threshold(20_000)
     atexit.register(gc.freeze)

@@ -21,7 +21,7 @@ from roc_docs_plugin.config import internals
 from roc_docs_plugin.conversion.conversion import TOKEN, Conversion
 from roc_docs_plugin.conversion.host import Host
 from roc_docs_plugin.markdown.scanner import count_openings
-from roc_docs_plugin.markdown.source import LINE_END
+from roc_docs_plugin.markdown.source import split_lines
 from roc_docs_plugin.problems import ProblemError
 
 _TIE = re.compile(r"<!-- roc-docs page: ([0-9a-f]*) -->")
@@ -85,7 +85,7 @@ class _Tokenize(_Step, Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         state = self.state
         state.conversion, state.is_tree_done = None, False
-        lines = LINE_END.split("\n".join(lines))[::2]
+        lines = split_lines("\n".join(lines))
         answers, page = state.host.locate(self.md, state.page, lines)
         if not answers.project.options.enabled:
             return lines
@@ -175,6 +175,9 @@ class _FillTree(_Step, Treeprocessor):
 
         element.text, children = split(element.text)
         for child in element:
+            if not _has_token(child):
+                children.append(child)
+                continue
             self.fill(conversion, child, is_plain, is_math)
             child.tail, following = split(child.tail)
             children += [*_around_blocks(child), *following]
@@ -187,6 +190,13 @@ class _FillTree(_Step, Treeprocessor):
             contents: Any = self.md.treeprocessors["toc"]
             words = re.sub("\x02[^\x03]*\x03", "", conversion.as_names(text))
             heading.set("id", toc.unique(contents.slugify(words, contents.sep), self.state.ids))
+
+
+def _has_token(element: Element) -> bool:
+    """In it, in what it holds, or just after it."""
+    texts = [*element.itertext(), element.tail]
+    texts += [value for each in element.iter() for _, value in each.items()]
+    return bool(TOKEN.search("".join(filter(None, texts))))
 
 
 def _around_blocks(element: Element) -> list[Element]:

@@ -12,6 +12,10 @@ from roc_docs_plugin.problems import Place, ProblemError
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
+def split_lines(text: str) -> list[str]:
+    return LINE_END.split(text)[::2] if "\r" in text else text.split("\n")
+
+
 @dataclass(frozen=True)
 class Source:
     name: str  # as messages give it
@@ -27,7 +31,7 @@ class Source:
         except UnicodeDecodeError as error:
             place = Place(name, error.object[: error.start].count(b"\n") + 1)
             raise ProblemError.at(place, "this file is not UTF-8. Save it as UTF-8.") from None
-        return cls(name, LINE_END.split(text)[::2], path)
+        return cls(name, split_lines(text), path)
 
     @cached_property
     def scan(self) -> Scan:

@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
+from multiprocessing import get_context
 from pathlib import Path
 
 from roc_docs_plugin import process
@@ -51,10 +52,9 @@ def _start_worker() -> None:
 
 def _in_workers(tasks: dict[int, Task], processes: int) -> Iterator[tuple[int, Done]]:
     from loky import BrokenProcessPool, ProcessPoolExecutor
-    from loky.backend.context import get_context
 
     while tasks:
-        context = get_context(_start_method())
+        context = get_context(_start_method())  # importing loky has added its own
         pool = ProcessPoolExecutor(processes, context=context, initializer=_start_worker)
         try:
             futures = {pool.submit(perform, task): number for number, task in tasks.items()}

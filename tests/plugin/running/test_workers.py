@@ -50,6 +50,7 @@ def test_forked_workers_give_the_same_page(site):
     site.write("spy/sitecustomize.py", spy)
     ended = site.run("mkdocs", "build", "--strict", PYTHONPATH="spy")
     assert (ended.returncode, ended.stdout.count("FORKED")) == (0, 2)
+    assert "warning" not in ended.stdout.lower()
     assert str(site.html().select_one("[role=main]")) == expected
 
 
