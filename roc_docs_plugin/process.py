@@ -11,4 +11,5 @@ def tune() -> None:
     # Nearly all that a run makes lasts until it ends. Looking for garbage among it, all along and
     # once more at the exit, would take a fifth of its time.
     gc.set_threshold(20_000)
+    gc.freeze()
     atexit.register(gc.freeze)

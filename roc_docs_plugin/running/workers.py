@@ -4,7 +4,6 @@ Unlike the standard library's, loky's workers need no guard in the program that 
 where they cannot be forked.
 """
 
-import gc
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -45,17 +44,12 @@ def _start_method() -> str:
     return "fork" if len(list(Path("/proc/self/task").glob("*"))) == 1 else "loky"
 
 
-def _start_worker() -> None:
-    process.tune()
-    gc.freeze()  # loky collects every second, which would copy all that a fork shares
-
-
 def _in_workers(tasks: dict[int, Task], processes: int) -> Iterator[tuple[int, Done]]:
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
     while tasks:
         context = get_context(_start_method())  # importing loky has added its own
-        pool = ProcessPoolExecutor(processes, context=context, initializer=_start_worker)
+        pool = ProcessPoolExecutor(processes, context=context, initializer=process.tune)
         try:
             futures = {pool.submit(perform, task): number for number, task in tasks.items()}
             for future in as_completed(futures) if processes > 1 else futures:
