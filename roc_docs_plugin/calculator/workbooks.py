@@ -39,7 +39,10 @@ class _OlderBook(Book):
         def sheet_named(title: str, **_: object) -> Any:
             sheet = older.get_sheet_by_name(title)
             return SimpleNamespace(
-                end=sheet.end, to_python=lambda **_: sheet.to_python(skip_empty_area=False)
+                name=title,
+                merged_cell_ranges=sheet.merged_cell_ranges or [],
+                end=sheet.end,
+                to_python=lambda **_: sheet.to_python(skip_empty_area=False),
             )
 
         adapted: Any = SimpleNamespace(get_sheet_by_name=sheet_named)

@@ -1,9 +1,11 @@
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
 import pytest
+import xlrd
 
 from tests.engine.data.loading import file, refusal, sample, split
 from tests.engine.tables.tables import fetched, saved, words
@@ -147,6 +149,18 @@ def test_each_kind_keeps_the_refusals(name, score, why):
 def test_a_file_cut_short(name):
     content = saved(name).content
     assert "damaged" in refusal(data=file(content[: len(content) // 2]), **KEYS)
+
+
+def test_hidden_rows_of_an_xls_are_those_that_xlrd_sees():
+    content, seen = bytearray(saved("study.xls").content), set()
+    row_records = re.finditer(rb"\x08\x02\x10\x00", content)
+    [flags] = [found.end() + 12 for found in row_records if content[found.end() + 12] & 0x20]
+    for content[flags] in range(0, 256, 17):
+        book = xlrd.open_workbook(file_contents=bytes(content), formatting_info=True)
+        seen.add(is_hidden := any(r.hidden for sheet in book for r in sheet.rowinfo_map.values()))
+        table, _ = fetched(file(bytes(content)), outcome="y")
+        assert table.hidden == ([1] if is_hidden else [])
+    assert seen == {False, True}
 
 
 def test_an_uncalculated_formula_in_ods():

@@ -84,7 +84,8 @@ class Book:
         if self.kind == "xls":
             from roc_engine.tables.formats.workbook.xls import xls_marks
 
-            return xls_marks(self.content, title)
+            sheet = self._book.get_sheet_by_name(title, load_merged_cells=True)
+            return xls_marks(self.content, sheet)
         return (xlsx_marks if self.kind == "xlsx" else ods_marks)(self._archive(), title)
 
     def _archive(self) -> ZipFile:
