@@ -95,7 +95,7 @@ class Answers:
             ]
 
         found = self.ask(None, "private files", list[tuple[str, int, File]], work)
-        find = cache(partial(self.library.data_files.find, may_be_absent=True))
+        find = partial(self.library.data_files.find, may_be_absent=True)
         return [PrivateFile(n, blocks[at], replace(f, path=find(n).path)) for n, at, f in found]
 
     def finish(self, *, has_problems: bool) -> None:

@@ -56,7 +56,6 @@ class Sheets:
         self._referring = [page for page in self._pages if _may_refer_to_others(page)]
         self._sheets: dict[Page | None, tuple[str, AnswerSheet]] = {}
         self._skeleton = cache(self._skeleton_of)
-        self._sha256 = cache(self._sha256_of)
 
     def of(self, page: Page | None) -> AnswerSheet | None:
         """A page's sheet, or the whole site's. A draft has none."""
@@ -78,15 +77,13 @@ class Sheets:
         return None
 
     def _is_current(self, sheet: AnswerSheet) -> bool:
+        find = self._library.data_files.find
         try:
-            files = {name: self._sha256(name) for name in sheet.files}
+            files = {name: find(name, may_be_absent=True).sha256 for name in sheet.files}
             methods = {name: environment_fingerprint(name) for name in sheet.methods}
         except (InputError, ImportError):
             return False  # planning will report it
         return files == sheet.files and methods == sheet.methods
-
-    def _sha256_of(self, name: str) -> str:
-        return self._library.data_files.find(name, may_be_absent=True).sha256
 
     @property
     def have_new_answers(self) -> bool:

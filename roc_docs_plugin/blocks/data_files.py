@@ -3,7 +3,7 @@
 import hashlib
 import os
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -28,8 +28,10 @@ class DataFiles:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._found: dict[Path, File] = {}
+        # One run gets one answer, even if the file changes meanwhile.
+        self.find = cache(self._find)
 
-    def find(self, name: str, *, may_be_absent: bool = False) -> File:
+    def _find(self, name: str, *, may_be_absent: bool) -> File:
         """A file that is absent, and may be, has no path: a stored result can stand in for it."""
         project = self._project
         typed = project.root / name.replace("\\", "/")
