@@ -19,7 +19,8 @@ class Fatal:
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr(workers, "START_UP_SECONDS", dict.fromkeys(workers.START_UP_SECONDS, 1e-9))
+    for name in ("FORK_SECONDS", "START_UP_SECONDS"):
+        monkeypatch.setattr(workers, name, 1e-9)
 
 
 def test_workers_give_the_same_page(site, eager, monkeypatch):
@@ -57,7 +58,7 @@ def test_forked_workers_give_the_same_page(site):
 def test_nothing_is_forked_beside_a_thread():
     Thread(target=(ended := Event()).wait).start()
     try:
-        assert workers._start_method() == "loky"
+        assert not workers._can_fork()
     finally:
         ended.set()
 
