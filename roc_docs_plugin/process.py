@@ -10,6 +10,6 @@ def tune() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Nearly all that a run makes lasts until it ends. Looking for garbage among it, all along and
     # once more at the exit, would take a fifth of its time.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000, 10, 2)
     gc.freeze()
     atexit.register(gc.freeze)
