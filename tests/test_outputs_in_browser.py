@@ -2,9 +2,9 @@
 
 import re
 import subprocess
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from roc_docs_plugin.figures.drawing import draw

@@ -2,10 +2,12 @@
 
 import json
 import sys
-from dataclasses import asdict, replace
 from functools import lru_cache
 from pkgutil import resolve_name
 from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from roc_docs_plugin.compute.computed import Computed, Copy
 from roc_docs_plugin.compute.gate import gated
@@ -61,7 +63,7 @@ def _copy(job: Job, result: Result, is_long: bool) -> Copy | None:
         text = decoded(file).text.decode("utf-8-sig")
         return Copy(files={own: text}, arguments={"data": own})
     clean = clean_copy(result.inputs, result.limits)
-    sources = list(map(asdict, clean.sources))
+    sources = to_builtins(clean.sources)
     rows = sum(len(sample.scores) for sample in result.samples)
     is_read = bool(job.files) or is_long
     if is_private or not (is_read or "counts" in job.arguments or rows <= MOST_GENERATED_ROWS):

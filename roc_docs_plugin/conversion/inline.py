@@ -1,7 +1,8 @@
 """An inline value on its way through Markdown."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from roc_docs_plugin.config.references import Equals, split_bound
 from roc_docs_plugin.markdown.page import Quote
@@ -11,8 +12,7 @@ from roc_docs_plugin.problems import ProblemError
 _MERMAID_SYNTAX = re.compile(r"""["#;|()[\]{}]|<(?=[^\s\d−-])""")
 
 
-@dataclass(frozen=True)
-class Inline:
+class Inline(Struct, frozen=True):
     """An inline value, or the "=" before one that is a bound, such as "< 0.001"."""
 
     quote: Quote

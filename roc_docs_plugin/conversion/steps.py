@@ -5,7 +5,6 @@ Markdown put it: in the tree, or in raw HTML.
 """
 
 import re
-from dataclasses import dataclass, field
 from html import unescape
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -16,6 +15,7 @@ from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
+from msgspec import Struct, field
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.conversion.conversion import TOKEN, Conversion
@@ -37,8 +37,7 @@ def tied(markdown: str, page: str) -> str:
     return f"{markdown}\n<!-- roc-docs page: {page.encode().hex()} -->"
 
 
-@dataclass
-class _State:
+class _State(Struct):
     host: Host
     page: str | None = None
     conversion: Conversion | None = None

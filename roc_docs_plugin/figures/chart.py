@@ -20,15 +20,15 @@ A forest plot of odds ratios, for example:
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 # NaN stands for a value that is not defined, which is not drawn.
 Numbers = Sequence[float]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     label: str
     low: float = 0.0
     high: float = 1.0
@@ -47,8 +47,7 @@ class Axis:
         return is_plain and self.low == 0 and self.high <= 1
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     """Headings and summaries are bold, and the plain rows below a heading are indented."""
 
     name: str
@@ -57,8 +56,7 @@ class Row:
     kind: Literal["plain", "heading", "summary"] = "plain"
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Struct, frozen=True):
     """A vertical axis of named rows. The top row is at y = 0, the next at y = 1, and so on."""
 
     rows: Sequence[Row]
@@ -67,8 +65,7 @@ class Rows:
     right: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     x: Numbers
     y: Numbers
     style: int | None = 0
@@ -77,8 +74,7 @@ class Line:
     solid: bool = False  # for an outline, which its place already tells apart
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Struct, frozen=True):
     """Thin reference lines across the whole plot: vertical at each `x`, horizontal at each `y`."""
 
     x: Numbers = ()
@@ -88,8 +84,7 @@ class Rules:
     solid: bool = False
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(Struct, frozen=True):
     """A translucent fill between two lines."""
 
     x: Numbers
@@ -100,8 +95,7 @@ class Area:
     hatched: bool = False  # tells it from another area of the same colour
 
 
-@dataclass(frozen=True)
-class Region:
+class Region(Struct, frozen=True):
     """A closed outline, such as a confidence ellipse. Without a fill, the outline is dashed."""
 
     x: Numbers
@@ -111,8 +105,7 @@ class Region:
     filled: bool = True
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(Struct, frozen=True):
     """Markers, with intervals if given. An interval that the axis cuts ends in an arrow."""
 
     x: Numbers
@@ -127,8 +120,7 @@ class Points:
     sizes: Numbers = ()  # each marker's area, as a multiple of the usual one
 
 
-@dataclass(frozen=True)
-class Diamonds:
+class Diamonds(Struct, frozen=True):
     """Summary estimates `x` in rows `y`, each as wide as its interval."""
 
     x: Numbers
@@ -139,8 +131,7 @@ class Diamonds:
     label: str = ""
 
 
-@dataclass(frozen=True)
-class Annotation:
+class Annotation(Struct, frozen=True):
     """Text on the plot, next to a point. It moves off other text and, unless centred, curves."""
 
     x: float
@@ -154,8 +145,7 @@ class Annotation:
 Layer = Line | Rules | Area | Region | Points | Diamonds
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     """What a journal or a house style may ask of a figure."""
 
     width_mm: float | None = None  # of the downloads; the text scales with it
@@ -166,8 +156,7 @@ class Look:
     leading_zero: bool = True  # in those of an axis that cannot exceed 1
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(Struct, frozen=True):
     """Layers are clipped to the axes. The legend stands below them, where it can hide nothing."""
 
     name: str  # of its downloads
@@ -183,8 +172,7 @@ class Chart:
     look: Look = Look()
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(Struct, frozen=True):
     """A box of a flow diagram. Its text's first line is bold."""
 
     text: str
@@ -193,8 +181,7 @@ class Stage:
     abreast: bool = False  # those stand side by side, rather than one below another
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(Struct, frozen=True):
     """Boxes and arrows, from the top down."""
 
     name: str
@@ -206,8 +193,7 @@ class Flow:
     look: Look = Look()
 
 
-@dataclass(frozen=True)
-class Panels:
+class Panels(Struct, frozen=True):
     """Charts lettered A, B, C as one figure, whose `look` and `caption` replace theirs.
 
     They stack on a phone. Side by side, charts with the same row names print them once.

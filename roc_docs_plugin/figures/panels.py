@@ -1,8 +1,9 @@
 """Several charts as one figure."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from string import ascii_uppercase
+
+from msgspec.structs import replace
 
 from roc_docs_plugin.figures import layout
 from roc_docs_plugin.figures.chart import Chart, Flow, Panels, Rows

@@ -1,8 +1,9 @@
 """A figure as shapes and text, in points from the top left."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from roc_docs_plugin.figures.geometry import Box, Point, Run
 from roc_docs_plugin.figures.palette import Colour
@@ -38,8 +39,7 @@ class Label(NamedTuple):
     upward: bool = False
 
 
-@dataclass
-class Scene:
+class Scene(Struct):
     """Labels are drawn over shapes."""
 
     plot: Box

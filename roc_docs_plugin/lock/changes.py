@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.config.fingerprints import code_versions, library_versions
@@ -40,8 +41,7 @@ class ValueChange(NamedTuple):
         return any(old != new for old, new in self.printed)
 
 
-@dataclass
-class Change:
+class Change(Struct):
     identity: str
     place: Place
     cause: str

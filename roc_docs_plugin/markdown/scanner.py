@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from roc_docs_plugin.config.references import INLINE_VALUE, MENTION
 
@@ -47,8 +48,7 @@ class Span(NamedTuple):
     language: str = ""  # "mermaid" or "math", in such a fence
 
 
-@dataclass
-class Scan:
+class Scan(Struct):
     fences: list[Fence] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     # Lines that would open a block, were they not in what looks like code or a comment.

@@ -1,9 +1,10 @@
 """A Markdown file as it stands on disk."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from roc_docs_plugin.markdown.scanner import Scan, scan
 from roc_docs_plugin.problems import Place, ProblemError
@@ -16,8 +17,7 @@ def split_lines(text: str) -> list[str]:
     return LINE_END.split(text)[::2] if "\r" in text else text.split("\n")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True, dict=True):
     name: str  # as messages give it
     lines: list[str]
     path: Path | None = None

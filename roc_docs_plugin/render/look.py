@@ -1,9 +1,9 @@
 """How a block's result is to be shown."""
 
-from dataclasses import replace
 from typing import Any
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.options import IntendedChange
@@ -54,9 +54,7 @@ def _figure(borrowed: Borrowed) -> Figure:
     if borrowed.id not in {each.id for each in shown}:
         if any(isinstance(each.part, Figure) for each in shown):
             words = dict.fromkeys(("title", "caption", "x_label", "y_label"))
-            subject = replace(
-                subject, figure=structs.replace(subject.figure, annotations=[], **words)
-            )
+            subject = replace(subject, figure=replace(subject.figure, annotations=[], **words))
         shown = parts_of(subject, list(dict.fromkeys([*show, *borrowed.lent])))
     part = next((each.part for each in shown if each.id == borrowed.id), None)
     if not isinstance(part, Figure):
@@ -69,8 +67,8 @@ def as_typed(record: Record, spellings: Spellings) -> Record:
     if not (typed := dict(spellings)):
         return record
     values = {
-        name: structs.replace(value, text=typed[value.value])
+        name: replace(value, text=typed[value.value])
         for name, value in record.values.items()
         if value.given and isinstance(value.value, int | float) and value.value in typed
     }
-    return structs.replace(record, values=record.values | values)
+    return replace(record, values=record.values | values)

@@ -1,9 +1,10 @@
 """Tables and words for a terminal."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from textwrap import fill
 from typing import Any
+
+from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import OutputKeys
 from roc_docs_plugin.views.formatting import quoted

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.config.files import write_atomically
@@ -29,8 +31,7 @@ class Match(NamedTuple):
     is_stale: bool  # it matches the locked value, and no longer the computed one
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     page: str
     source: Source
     mention: Mention

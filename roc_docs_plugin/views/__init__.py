@@ -1,7 +1,8 @@
 """What the methods' views share. A view turns a record into tables, charts and words."""
 
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from roc_docs_plugin.config.methods import method_named, part_of
 from roc_docs_plugin.views.parts import Output, View

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import Remark, TableLook
 from roc_docs_plugin.figures.chart import Annotation, Axis, Chart, Figure, Flow, Look, Panels
@@ -20,7 +19,7 @@ def table_look(subject: Subject[Any], *names: str) -> TableLook:
     look = subject.table
     for own in filter(None, map(subject.outputs.get, names)):
         given = {key: getattr(own, key) for key in TableLook.__struct_fields__}
-        look = structs.replace(look, **{k: v for k, v in given.items() if v is not None})
+        look = replace(look, **{k: v for k, v in given.items() if v is not None})
     return look
 
 

@@ -1,8 +1,10 @@
 """The flow of participants, as STARD draws it. Every box holds those who go on and who leave."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_docs_plugin.figures.chart import Flow, Stage
 from roc_docs_plugin.views import grouping
@@ -74,8 +76,7 @@ def _thinned(words: str, losses: Sequence[tuple[str, int]], rest: Stage, size: i
     return Stage(_counted(words, size + lost), "\n".join(lines), [rest])
 
 
-@dataclass(frozen=True)
-class _Builder:
+class _Builder(Struct, frozen=True):
     subject: Subject[Any]
     splits: Splits
 

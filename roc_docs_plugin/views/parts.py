@@ -1,9 +1,10 @@
 """What a view can print. All text here is plain: the templates escape it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct, field
 
 from roc_docs_plugin.figures.chart import Chart, Figure
 from roc_docs_plugin.views.formatting import WITHHELD
@@ -18,8 +19,7 @@ class Cell(NamedTuple):
     reason: str | None = None  # why it, or its detail, is not defined; becomes a footnote
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True, dict=True):
     """The first cell of each row heads it."""
 
     name: str  # of its CSV download
@@ -52,15 +52,13 @@ class Table:
         return [*self.notes, *lacking]
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(Struct, frozen=True):
     heading: str
     paragraphs: Sequence[str]
     is_list: bool = False
 
 
-@dataclass(frozen=True)
-class Explorer:
+class Explorer(Struct, frozen=True):
     """Two charts and a table that follow a slider. Each stop holds all that is shown at it."""
 
     curve: Chart
@@ -71,8 +69,7 @@ class Explorer:
     start: int
 
 
-@dataclass(frozen=True)
-class Warnings:
+class Warnings(Struct, frozen=True):
     texts: Sequence[str]
 
 
@@ -85,8 +82,7 @@ class Shown(NamedTuple):
     part: Part
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(Struct, frozen=True):
     """One word of `show`.
 
     `needs` are the series and tables of the record that it reads. `warnings` are the codes of the
@@ -106,8 +102,7 @@ class Output:
     brings: tuple[str, ...] = ()  # the outputs that `show` gains with it
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     outputs: Mapping[str, Output]
     default: Sequence[str] = field(default_factory=tuple)
     borrows: str | None = None  # the key that lists other blocks' figures, as `ID.OUTPUT`

@@ -1,10 +1,10 @@
 """The parts that a block shows, each under a name that every format knows it by."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.views import view_of
@@ -64,7 +64,7 @@ def _parts(subject: Subject[Any], name: str) -> list[Part]:
 
     def made(record: Record, table: TableLook) -> Sequence[Part]:
         digits = {key: getattr(table, key) for key in ("digits", "percent_digits")}
-        own = structs.replace(subject.style, **{k: v for k, v in digits.items() if v is not None})
+        own = replace(subject.style, **{k: v for k, v in digits.items() if v is not None})
         with styled(own):
             return output.parts(replace(subject, record=record, table=table, style=own))
 

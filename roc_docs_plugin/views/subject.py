@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from msgspec import Struct, field
 
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
@@ -44,8 +45,7 @@ def _short_name(curve: Curve) -> str:
     return curve.name if curve.label == curve.score else score_name(curve)
 
 
-@dataclass(frozen=True)
-class Subject(Generic[K]):
+class Subject(Struct, Generic[K], frozen=True):
     keys: K
     record: Record
     labels: Labels

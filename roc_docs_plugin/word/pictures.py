@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
+from msgspec.structs import replace
 from PIL import Image
 
 from roc_docs_plugin.figures import layout, panels

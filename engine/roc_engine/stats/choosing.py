@@ -4,11 +4,11 @@ Only a case's score can be the best cut-off: any other loses specificity and gai
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.keys.cutoffs import Rule
 from roc_engine.stats.ranking import Counts, Staircase
@@ -18,8 +18,7 @@ from roc_engine.stats.sample import Indices
 Merit = Callable[[Any, Any, Any, Any], Any]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """For each curve, the step chosen: one past the last if it is best to call nobody positive."""
 
     step: Indices

@@ -1,10 +1,10 @@
 """The measures of a two-by-two table, with their intervals."""
 
 import math
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.results.record import Kind
@@ -106,8 +106,7 @@ class Measures(Values):
     mcc = Estimated[Estimate | None]()
 
 
-@dataclass(frozen=True)
-class Measurer:
+class Measurer(Struct, frozen=True):
     """Enters a table's measures under an analysis' settings."""
 
     level: float

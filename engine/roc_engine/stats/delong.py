@@ -5,10 +5,10 @@ that outscore it. They are kept as doubled counts, so that equal placements give
 exactly zero.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from roc_engine.results.findings import Undefined
@@ -53,8 +53,7 @@ def variance(ranking: Ranking) -> float | Undefined:
     return TOO_FEW if min(ranking.m, ranking.n) < 2 else float(variances(ranking.staircase)[0])
 
 
-@dataclass(frozen=True)
-class Placements:
+class Placements(Struct, frozen=True):
     """Doubled placements in row order: one row for each AUC, or each difference of two."""
 
     sample: Sample

@@ -5,11 +5,11 @@ That takes two plain sorts and one search, and no argsort.
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from roc_engine.stats import threads
@@ -24,8 +24,7 @@ PICKED_AT_ONCE = 1 << 16
 SEARCHED_AT_ONCE = 1 << 12
 
 
-@dataclass(frozen=True)
-class Staircase:
+class Staircase(Struct, frozen=True, dict=True):
     """A batch of empirical ROC curves as counts. Rows are curves; columns are steps, ascending."""
 
     cases: Counts  # cases at each step; in a resample, maybe none
@@ -52,8 +51,7 @@ class Staircase:
         return self.doubled_wins / (2 * self.m * self.n)[:, 0]
 
 
-@dataclass(frozen=True)
-class Pooled:
+class Pooled(Struct, frozen=True):
     """The distinct scores of both groups, ascending, and how many of each group score lower."""
 
     scores: Scores

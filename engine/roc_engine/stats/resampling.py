@@ -6,11 +6,12 @@ user's lock.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from roc_engine.keys.limits import Limits
@@ -73,8 +74,7 @@ def running_total(weights: Counts | Mask, out: Counts | None = None) -> Counts:
     return totals
 
 
-@dataclass(frozen=True)
-class Draw:
+class Draw(Struct, frozen=True, dict=True):
     """A batch of resamples, one a row: how often each sorted case and control was drawn."""
 
     ranking: Ranking
@@ -114,8 +114,7 @@ class Draw:
         return self.buffers.empty(name, len(self.cases), columns)
 
 
-@dataclass(frozen=True)
-class Units:
+class Units(Struct, frozen=True):
     """The sampling units, in canonical order: rows or clusters, stratum by stratum."""
 
     strata: list[int]
@@ -174,8 +173,7 @@ def cluster_units(clusters: Indices, outcomes: NDArray[Any]) -> tuple[list[int],
     return sizes[sizes > 0].tolist(), unit_of
 
 
-@dataclass(frozen=True)
-class Resampler:
+class Resampler(Struct, frozen=True):
     """An analysis' resampling settings."""
 
     resamples: int

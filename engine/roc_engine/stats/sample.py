@@ -1,11 +1,11 @@
 """Clean rows, as the statistics take them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct, field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from roc_engine.keys.data import Direction
@@ -46,8 +46,7 @@ class RowIdentity(NamedTuple):
         return (np.arange(self.size) if self.kept is None else self.kept)[self.picks]
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     """The rows of one curve, none missing. A row of weight w stands here w times.
 
     The arrays may be the caller's own: never write to them.
@@ -120,7 +119,7 @@ class Sample:
 
     def describe(self, findings: Findings) -> Findings:
         """Enter this curve and its row counts. Returns the findings under the curve's name."""
-        findings.curves.append(structs.replace(self.curve, levels=self.levels))
+        findings.curves.append(replace(self.curve, levels=self.levels))
         findings.samples.append(self)
         if self.curve.is_apparent:
             findings.note("apparent", _APPARENT, curve=self.curve.name or None)
@@ -134,8 +133,7 @@ class Sample:
         return own
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(Struct, frozen=True):
     """The samples of one analysis. Each has at least one case and one control."""
 
     samples: list[Sample]

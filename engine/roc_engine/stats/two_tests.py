@@ -4,10 +4,10 @@ A *test* is a sample whose scores are true for a positive result.
 """
 
 import math
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import differences, intervals
@@ -143,8 +143,7 @@ def _log_ratio_covariance(name: str, first: Confusion, second: Confusion, both: 
     )
 
 
-@dataclass(frozen=True)
-class _Independent:
+class _Independent(Struct, frozen=True):
     tables: tuple[Confusion, Confusion]
     measurer: Measurer
 
@@ -160,8 +159,7 @@ class _Independent:
         return interval, intervals.two_sided_p((first - second) / math.sqrt(variance))
 
 
-@dataclass(frozen=True)
-class _Paired:
+class _Paired(Struct, frozen=True):
     tables: tuple[Confusion, Confusion]
     both: Confusion
     measurer: Measurer
@@ -195,8 +193,7 @@ class _Paired:
         )
 
 
-@dataclass(frozen=True)
-class _Clustered:
+class _Clustered(Struct, frozen=True):
     """A t test with the sandwich variance, which sums each cluster's pull on the difference."""
 
     tables: list[Confusion]  # each cell has one count for each cluster

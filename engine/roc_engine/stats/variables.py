@@ -1,9 +1,10 @@
 """The values of declared columns, row for row."""
 
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from roc_engine.errors import KeyPath
@@ -11,8 +12,7 @@ from roc_engine.errors import KeyPath
 Picks = NDArray[np.intp] | NDArray[np.bool_] | slice
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True):
     """One column's values. The array may be the caller's own: never write to it.
 
     Attributes:
@@ -32,8 +32,7 @@ class Variable:
         return replace(self, values=self.values[rows], missing=self.missing[rows])
 
 
-@dataclass(frozen=True)
-class Variables:
+class Variables(Struct, frozen=True):
     """Columns of one length, by the key that names them."""
 
     by_path: dict[KeyPath, Variable] = field(default_factory=dict)

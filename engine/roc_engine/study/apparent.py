@@ -1,9 +1,7 @@
 """Find the curves whose score is the risk from a model that was fitted to their own rows."""
 
-from dataclasses import replace
-
 import numpy as np
-from msgspec import structs
+from msgspec.structs import replace
 
 from roc_engine.keys.equation import Equation
 from roc_engine.stats.sample import RowIdentity, Sample, Study
@@ -23,7 +21,7 @@ def with_apparent(study: Study) -> Study:
             or _is_best_fit([sample])
             or _is_best_fit(every_group)
         )
-        return replace(sample, curve=structs.replace(sample.curve, is_apparent=is_apparent))
+        return replace(sample, curve=replace(sample.curve, is_apparent=is_apparent))
 
     return replace(study, samples=list(map(marked, study.samples)))
 

@@ -1,11 +1,11 @@
 """Rows whose outcome is one of several classes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.errors import InputError
 from roc_engine.keys.columns import asked_columns
@@ -24,8 +24,7 @@ from roc_engine.tables.cells import Numbers, either
 from roc_engine.tables.column import Labels
 
 
-@dataclass(frozen=True)
-class Classes:
+class Classes(Struct, frozen=True):
     """Complete rows, with weights as repeats. There are two classes or more, and each has rows."""
 
     names: list[str]  # identifiers

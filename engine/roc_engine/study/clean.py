@@ -1,10 +1,11 @@
 """A clean copy of the rows that an analysis uses, with the keys that read it back."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.keys.checking import fields
 from roc_engine.keys.columns import column_roles
@@ -47,8 +48,7 @@ from roc_engine.tables.cells import Numbers, WordCells
 from roc_engine.tables.writing import Sheet, csv_bytes
 
 
-@dataclass(frozen=True)
-class CleanCopy:
+class CleanCopy(Struct, frozen=True, dict=True):
     sheets: dict[str, list[Sheet]]  # by the name of their file
     sources: list[CleanSource]
     read: list[SelectedRows]  # of each source

@@ -1,10 +1,11 @@
 """Enter columns in a clean copy, with the keys that read them back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from roc_engine.errors import KeyPath
 from roc_engine.keys.checking import fields
@@ -27,16 +28,14 @@ from roc_engine.tables.writing import Sheet
 FILE = "data.csv"
 
 
-@dataclass(frozen=True)
-class CleanScore:
+class CleanScore(Struct, frozen=True):
     column: str
     direction: Direction = "higher"
     levels: list[str] | None = None  # the column holds these words; the first counts as 1
     positive: list[str] | None = None  # it holds a test's results; these count as 1, others as 0
 
 
-@dataclass(frozen=True)
-class CleanSource:
+class CleanSource(Struct, frozen=True):
     """How to read one sample. Columns and labels are spelled exactly as the file has them.
 
     An empty cell is missing, and so is `NA`, which marks a row that would otherwise be blank.

@@ -3,9 +3,8 @@
 They tell of people who are in no analysis, so they are only ever written beside the original file.
 """
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct, field
 
 from roc_engine.keys.data import Condition
 from roc_engine.keys.names import filter_names
@@ -18,8 +17,7 @@ from roc_engine.tables.cells import Numbers, WordCells
 from roc_engine.tables.writing import Sheet
 
 
-@dataclass(frozen=True)
-class CleanFilter:
+class CleanFilter(Struct, frozen=True):
     """One test. The sheet has `NAME.number` for its bounds, and `NAME.listed` for its labels."""
 
     name: str

@@ -1,8 +1,7 @@
 """Read a column as its role says."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.errors import InputError
 from roc_engine.keys.declaring import Role
@@ -15,8 +14,7 @@ from roc_engine.tables.column import Column, Labels
 from roc_engine.tables.labelled import LabelledCells
 
 
-@dataclass(frozen=True)
-class ReadColumn:
+class ReadColumn(Struct, frozen=True):
     """A column's values in the rows that pass `where`."""
 
     column: Column

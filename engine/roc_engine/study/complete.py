@@ -1,7 +1,5 @@
 """The complete rows of any table, for a method that declares its own columns."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from roc_engine.errors import InputError
@@ -17,8 +15,7 @@ from roc_engine.study.scored import split_outcome
 from roc_engine.study.table_rows import read_rows
 
 
-@dataclass(frozen=True, kw_only=True)
-class CompleteRows(Variables):
+class CompleteRows(Variables, frozen=True, kw_only=True):
     """`rows[KEY]` is a key's column, and `rows.each(KEY)` its list or mapping of columns.
 
     A row of weight w stands here w times.

@@ -1,9 +1,9 @@
 """Number ids by their rank, so that neither row order nor recoding matters."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.keys.spelling import Meaning, is_missing, meaning, tidy, without_zeros
 from roc_engine.stats.sample import Mask, Scores

@@ -1,10 +1,10 @@
 """The scores of an analysis: their names, numbers, levels and directions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.errors import InputError, KeyPath, listed, suggestion
 from roc_engine.keys.data import Direction, SampleKeys
@@ -18,8 +18,7 @@ from roc_engine.tables.predicted import RiskCells
 T = TypeVar("T")
 
 
-@dataclass(slots=True)
-class Marker:
+class Marker(Struct):
     name: str  # of its curve, where there are several scores
     column: str
     numbers: Numbers

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from msgspec import structs
+from msgspec.structs import replace
 
 from roc_engine.errors import Fault, InputError
 from roc_engine.keys.columns import asked_columns, column_roles

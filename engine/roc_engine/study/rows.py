@@ -1,10 +1,10 @@
 """The rows of one table that pass `where`, and which of them an analysis can use."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from roc_engine.errors import KeyPath
 from roc_engine.keys.columns import column_roles
@@ -35,8 +35,7 @@ class Omitted(NamedTuple):
 _NONE = Omitted.once(np.zeros(0, np.intp))
 
 
-@dataclass(slots=True)
-class SelectedRows:
+class SelectedRows(Struct):
     """Methods that take `no_score` add the rows that lack a score, which callers read."""
 
     size: int

@@ -1,10 +1,10 @@
 """Each kind of source, read into the same form: rows, their outcome in two, and scores."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import fields

@@ -1,9 +1,9 @@
 """Split the rows of one table into samples: one for each score in each group."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError
 from roc_engine.keys.data import StudyKeys

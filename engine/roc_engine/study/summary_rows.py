@@ -9,10 +9,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.errors import InputError, KeyPath
 from roc_engine.keys.data import TableKeys
@@ -54,8 +54,7 @@ _HANDMADE_CELLS = 100_000  # a larger table is not read a second time for its la
 _MOST_SCANNED_CELLS = 2_000_000  # over all gaps, from the last
 
 
-@dataclass(frozen=True)
-class SummarySearch:
+class SummarySearch(Struct, frozen=True, dict=True):
     """One file's columns, before `where`."""
 
     keys: TableKeys

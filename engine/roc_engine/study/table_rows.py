@@ -1,10 +1,10 @@
 """Fetch a table, select its rows and read the columns that the keys ask for."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import get_args
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath
 from roc_engine.keys.columns import AskedColumn

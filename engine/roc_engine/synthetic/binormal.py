@@ -1,10 +1,11 @@
 """A simulated score: a hidden normal value in each group, and how it is delivered."""
 
 import math
-from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from roc_engine.keys.simulate import Population, SimulatedScore
@@ -16,8 +17,7 @@ Floats = NDArray[np.float64]
 _REACH = 9.0  # standard deviations past which a normal tail is below 1e-18
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     distribution: str
     means: tuple[float, float]  # of the hidden value: the controls', then the cases'
     sds: tuple[float, float]

@@ -1,10 +1,10 @@
 """How a column's cells are stored. Each kind can be read as numbers or as words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from roc_engine.keys.spelling import meaning, tidy
@@ -51,8 +51,7 @@ def either(first: Mask | None, second: Mask | None) -> Mask | None:
     return first | second
 
 
-@dataclass(frozen=True)
-class WordCells:
+class WordCells(Struct, frozen=True):
     """Each row's index in `spellings`, which may repeat or go unused."""
 
     codes: Codes
@@ -108,8 +107,7 @@ class WordCells:
         return np.array(numbers, np.float64)
 
 
-@dataclass(frozen=True)
-class NumberCells:
+class NumberCells(Struct, frozen=True):
     """Booleans, integers or floats. NaN is missing, as are the rows that `masked` marks."""
 
     values: Scores

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath, did_you_mean, listed
 from roc_engine.keys.spelling import (
@@ -88,8 +89,7 @@ class Labels(NamedTuple):
                 )
 
 
-@dataclass(slots=True)
-class Column:
+class Column(Struct):
     name: str
     cells: Cells
     key: KeyPath  # the key that asks for it
@@ -108,7 +108,9 @@ class Column:
         """These rows, which errors still place where they were. None is all."""
         if rows is None:
             return self
-        return replace(self, cells=self.cells.take(rows), place=lambda at: self.place(rows[at]))
+        return replace(
+            self, cells=self.cells.take(rows), place=lambda at: self.place(int(rows[at]))
+        )
 
     def error(self, row: int, problem: str) -> InputError:
         cell = self.cells.take(np.array([row])).words()

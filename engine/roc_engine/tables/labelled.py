@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.keys.spelling import Meaning, meaning, tidy
 from roc_engine.stats.sample import Indices
 from roc_engine.tables.cells import Cells, NumberCells, Numbers, WordCells, either
 
 
-@dataclass(frozen=True)
-class LabelledCells:
+class LabelledCells(Struct, frozen=True):
     """Read as numbers these are the codes, and as words the labels. A code may have no label."""
 
     codes: Cells

@@ -1,9 +1,10 @@
 """A column of the risks that a model predicts from other columns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath, listed
 from roc_engine.keys.equation import Equation, Term
@@ -48,8 +49,7 @@ def unusable(term: Term) -> str:
     return f"but {needs}. Mend the cell, or list it under `missing_codes` to leave its row out."
 
 
-@dataclass(frozen=True)
-class RiskCells:
+class RiskCells(Struct, frozen=True):
     """Computed when they are read, so that only the rows that pass `where` are checked."""
 
     model: Equation

@@ -2,10 +2,10 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain, count
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from roc_engine.keys.spelling import guarded
@@ -14,8 +14,7 @@ from roc_engine.tables.cells import Numbers, WordCells, spelled
 _CHUNK_ROWS = 100_000
 
 
-@dataclass
-class Sheet:
+class Sheet(Struct):
     """Columns of one length."""
 
     reserved: tuple[str, ...] = ()

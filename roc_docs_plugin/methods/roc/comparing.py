@@ -1,6 +1,6 @@
 """The phrases for an ROC analysis' tests of two or more curves."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts
 from roc_docs_plugin.views import differences, grouping
@@ -14,8 +14,7 @@ CHOSEN_CUTOFFS = (
 )
 
 
-@dataclass(frozen=True)
-class CutPair:
+class CutPair(Struct, frozen=True):
     """One cut-off on two curves that are compared."""
 
     prefix: str

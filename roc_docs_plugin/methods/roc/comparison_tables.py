@@ -1,6 +1,6 @@
 """The tables that compare curves."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis

@@ -1,6 +1,6 @@
 """The flow of participants, through each cut-off."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from roc_docs_plugin.figures.chart import Flow
 from roc_docs_plugin.methods.roc import wording

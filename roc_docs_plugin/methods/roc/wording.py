@@ -1,7 +1,8 @@
 """The phrases that an ROC analysis' tables, figure and paragraph share."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from roc_docs_plugin.views import grouping
 from roc_docs_plugin.views.formatting import constant, percent
@@ -17,8 +18,7 @@ Analysis = Subject[RocKeys]
 _PLAIN_NAME = re.compile(r"(youden|closest|cutoff|cost|sensitivity|specificity)[_\d]*")
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(Struct, frozen=True):
     """One cut-off on one curve."""
 
     analysis: Analysis

@@ -3,7 +3,6 @@ import math
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from itertools import combinations, pairwise
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +11,7 @@ import numpy as np
 import pytest
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
+from msgspec.structs import replace
 from PIL import Image
 
 from roc_docs_plugin.figures import geometry, layout, lettering, panels, scales

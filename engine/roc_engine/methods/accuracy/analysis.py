@@ -1,6 +1,6 @@
 """The accuracy of yes/no tests, and their differences."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from roc_engine.entry import takes
 from roc_engine.keys.limits import Limits

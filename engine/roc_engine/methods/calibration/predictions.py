@@ -1,10 +1,10 @@
 """Predicted risks with their outcomes, and the variance of sums over them."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.stats import logistic
 from roc_engine.stats.intervals import expit
@@ -18,8 +18,7 @@ class Fit(NamedTuple):
     covariance: Floats  # the model's own, or for clusters the sandwich
 
 
-@dataclass(frozen=True)
-class Predictions:
+class Predictions(Struct, frozen=True, dict=True):
     """Rows by risk, then outcome, then cluster, so that no sum depends on the table's order."""
 
     risks: Floats

@@ -1,8 +1,7 @@
 """A column of categories: how many rows have each level."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath, listed
 from roc_engine.keys.limits import Limits

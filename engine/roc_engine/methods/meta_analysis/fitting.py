@@ -1,8 +1,7 @@
 """Maximize the likelihood by Newton's method, to the last digits that a lock compares."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.methods.meta_analysis.laplace import Likelihood, Point
 from roc_engine.results.findings import Undefined
@@ -19,8 +18,7 @@ _SAME_MAXIMUM = 0.05
 _IN_ROOT = np.array([[2, 3], [3, 4]])  # where R's entries are among the parameters
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     """On the logit scale, with one entry for each group that was fitted."""
 
     mean: Floats

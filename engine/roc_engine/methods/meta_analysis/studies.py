@@ -1,9 +1,9 @@
 """Read one two-by-two table for each study, and name the studies."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
@@ -18,8 +18,7 @@ LARGEST_COUNT = 10**9
 _TOTALS = {"total", "totals", "subtotal", "sum", "summary", "overall", "pooled", "all_studies"}
 
 
-@dataclass(frozen=True)
-class Studies:
+class Studies(Struct, frozen=True):
     rows: CompleteRows
     labels: dict[str, str]  # by the name that values use, in the source's order
     counts: Counts  # a row for each study: tp, fp, fn, tn

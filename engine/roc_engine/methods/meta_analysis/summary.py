@@ -1,9 +1,9 @@
 """The summary accuracy, its ratios and its regions, from the fitted model."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import stdtrit
 
 from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, Fit, fit
@@ -17,8 +17,7 @@ FEWEST_STUDIES = 3
 _OUTLINE_POINTS = 200
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Struct, frozen=True):
     studies: Studies
     fitted: list[str]  # the measures that `model` has, in its order
     model: Fit | None

@@ -1,10 +1,10 @@
 """Combine predictors by logistic regression, and test what more of them add."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.entry import takes
 from roc_engine.errors import InputError

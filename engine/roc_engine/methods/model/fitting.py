@@ -1,9 +1,9 @@
 """Fit one model, or say why these rows cannot support it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.equation import Equation, Term
@@ -21,8 +21,7 @@ _LEAST_OWN_SPREAD = 1e-5
 _DECIMALS = 9
 
 
-@dataclass(frozen=True)
-class Fitted:
+class Fitted(Struct, frozen=True, dict=True):
     """The fit is of uncorrelated terms of size 1, so that no column's units or origin matter."""
 
     predictors: list[Predictor]

@@ -1,8 +1,8 @@
 """Read each predictor as the terms that it gives the model."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath, suggestion
 from roc_engine.keys.equation import Term
@@ -18,8 +18,7 @@ from roc_engine.tables.predicted import term_values, unusable
 MOST_LEVELS = 50
 
 
-@dataclass(frozen=True)
-class Predictor:
+class Predictor(Struct, frozen=True):
     key: KeyPath
     terms: list[Term]  # one for a number; for a category one for each level, the reference first
     values: Floats  # the numbers, or each row's index in `terms`

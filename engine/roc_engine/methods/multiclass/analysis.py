@@ -1,10 +1,11 @@
 """AUCs for several classes: each pair's, their mean (Hand and Till 2001), and against the rest."""
 
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, permutations
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.entry import takes
 from roc_engine.errors import InputError, listed
@@ -39,8 +40,7 @@ class MulticlassResult(Result):
     macro_auc = Estimated[Estimate]()
 
 
-@dataclass(frozen=True)
-class _Design:
+class _Design(Struct, frozen=True):
     """Every AUC here follows from the wins of one class over another."""
 
     classes: Classes

@@ -1,10 +1,10 @@
 """Arrange the readings by modality, reader and subject, or say what keeps them from crossing."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
@@ -21,8 +21,7 @@ from roc_engine.study.splitting import split_rows
 from roc_engine.tables.column import Column
 
 
-@dataclass(frozen=True)
-class Design:
+class Design(Struct, frozen=True):
     modalities: list[Curve]
     readers: dict[str, str]  # each one's label, by the name that values use
     samples: list[list[Sample]]  # by modality and reader, with the subjects in one order
@@ -84,7 +83,7 @@ def load_design(keys: ReadersKeys, limits: Limits) -> Design:
 
     is_case = readings.is_case[first]
     curves = [
-        structs.replace(readings.curve, name=name, label=label)
+        replace(readings.curve, name=name, label=label)
         for name, label in zip(modality.names("modality"), modality.labels, strict=True)
     ]
     blank = Sample(

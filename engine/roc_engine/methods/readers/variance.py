@@ -6,10 +6,10 @@ AUCs and placements stay whole numbers until they are squared, so that no variat
 """
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import chdtrc, fdtrc, stdtrit
 
 from roc_engine.results.findings import Interval, Undefined
@@ -39,8 +39,7 @@ class Error(NamedTuple):
         return float(fdtrc(numerator_df, self.df, statistic))
 
 
-@dataclass(frozen=True)
-class Areas:
+class Areas(Struct, frozen=True):
     """AUCs as `wins / pairs`, with each subject's part in them. The last axis is the readers'."""
 
     wins: Counts

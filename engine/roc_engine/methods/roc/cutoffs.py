@@ -1,8 +1,9 @@
 """Cut-offs: given, carried from another sample, or chosen from the data."""
 
 import math
-from dataclasses import replace
 from typing import get_args
+
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.cutoffs import CHOSEN_WARNING, CRITERIA, Criterion, Rule

@@ -4,11 +4,11 @@ Scores of a file that is not published are never listed: round numbers stand in.
 """
 
 import math
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from roc_engine.stats.coarsening import Coarsening
 from roc_engine.stats.grid import multiples, round_step
@@ -30,8 +30,7 @@ class Bins(NamedTuple):
     controls: Counts
 
 
-@dataclass
-class Stops:
+class Stops(Struct, dict=True):
     """Lists of thresholds are on the measured scale, least strict first."""
 
     ranking: Ranking

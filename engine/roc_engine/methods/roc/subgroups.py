@@ -1,8 +1,8 @@
 """A curve's AUC and rates in each level of other columns, and whether the AUCs differ."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.columns import asked_columns
@@ -30,8 +30,7 @@ _RATES = {"sensitivity": True, "specificity": False}
 _SIDES = {True: "cases", False: "controls"}
 
 
-@dataclass
-class _Level:
+class _Level(Struct):
     label: str
     rows: Mask  # of the whole sample
     sample: Sample
@@ -47,8 +46,7 @@ class _Level:
         return next(iter(self.lacking.values()), None)
 
 
-@dataclass(frozen=True)
-class Subgroups:
+class Subgroups(Struct, frozen=True):
     keys: RocKeys
     limits: Limits
     resampler: Resampler

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.entry import takes
 from roc_engine.errors import InputError
@@ -31,8 +31,7 @@ class SampleSizeResult(Result):
     width = Named[float]()
 
 
-@dataclass(frozen=True)
-class _Plan:
+class _Plan(Struct, frozen=True, dict=True):
     """What a study of `m` cases and `n` controls achieves. Neither need be whole."""
 
     keys: SampleSizeKeys

@@ -1,8 +1,7 @@
 """Analyse a batch of simulated studies at once, each as `roc` would."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.keys.cutoffs import Rule
 from roc_engine.methods.roc.area import mann_whitney_z
@@ -14,8 +13,7 @@ from roc_engine.stats.resampling import running_total
 from roc_engine.stats.sample import Mask, Scores
 
 
-@dataclass(frozen=True)
-class Studies:
+class Studies(Struct, frozen=True):
     """One row a study and one step a score. The first of tied scores holds them all."""
 
     scores: Scores

@@ -1,8 +1,7 @@
 """The cumulative/dynamic AUC, sensitivity and specificity at one horizon."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.methods.time_dependent.censoring import Horizon
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore

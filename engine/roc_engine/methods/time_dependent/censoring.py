@@ -1,9 +1,9 @@
 """Inverse probability of censoring weights, and what estimating them adds to a variance."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.stats.ranking import Floats, run_lengths, run_starts
 from roc_engine.stats.sample import Mask, Scores
@@ -52,8 +52,7 @@ class Censoring:
         return influence
 
 
-@dataclass(frozen=True)
-class Horizon:
+class Horizon(Struct, frozen=True, dict=True):
     """Who is a case and who a control at one time. A row censored by then is neither."""
 
     censoring: Censoring

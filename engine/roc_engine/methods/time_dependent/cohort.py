@@ -1,12 +1,11 @@
 """The rows of a follow-up study, in order of time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct, structs
 
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.limits import Limits
@@ -24,8 +23,7 @@ from roc_engine.tables.column import Labels
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class RankedScore:
+class RankedScore(Struct, frozen=True, dict=True):
     """One score. Its sample's cases are the rows with the event, at whatever time."""
 
     sample: Sample
@@ -36,8 +34,7 @@ class RankedScore:
         return np.unique(self.sample.oriented(self.sample.scores), return_inverse=True)[1]
 
 
-@dataclass(frozen=True)
-class Cohort:
+class Cohort(Struct, frozen=True, dict=True):
     """At a tied time, the rows with the event come first."""
 
     rows: CompleteRows  # in the source's order

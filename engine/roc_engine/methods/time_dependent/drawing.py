@@ -1,10 +1,10 @@
 """The series behind the figures: the ROC curve at a horizon, and the AUC over time."""
 
 from bisect import bisect_left
-from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.methods.time_dependent import accuracy
 from roc_engine.methods.time_dependent.censoring import Horizon

@@ -1,10 +1,10 @@
 """From each row's influence on an estimate to its interval and test."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
@@ -23,8 +23,7 @@ class Linearized(NamedTuple):
     influence: Floats
 
 
-@dataclass(frozen=True)
-class Inference:
+class Inference(Struct, frozen=True):
     level: float
     clusters: Indices | None
     lacking: Undefined | None = None  # why no variance can be estimated

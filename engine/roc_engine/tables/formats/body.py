@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
+
+from msgspec import Struct, field
 
 from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
@@ -17,8 +18,7 @@ from roc_engine.tables.formats.layout import Layout
 from roc_engine.tables.formats.numerals import SpelledCells
 
 
-@dataclass
-class Body:
+class Body(Struct):
     """The rows between the header and the footnotes, without the blank ones."""
 
     name: str

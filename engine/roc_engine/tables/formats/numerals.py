@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from roc_engine.keys.spelling import INVISIBLE, TWO_WAYS
 from roc_engine.stats.sample import Indices, Mask
@@ -53,8 +53,7 @@ def settled_mark(matching: Callable[[str], Mask], file_mark: str) -> str:
     )
 
 
-@dataclass(frozen=True)
-class SpelledCells:
+class SpelledCells(Struct, frozen=True):
     """Text that Python holds, which may spell numbers in any of the ways that a CSV file does."""
 
     cells: WordCells

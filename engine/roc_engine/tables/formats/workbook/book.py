@@ -3,11 +3,11 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 from zipfile import ZipFile
 
 import python_calamine as calamine
+from msgspec import Struct
 
 from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
@@ -20,8 +20,7 @@ from roc_engine.tables.formats.workbook.ods import ods_marks
 from roc_engine.tables.formats.workbook.xlsx import xlsx_marks
 
 
-@dataclass
-class Grid:
+class Grid(Struct):
     """A sheet's values from A1 on, in rows of one length."""
 
     rows: list[list[Any]]

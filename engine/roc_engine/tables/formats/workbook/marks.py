@@ -1,7 +1,8 @@
 """What a sheet says about its cells besides their values. Rows and columns count from 0."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 
 class Span(NamedTuple):
@@ -16,8 +17,7 @@ class Span(NamedTuple):
         return f"{_letters(self.left)}{self.top + 1}:{_letters(self.right)}{self.bottom + 1}"
 
 
-@dataclass
-class Marks:
+class Marks(Struct):
     merged: list[Span] = field(default_factory=list)
     hidden: set[int] = field(default_factory=set)  # rows, whether by hand or by a filter
     uncalculated: list[tuple[int, int]] = field(default_factory=list)  # formulas with no result
