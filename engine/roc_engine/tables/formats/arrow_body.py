@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from roc_engine.tables.formats.arrow import TextCells
 from roc_engine.tables.formats.body import Body
 from roc_engine.tables.formats.buffers import booleans, to_numpy
 from roc_engine.tables.formats.footnotes import is_blank
+from roc_engine.tables.formats.lending import Lent
 
 _BLOCK_BYTES = 1 << 22
 _BLANK = rf"^[\s\p{{Z}}{INVISIBLE}]*$"
@@ -60,18 +62,21 @@ class ArrowBody(Body):
             skipped.append(row.number - 1)
             return "skip"
 
-        yield from pyarrow.csv.open_csv(
-            pa.BufferReader(pa.py_buffer(self.text)[layout.start : self.end]),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=layout.separator,
-                escape_char=layout.escape or False,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=on_misfit,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
+        with Lent() as lent:
+            yield from pyarrow.csv.open_csv(
+                pa.BufferReader(lent.add(memoryview(self.text)[layout.start : self.end])),
+                pyarrow.csv.ReadOptions(
+                    column_names=names, block_size=_BLOCK_BYTES, use_threads=False
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=layout.separator,
+                    escape_char=layout.escape or False,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=lent.add(partial(on_misfit)),
+                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
 
     def _check_quotes(self, batch: Any, rows_before: int) -> None:
         """Refuse a cell of several lines that are rows themselves."""
