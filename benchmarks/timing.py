@@ -35,9 +35,8 @@ def command(*arguments: object, folder: Path | None = None, status: int = 0) -> 
 
 
 def cli(*arguments: object, folder: Path, status: int = 0) -> str:
-    return command(
-        sys.executable, "-m", "roc_docs_plugin", *arguments, folder=folder, status=status
-    )
+    program = shutil.which("roc-docs", path=Path(sys.executable).parent)
+    return command(program, *arguments, folder=folder, status=status)
 
 
 def has_r(*packages: str) -> bool:

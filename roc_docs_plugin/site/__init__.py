@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import convert, to_builtins
 
@@ -15,7 +15,6 @@ from roc_docs_plugin.compute.job import Job, private_data
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.references import filled_in
 from roc_docs_plugin.markdown.borrowing import Loan
-from roc_docs_plugin.markdown.downloads import Downloads
 from roc_docs_plugin.markdown.page import Page
 from roc_docs_plugin.problems import Collected, ProblemError
 from roc_docs_plugin.render.look import Borrowed, Look
@@ -24,12 +23,17 @@ from roc_docs_plugin.site.values import Values
 from roc_docs_plugin.views import view_of
 from roc_engine.errors import suggestion
 
+if TYPE_CHECKING:
+    from roc_docs_plugin.markdown.downloads import Downloads
+
 
 class Site(Values):
     """Adds how each block looks, and what concerns all the blocks together."""
 
     @cached_property
-    def downloads(self) -> Downloads:
+    def downloads(self) -> "Downloads":
+        from roc_docs_plugin.markdown.downloads import Downloads  # `roc-docs run` makes none
+
         return Downloads(self)
 
     def look(self, block: Block) -> Look:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec import Struct, field
@@ -57,8 +57,11 @@ class Body(Struct):
             rows.append(cells)
             expected = line + breaks + 1
         self._require_rows(len(rows), limits)
-        words = {at: cells_of([unguarded(row[at]) for row in rows], ("data",)) for at in positions}
-        return {at: SpelledCells(words[at].words(), self.layout.file_mark) for at in positions}
+        return {at: self._spelled(row[at] for row in rows) for at in positions}
+
+    def _spelled(self, column: Iterable[str]) -> Cells:
+        words = cells_of(list(map(unguarded, column)), ("data",)).words()
+        return SpelledCells(words, self.layout.file_mark)
 
     def _require_rows(self, rows: int, limits: Limits) -> None:
         limits.require("rows", rows, f"rows or more in {self.name}", "data")

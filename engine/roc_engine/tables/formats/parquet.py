@@ -49,8 +49,9 @@ def _cells(file: DataFile, field: pa.Field, key: KeyPath) -> Cells:
         raise InputError(
             f"`{field.name}` in {file.name} holds {field.type}, not numbers or words.", *key
         )
-    # As a dictionary, one long word that every row repeats is held once.
+    # As a dictionary, one long word that every row repeats is held once. Reading ahead would leave
+    # our bytes with one of Arrow's threads, which aborts a process that exits meanwhile.
     reader = pyarrow.parquet.ParquetFile(
-        pa.BufferReader(file.content), read_dictionary=[field.name]
+        pa.BufferReader(file.content), read_dictionary=[field.name], pre_buffer=False
     )
     return arrow_cells(reader.read([field.name], use_threads=False).column(field.name))
