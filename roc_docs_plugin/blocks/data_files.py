@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -60,6 +59,8 @@ class DataFiles:
         return self._found[path]
 
     def _hint(self, path: Path, is_private: bool) -> str:
+        from difflib import get_close_matches
+
         start = "the folder of mkdocs.yml" if self._project.confined else "the current folder"
         beside = (
             sorted(file.name for file in path.parent.glob("*.*")) if path.parent.is_dir() else []

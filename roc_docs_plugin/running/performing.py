@@ -1,7 +1,6 @@
 """Do one task, in this process or another."""
 
 import json
-import logging
 
 from msgspec import Struct
 
@@ -50,6 +49,8 @@ def perform(task: Task) -> Done:
     except InputError as error:
         return Done(computed, None, error.faults)
     except Exception as error:
+        import logging
+
         # One block's failure must not take the server, or the other blocks' reports, with it.
         logging.getLogger("mkdocs.plugins.roc-docs").debug("The cause:", exc_info=True)
         message = f"`method: {task.job.method}` itself failed on this block: {error!r}."

@@ -9,12 +9,12 @@ _BARE = r"[^\W\d]\w*"
 _QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\]|\\u[0-9a-f]{4})*"'
 _NAME = rf"{_BARE}|{_QUOTED}"
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]{1,3})?"
-_TERM = re.compile(
+_TERM = (
     rf"\s*([-+])\s*({_NUMBER})\s*\*\s*"
     rf"(?:log\(({_NAME})\)|\[({_NAME})\s*=\s*(\w+|{_QUOTED})\]|({_NAME}))"
 )
-_EQUATION = re.compile(
-    rf"logistic\((?P<intercept>-?{_NUMBER})(?P<terms>(?:{_TERM.pattern})+)\)"
+_EQUATION = (
+    rf"logistic\((?P<intercept>-?{_NUMBER})(?P<terms>(?:{_TERM})+)\)"
     rf"(?: apparent in (?P<curves>\[{_QUOTED}(?:, {_QUOTED})*\]))?"
 )
 
@@ -64,10 +64,10 @@ class Equation:
     @classmethod
     def parse(cls, text: object) -> "Equation | None":
         """None for anything else, such as a column's name."""
-        if not isinstance(text, str) or not (found := _EQUATION.fullmatch(text)):
+        if not isinstance(text, str) or not (found := re.fullmatch(_EQUATION, text)):
             return None
         coefficients: dict[Term, float] = {}
-        for sign, size, logged, category, level, plain in _TERM.findall(found["terms"]):
+        for sign, size, logged, category, level, plain in re.findall(_TERM, found["terms"]):
             column = _read(logged or category or plain)
             term = Term(column, bool(logged), _read(level) if category else None)
             coefficients[term] = coefficients.get(term, 0.0) + float(sign + size)
