@@ -4,7 +4,7 @@ import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from benchmarks.timing import command, duration, heading, race, row, seconds
 
@@ -81,11 +81,16 @@ def write_site(folder: Path, plugin: str, block: str, shape: Shape, seed: int) -
     return folder
 
 
-def build(site: Path, *, cold: bool = False) -> None:
-    if cold:
-        for folder in (".cache", "site"):
-            shutil.rmtree(site / folder, ignore_errors=True)
+def build(site: Path) -> None:
     command(sys.executable, "-m", "mkdocs", "build", "--strict", folder=site)
+
+
+def build_cold(site: Path) -> None:
+    """The last build's folders are moved away, since deleting them is no part of a build."""
+    away = Path(mkdtemp(prefix=".old-", dir=site))
+    for folder in filter(Path.exists, (site / ".cache", site / "site")):
+        folder.rename(away / folder.name)
+    build(site)
 
 
 def main(seed: int) -> None:
@@ -97,7 +102,7 @@ def main(seed: int) -> None:
         times = race(
             {
                 "No computing": lambda: build(plain),
-                "roc-docs, cold": lambda: build(ours, cold=True),
+                "roc-docs, cold": lambda: build_cold(ours),
                 "roc-docs, warm": lambda: build(ours),
                 "markdown-exec": lambda: build(peer),
             },

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.builds import Shape, build, write_site
+from benchmarks.builds import Shape, build, build_cold, write_site
 from benchmarks.commands import save, study_frame
 from benchmarks.timing import cli, duration, heading, race, row
 
@@ -28,7 +28,7 @@ def timed(rows: int, seed: int, folder: Path) -> dict[str, float]:
     (site / "docs/index.md").write_text(PAGE)
     save(study_frame(seed, rows), site / "study.sav")
     steps = {
-        "Cold build": partial(build, site, cold=True),
+        "Cold build": partial(build_cold, site),
         "Warm build": partial(build, site),
         "`lock`": partial(cli, "lock", folder=site),
     }
@@ -36,7 +36,7 @@ def timed(rows: int, seed: int, folder: Path) -> dict[str, float]:
         steps["`export` to Word"] = partial(cli, "export", "index.md", "-o", "a.docx", folder=site)
     times = race(steps, 3)
     (site / "study.sav").unlink()
-    return times | race({"Cold build without the data": partial(build, site, cold=True)}, 3)
+    return times | race({"Cold build without the data": partial(build_cold, site)}, 3)
 
 
 def main(seed: int) -> None:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from mkdocs.commands.build import build as build_here
 from mkdocs.config import load_config
 
-from benchmarks.builds import OURS, Shape, build, write_site
+from benchmarks.builds import OURS, Shape, build, build_cold, write_site
 from benchmarks.timing import cli, duration, heading, race, row, seconds
 
 PARAGRAPH = (
@@ -44,7 +44,7 @@ def large_site(name: str, seed: int, folder: Path) -> None:
         "plain": write_site(folder / "plain", "", "", SHAPES[name], seed),
     }
     cli("lock", folder=sites["ours"])
-    cold = seconds(partial(build, sites["ours"], cold=True))
+    cold = seconds(partial(build_cold, sites["ours"]))
     warm = race({key: partial(build, site) for key, site in sites.items()}, 5)
     size = sum(file.stat().st_size for file in sites["ours"].glob("site/**/*") if file.is_file())
     with ExitStack() as stack:

@@ -131,7 +131,7 @@ def from_a_file(seed: int, folder: Path) -> None:
             (site / "docs/index.md").write_text(f"```roc-run\n{block}\n```\n")
             works = (
                 partial(cli, "run", "block.yml", folder=site),
-                partial(builds.build, site, cold=True),
+                partial(builds.build_cold, site),
             )
             cells.append(" / ".join(duration(seconds(work)) for work in works))
         row(name, *cells)

@@ -11,7 +11,7 @@ from roc_engine.keys.data import TableKeys
 from roc_engine.results.published import read_published
 from roc_engine.results.record import Value
 from roc_engine.results.result import Result
-from roc_engine.study import clean_copy
+from roc_engine.study.clean import clean_copy
 from roc_engine.tables.file import DataFile
 
 EXPORT = "--export"

@@ -1,18 +1,12 @@
 """From a table's columns, a rating table or a simulation to the rows that a method analyses."""
 
 from roc_engine.study.classes import Classes, load_classes
-from roc_engine.study.clean import CleanCopy, clean_copy
-from roc_engine.study.clean_columns import CleanScore, CleanSource
 from roc_engine.study.complete import CompleteRows, load_rows
 from roc_engine.study.loading import load_study, load_test
 
 __all__ = [
     "Classes",
-    "CleanCopy",
-    "CleanScore",
-    "CleanSource",
     "CompleteRows",
-    "clean_copy",
     "load_classes",
     "load_rows",
     "load_study",

@@ -7,7 +7,8 @@ from roc_engine import InputError
 from roc_engine.keys.data import ClassKeys, StudyKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.accuracy.keys import AccuracyKeys
-from roc_engine.study import clean_copy, load_classes, load_study, load_test
+from roc_engine.study import load_classes, load_study, load_test
+from roc_engine.study.clean import clean_copy
 from tests.engine.data.loading import file, keys_for
 
 

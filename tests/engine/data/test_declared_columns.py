@@ -15,7 +15,8 @@ from roc_engine.keys.data import OutcomeKeys, StudyKeys, TableKeys
 from roc_engine.keys.declaring import column
 from roc_engine.keys.limits import Limits
 from roc_engine.results.findings import Findings
-from roc_engine.study import clean_copy, load_rows, load_study
+from roc_engine.study import load_rows, load_study
+from roc_engine.study.clean import clean_copy
 from tests.engine.data.loading import file, keys_for
 
 

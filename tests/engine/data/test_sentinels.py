@@ -7,7 +7,7 @@ import pytest
 
 from roc_engine import InputError, multiclass
 from roc_engine.keys.limits import Limits
-from roc_engine.study import clean_copy
+from roc_engine.study.clean import clean_copy
 from roc_engine.study.sentinels import find_sentinel
 from roc_engine.tables.cells import Numbers
 from tests.engine.data.loading import csv, file, keys_for, refusal, sample, split

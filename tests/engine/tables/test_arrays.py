@@ -135,7 +135,7 @@ def test_only_files_and_simulations_load_further_libraries():
     script = """
 import sys
 from tests.engine.data.loading import *
-from roc_engine.study import clean_copy
+from roc_engine.study.clean import clean_copy
 heavy = lambda: {"pyarrow", "python_calamine", "scipy", "pandas", "bs4"} & set(sys.modules)
 for keys in (
     dict(dataset="hanley1982"),
