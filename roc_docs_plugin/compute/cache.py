@@ -25,8 +25,8 @@ class Cache:
         if self._folder is not None:
             with suppress(OSError):
                 entry = (self._folder / name).read_bytes()
-                if entry[:_SEAL] == _seal(name, entry[_SEAL:]):
-                    return entry[_SEAL:]
+                if entry[:_SEAL] == _seal(name, content := entry[_SEAL:]):
+                    return content
         return None
 
     def put(self, name: str, content: bytes) -> None:

@@ -26,6 +26,7 @@ _QUOTE_MARKS = re.compile(r"^( *)> ?(?: *> ?)*")
 _SPAN_START = re.compile(r"\\.|``*|<!--|<(?i:code|pre|script|style)\b", re.S)
 _PARAGRAPH_END = re.compile(r"\n[> \t]*\n|\0")
 _MACRO = re.compile(r"\{\{.*?\}\}|\{%.*?%\}")
+_OPENING = re.compile(r"(?:```|~~~) *\{? *\.?roc-run", re.I)
 _SECTION = re.compile(r"<!-- *roc-docs: *([a-z]+) *-->")
 
 
@@ -163,7 +164,7 @@ def _opens_ours(line: str) -> bool:
 
 def count_openings(text: str) -> int:
     """How often the text has the first line of a block, wherever it stands."""
-    return len(re.findall(r"(?:```|~~~) *\{? *\.?roc-run", text, re.I))
+    return len(_OPENING.findall(text)) if "roc-run" in text.lower() else 0
 
 
 def _opens_comment(line: str) -> bool:
