@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from html import unescape
-from pathlib import Path
 from urllib.parse import unquote
 
 from roc_docs_plugin.config.references import MENTION
@@ -17,13 +16,12 @@ _HEADING = re.compile(r"<(h[1-6])\b.*?</\1>", re.S)
 _UNRUN_BLOCK = re.compile(r'<(?:code|div|pre) class="[^"]*\blanguage-roc-run\b')
 
 
-def leftovers(library: Library, output: Path, pages: Mapping[str, bytes]) -> Iterator[Problem]:
-    """`pages` has the HTML of each page by its path in the `output` folder."""
-    built = {
-        library.project.shown(output / name): html.decode(errors="replace")
-        for name, html in pages.items()
-        if b"roc:" in html or b"language-roc-run" in html
-    }
+def may_have_leftovers(html: bytes) -> bool:
+    return b"roc:" in html or b"language-roc-run" in html
+
+
+def leftovers(library: Library, built: Mapping[str, str]) -> Iterator[Problem]:
+    """`built` has the HTML of each such page by its file's name."""
 
     def place(name: str, text: str) -> Place:
         return Place(name, built[name].partition(text)[0].count("\n") + 1)

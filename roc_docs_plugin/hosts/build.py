@@ -1,7 +1,7 @@
 """One build of a site, and the checks that every builder runs on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape, unescape
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.config.fingerprints import note_source
 from roc_docs_plugin.config.project import Project, files_under
 from roc_docs_plugin.guards.leaks import PrivateFiles, leaks
-from roc_docs_plugin.guards.leftovers import leftovers, reference_in_address
+from roc_docs_plugin.guards.leftovers import leftovers, may_have_leftovers, reference_in_address
 from roc_docs_plugin.lock.verdict import Verdict, blocks_past_the_lock, lock_verdict
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 
@@ -85,23 +85,22 @@ class Build:
     def _private_files(self) -> PrivateFiles:
         return PrivateFiles(self.library, self.answers.private_files())
 
-    def built_pages(self) -> dict[str, bytes]:
-        """The HTML files in the site folder, but for those that were copied as they are."""
-        copied = set(self.project.files)
-        names = (n for n in files_under(self.output) if n.endswith(".html") and n not in copied)
-        return {name: (self.output / name).read_bytes() for name in sorted(names)}
-
-    def check_output(self, built: dict[str, bytes]) -> None:
-        """The last check, on the pages that were really written."""
-        project = self.project
-        if self._converted and not built:
+    def check_output(self, complete: Callable[[str, bytes], bytes] = lambda _, html: html) -> None:
+        """The last check, on what was really written. `complete` may first mend each page."""
+        copied, suspects = set(self.project.files), {}
+        names = [n for n in files_under(self.output) if n.endswith(".html") and n not in copied]
+        for name in sorted(names):
+            file = self.output / name
+            if may_have_leftovers(html := complete(name, file.read_bytes())):
+                suspects[self.project.shown(file)] = html.decode(errors="replace")
+        if self._converted and not names:
             message = "the built pages are not here, so they cannot be checked. Check `site_dir`."
-            self._general.append(Problem(Place(project.shown(self.output), 1), message))
+            self._general.append(Problem(Place(self.project.shown(self.output), 1), message))
         # After other problems, the same faults would be listed twice.
         has_problems = bool(self.problems)
         copies = self.remove_copies()
         if not has_problems:
-            self._general += [*copies, *leftovers(self.library, self.output, built)]
+            self._general += [*copies, *leftovers(self.library, suspects)]
 
     def remove_copies(self) -> list[Problem]:
         """Delete each copy of a private file from the site folder, whatever put it there."""

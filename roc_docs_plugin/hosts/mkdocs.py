@@ -187,16 +187,17 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def _check_output(self, *, config: MkDocsConfig) -> None:
         if internals.is_further_language(config.plugins):
             return
-        build = self._build
-        for name, html in (pages := build.built_pages()).items():
-            # A plugin such as print-site writes pages of its own from ours.
-            if b"<!--roc-docs block " in html:
-                pages[name] = self._with_blocks(html.decode(), name).encode()
-                (build.output / name).write_bytes(pages[name])
-        build.check_output(pages)
+        self._build.check_output(self._completed)
         self._judge()
         self._is_building = False
-        build.finish()
+        self._build.finish()
+
+    def _completed(self, name: str, html: bytes) -> bytes:
+        """A plugin such as print-site writes pages of its own from ours."""
+        if b"<!--roc-docs block " in html:
+            html = self._with_blocks(html.decode(), name).encode()
+            (self._build.output / name).write_bytes(html)
+        return html
 
     on_post_build = CombinedEvent(_write_assets, _check_output)
 

@@ -143,7 +143,7 @@ def _judge(build: Build, is_strict: bool) -> None:
         internals.forget_zensical_pages(build.project.root)
         if build.project.options.enabled:
             build.check_conversions()
-            build.check_output(build.built_pages())
+            build.check_output()
             build.finish()
         # Zensical's strict mode does not count an extension's warnings.
         if build.has_failed or (is_strict and build.report):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -69,24 +70,22 @@ def scan(lines: list[str]) -> Scan:
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     pieces, done = [], 0
     for start, end in _code_spans(text):
-        if value := INLINE_VALUE.fullmatch(text[start:end]):
+        code = text[start:end]
+        if "roc:" in code and (value := INLINE_VALUE.fullmatch(code)):
             line = bisect_right(starts, start) - 1
             columns = start - starts[line], end - starts[line]
             found.spans.append(Span(line, *columns, value[1].strip(), line in indented))
-        elif text.startswith(("``", "<code"), start):
-            literal = re.sub(r"^<code[^>]*>|</code>$", "", text[start:end]).strip("`")
+        elif code.startswith(("``", "<code")):
+            literal = re.sub(r"^<code[^>]*>|</code>$", "", code).strip("`")
             found.literals.add(" ".join(literal.split()))
-        elif section := _SECTION.fullmatch(text[start:end]):
+        elif section := _SECTION.fullmatch(code):
             line = bisect_right(starts, start) - 1
             found.sections |= (
                 {line: section[1]}
                 if lines[line].strip() == section[0] and line not in indented
                 else {}
             )
-        pieces += [
-            text[done:start],
-            "\n".join("\0" * len(part) for part in text[start:end].split("\n")),
-        ]
+        pieces += [text[done:start], re.sub(".", "\0", code) if "\n" in code else "\0" * len(code)]
         done = end
     prose = "".join([*pieces, text[done:]]).split("\n")
     found.prose = ["\0" if number in indented else line for number, line in enumerate(prose)]
@@ -164,7 +163,7 @@ def _opens_ours(line: str) -> bool:
 
 def count_openings(text: str) -> int:
     """How often the text has the first line of a block, wherever it stands."""
-    return len(_OPENING.findall(text)) if "roc-run" in text.lower() else 0
+    return len(_OPENING.findall(text)) if "```" in text or "~~~" in text else 0
 
 
 def _opens_comment(line: str) -> bool:
@@ -201,6 +200,13 @@ def _our_fence(lines: list[str], start: int, end: int | None, opening: re.Match[
     return Fence(start, end, prefix, body)
 
 
+@lru_cache
+def _ending_of(mark: str) -> re.Pattern[str]:
+    if mark[0] == "`":
+        return re.compile(f"`(?<!``){mark[1:]}(?!`)")
+    return re.compile("-->" if mark == "<!--" else f"</{mark[1:]}>", re.I)
+
+
 def _code_spans(text: str) -> Iterator[tuple[int, int]]:
     """Code in backticks, comments, and HTML elements whose content is literal."""
     position, paragraph_end = 0, -1
@@ -209,14 +215,11 @@ def _code_spans(text: str) -> Iterator[tuple[int, int]]:
         mark, position = opening[0].lower(), opening.end()
         if mark[0] == "\\" or unclosed.get(mark, 0) > position:
             continue
-        if mark[0] == "`":
-            if paragraph_end < position:
-                gap = _PARAGRAPH_END.search(text, position)
-                paragraph_end = gap.start() if gap else len(text)
-            ending, limit = f"(?<!`){mark}(?!`)", paragraph_end
-        else:
-            ending, limit = "-->" if mark == "<!--" else f"</{mark[1:]}>", len(text)
-        closing = re.compile(ending, re.I).search(text, position, limit)
+        if mark[0] == "`" and paragraph_end < position:
+            gap = _PARAGRAPH_END.search(text, position)
+            paragraph_end = gap.start() if gap else len(text)
+        limit = paragraph_end if mark[0] == "`" else len(text)
+        closing = _ending_of(mark).search(text, position, limit)
         if closing is None:
             unclosed[mark] = limit
         # A stray backtick, as in a list item above, must not take an inline value's own.
