@@ -4,12 +4,15 @@ import atexit
 import gc
 import os
 
+# New objects between two searches for garbage, which comes mostly from converting Markdown.
+IN_A_BUILDER, IN_OUR_OWN = 20_000, 100_000
 
-def tune() -> None:
+
+def tune(garbage_threshold: int = IN_OUR_OWN) -> None:
     # Idle BLAS threads would otherwise spin on the other cores for a tenth of a second.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    # Nearly all that a run makes lasts until it ends. Looking for garbage among it, all along and
-    # once more at the exit, would take a fifth of its time.
-    gc.set_threshold(100_000, 10, 2)
+    # Most of what a run makes lasts until it ends. Searching it all along, and once more at the
+    # exit, would take a fifth of a small run.
+    gc.set_threshold(garbage_threshold)
     gc.freeze()
     atexit.register(gc.freeze)

@@ -52,7 +52,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_serving = command == "serve"
-        process.tune()
+        process.tune(process.IN_A_BUILDER)
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
