@@ -1,6 +1,7 @@
 """Read a block's YAML as it was typed: with its lines, and with no guess at a bare word's type."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -24,8 +25,9 @@ class YamlError(Exception):
         self.line, self.message = line, message  # lines count from 0
 
 
+@lru_cache(maxsize=5000)  # a server reads every block again after each edit
 def read_yaml(text: str, limits: SiteLimits) -> tuple[dict[str, Any], dict[KeyPath, int]]:
-    """The keys of a block, and the line of each key and list item."""
+    """The keys of a block, and the line of each key and list item. Neither may be changed."""
     try:
         return _Reader(yaml.parse(text.translate(_PASTED), _LOADER), limits).document()
     except yaml.MarkedYAMLError as error:

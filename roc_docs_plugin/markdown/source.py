@@ -1,7 +1,7 @@
 """A Markdown file as it stands on disk."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,6 +15,11 @@ LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 def split_lines(text: str) -> list[str]:
     return LINE_END.split(text)[::2] if "\r" in text else text.split("\n")
+
+
+@lru_cache(maxsize=2000)  # a server reads every page again after each edit
+def _scanned(lines: tuple[str, ...]) -> Scan:
+    return scan(list(lines))
 
 
 class Source(Struct, frozen=True, dict=True):
@@ -35,7 +40,7 @@ class Source(Struct, frozen=True, dict=True):
 
     @cached_property
     def scan(self) -> Scan:
-        return scan(self.lines)
+        return _scanned(tuple(self.lines))
 
     @cached_property
     def body_start(self) -> int:
