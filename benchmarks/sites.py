@@ -4,13 +4,14 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from mkdocs.commands.build import build as build_here
 from mkdocs.config import load_config
 
 from benchmarks.builds import OURS, Shape, build, build_cold, write_site
-from benchmarks.timing import cli, duration, heading, race, row, seconds
+from benchmarks.timing import cli, duration, heading, laps, race, row, seconds
 
 PARAGRAPH = (
     "A *marker* is measured in people with and without the condition, as the [methods](index.md) "
@@ -34,8 +35,10 @@ def save_a_page(site: Path) -> None:
     build_here(load_config(str(site / "mkdocs.yml")))
 
 
-def over_no_computing(times: dict[str, float]) -> str:
-    return f"{duration(times['ours'])} ({times['ours'] / times['plain']:.2f}×)"
+def over_no_computing(times: list[dict[str, float]]) -> str:
+    """A machine's speed drifts over such long runs, so each is compared with its neighbour."""
+    own = median(lap["ours"] for lap in times)
+    return f"{duration(own)} ({median(lap['ours'] / lap['plain'] for lap in times):.2f}×)"
 
 
 def large_site(name: str, seed: int, folder: Path) -> None:
@@ -45,7 +48,7 @@ def large_site(name: str, seed: int, folder: Path) -> None:
     }
     cli("lock", folder=sites["ours"])
     cold = seconds(partial(build_cold, sites["ours"]))
-    warm = race({key: partial(build, site) for key, site in sites.items()}, 5)
+    warm = laps({key: partial(build, site) for key, site in sites.items()}, 7)
     size = sum(file.stat().st_size for file in sites["ours"].glob("site/**/*") if file.is_file())
     with ExitStack() as stack:
         savings = {}
@@ -55,8 +58,9 @@ def large_site(name: str, seed: int, folder: Path) -> None:
                 save_a_page, site
             ).result()
         race(savings, 1)
-        rebuilt = race(savings, 5)
-    times = duration(warm["plain"]), duration(cold), *map(over_no_computing, (warm, rebuilt))
+        rebuilt = laps(savings, 7)
+    plain = median(lap["plain"] for lap in warm)
+    times = duration(plain), duration(cold), *map(over_no_computing, (warm, rebuilt))
     row(name, *times, f"{size / 1e6:.0f} MB")
 
 

@@ -19,10 +19,15 @@ def seconds(work: Work) -> float:
     return time.perf_counter() - start
 
 
+def laps(runners: Mapping[str, Work], rounds: int) -> list[dict[str, float]]:
+    """Runners take turns, so that a busy moment hits them all."""
+    return [{name: seconds(work) for name, work in runners.items()} for _ in range(rounds)]
+
+
 def race(runners: Mapping[str, Work], rounds: int) -> dict[str, float]:
-    """Median times. Runners take turns, so that a busy moment hits them all."""
-    laps = [{name: seconds(work) for name, work in runners.items()} for _ in range(rounds)]
-    return {name: statistics.median(lap[name] for lap in laps) for name in runners}
+    """Median times."""
+    times = laps(runners, rounds)
+    return {name: statistics.median(lap[name] for lap in times) for name in runners}
 
 
 def command(*arguments: object, folder: Path | None = None, status: int = 0) -> str:

@@ -104,8 +104,8 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             # Themes put front matter into a page as it is.
             page.meta.update(front_matter(answers, path, dict(page.meta), escape))
             # Until the page is converted, its title may be its first heading as typed.
-            if isinstance(page.title, str) and INLINE_VALUE.search(page.title):
-                page.title = front_matter(answers, path, {"title": page.title}, escape)["title"]
+            if isinstance(title := page.title, str) and INLINE_VALUE.search(title):
+                page.title = front_matter(answers, path, {"title": title}, escape)["title"]
                 self._retitled.add(path)
 
     @event_priority(-100)
