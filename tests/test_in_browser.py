@@ -24,6 +24,7 @@ def address(tmp_path_factory):
     shutil.copy(PROJECT / "mkdocs.yml", site.root)
     site.edit("mkdocs.yml", "features: [", "features: [navigation.instant, ")
     site.page("[Onward](explorer.md)", name="start.md")
+    site.page(block(RATINGS, "show: [summary]"), name="table.md")
     site.page(
         block(RATINGS, "show: [explorer, curve]", "figure: {downloads: [png]}"), name="explorer.md"
     )
@@ -82,6 +83,15 @@ def test_scripts_and_downloads(visit):
             with page.expect_download() as download:
                 page.locator(f'a[download="{name}"]').click()
             assert download.value.path().read_bytes().startswith(start)
+
+
+def test_a_table_that_is_in_its_link_is_saved_as_a_file(visit):
+    with visit("table/") as page:
+        with page.expect_download() as download:
+            page.locator('a[href^="data:"][download="summary.csv"]').click()
+        assert download.value.suggested_filename == "summary.csv"
+        saved = download.value.path().read_bytes()
+        assert saved.startswith(b"\xef\xbb\xbf") and b",0.89317106" in saved
 
 
 def test_figures_follow_the_theme_but_print_dark_on_white(visit):
