@@ -53,7 +53,7 @@ def test_a_new_site_builds_and_its_zip_runs_without_roc_docs(program, tmp_path, 
     # The lock that this project keeps holds on that Python, with the newest libraries for it.
     run(tools / "roc-docs", "check", "-f", PROJECT / "mkdocs.yml")
 
-    [archive] = (tmp_path / "site/site").rglob("reproduce.zip")
+    [archive] = (tmp_path / "site/site").rglob("*reproduce.zip")
     run(sys.executable, "-m", "zipfile", "-e", archive, tmp_path / "zip")
     reader = environment(
         program(python), tmp_path / "reader", "-r", tmp_path / "zip/requirements.txt"
