@@ -17,7 +17,7 @@ from roc_docs_plugin.compute.job import Job, data_paths
 from roc_docs_plugin.compute.stored_file import Stored, as_text, read_stored
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.fingerprints import code_versions, fingerprint
-from roc_docs_plugin.config.project import RESULTS
+from roc_docs_plugin.config.project import RESULTS, Project
 from roc_docs_plugin.views.formatting import NotStoredError
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.names import identifier
@@ -40,15 +40,15 @@ def needs_data(job: Job, cause: str) -> InputError:
 
 
 class StoredResults:
-    def __init__(self, root: Path) -> None:
-        self._root, self.folder = root, root / RESULTS
+    def __init__(self, project: Project) -> None:
+        self._root, self._folder = project.root, project.results_folder
         self._refused: dict[str, str] = {}  # why, by the file's name
 
     @cached_property
     def _all(self) -> dict[Path, tuple[str, Stored]]:
         """Each sound file's checksum and content."""
         found = {}
-        for path in sorted(self.folder.glob("*.json")):
+        for path in sorted(self._folder.glob("*.json")):
             try:
                 found[path] = read_stored(path)
             except (OSError, ValueError) as error:
@@ -121,7 +121,7 @@ class StoredResults:
                 code, analysis = code_versions(job.method), _analysis(job)
                 block, show = job.printing.block, job.printing.show
                 stored = Stored(block, analysis, code, files, show, job.extras, computed)
-                written[self.folder / _file_name(block, analysis)] = stored
+                written[self._folder / _file_name(block, analysis)] = stored
         in_use, unused = {job.stored for job in jobs}, []
         at_hand = {f.portable_sha256 for job in jobs for f in job.files.values() if f.path}
         for path, (checksum, old) in self._all.items():
@@ -136,9 +136,9 @@ class StoredResults:
                 path.unlink()
             else:
                 unused.append(path.name)
-        unused += [name for name in self._refused if self.folder / name not in written]
+        unused += [name for name in self._refused if self._folder / name not in written]
         for path, stored in written.items():
-            self.folder.mkdir(exist_ok=True)
+            self._folder.mkdir(exist_ok=True)
             write_atomically(path, as_text(stored).encode())
         return Written(len(written), unused)
 

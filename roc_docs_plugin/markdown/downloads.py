@@ -64,7 +64,7 @@ class Download:
         kept = self._site.runner.kept
         return {
             shared: kept(shared, lambda: zip_start(common)),
-            self.key: kept(self.key, lambda: zip_end(self._kits, derivations)),
+            self.key: kept(self.key, lambda: zip_end(common, self._kits, derivations)),
         }
 
     @property

@@ -50,7 +50,7 @@ def zip_start(common: Common) -> bytes:
     return whole[: int.from_bytes(whole[-6:-2], "little")]
 
 
-def zip_end(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
+def zip_end(common: Common, kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
     """The rest, the same from build to build. `kits` are by the name of their folder."""
     software = {name: pin for kit in kits.values() for name, pin in kit.software.items()}
     in_r = [folder for folder, kit in kits.items() if kit.r]
@@ -66,7 +66,6 @@ def zip_end(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes
         files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
         for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
             files[path] = source_of(ENGINE)[path]
-    common = Common.of(kits.values())
     return zip_with(_common_zip(common), files)[len(zip_start(common)) :]
 
 

@@ -32,7 +32,7 @@ _EDITED = Fault(
 
 class Runner:
     def __init__(self, project: Project, cache: Cache) -> None:
-        self.cache, self.stored = cache, StoredResults(project.root)
+        self.cache, self.stored = cache, StoredResults(project)
         self._processes = project.options.concurrency or _cores()
         self._computed: dict[str, Computed | list[Fault]] = {}
         self._is_cached = project.options.cache

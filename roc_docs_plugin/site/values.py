@@ -95,7 +95,7 @@ class Values:
         job = structs.replace(job, arguments=arguments, printing=printing)
         if not job.absent:
             return job
-        self.project.depends_on(self.runner.stored.folder)
+        self.project.depends_on(self.project.results_folder)
         return self.runner.stored.standing_in(job)
 
     def _with_columns(self, block: Block, printing: Printing) -> Printing:

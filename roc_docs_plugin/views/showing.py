@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec import structs
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.views import view_of
@@ -88,6 +87,6 @@ def hides_columns(tables: TableLook, outputs: Mapping[str, TableLook]) -> bool:
 def printed_formats(subject: Subject[Any], show: Sequence[str]) -> dict[str, set[str]]:
     """Each value that these outputs print, with its formats, as seen by making them."""
     named = subject.record.named().items()
-    watched = {name: Watched(*structs.astuple(value)) for name, value in named}
+    watched = {name: Watched(*astuple(value)) for name, value in named}
     parts_of(replace(subject, record=with_values(subject.record, watched)), show)
     return {name: value.formats for name, value in watched.items() if value.formats}
