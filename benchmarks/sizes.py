@@ -16,7 +16,7 @@ from benchmarks import builds
 from benchmarks.statistics import study
 from benchmarks.timing import cli, duration, heading, race, row, seconds
 from data.simulate_studies import studies
-from roc_docs_plugin.views import view_of
+from roc_docs_plugin.render.views import view_of
 
 SIZES = (240, 10**4, 10**6)
 # At 10⁶ rows the default would take minutes for the whole table. Time is linear in this.

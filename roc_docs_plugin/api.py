@@ -3,7 +3,7 @@
 They only declare what to show, so importing them loads neither NumPy nor matplotlib.
 """
 
-from roc_docs_plugin.figures.chart import (
+from roc_docs_plugin.render.figures.chart import (
     Annotation,
     Area,
     Axis,
@@ -17,11 +17,11 @@ from roc_docs_plugin.figures.chart import (
     Rows,
     Rules,
 )
-from roc_docs_plugin.views.exclusions import exclusions
-from roc_docs_plugin.views.formatting import percent
-from roc_docs_plugin.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.views.subject import Subject
-from roc_docs_plugin.views.typesetting import interval_text, worded
+from roc_docs_plugin.render.views.exclusions import exclusions
+from roc_docs_plugin.render.views.formatting import percent
+from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
+from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.render.views.typesetting import interval_text, worded
 
 __all__ = [
     "Annotation",

@@ -5,9 +5,9 @@ from typing import Any
 from markdown import Extension, Markdown
 
 from roc_docs_plugin.config import internals
-from roc_docs_plugin.conversion.steps import Steps
 from roc_docs_plugin.hosts import zensical
 from roc_docs_plugin.hosts.standalone import Standalone
+from roc_docs_plugin.hosts.steps import Steps
 
 
 class RocDocsExtension(Extension):

@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from roc_docs_plugin.figures.drawing import draw
+from roc_docs_plugin.render.figures.drawing import draw
 from tests.browsing import PHONE, served, visitor
-from tests.plugin.figures import examples
+from tests.plugin.render import examples
 from tests.plugin.sites import RATINGS, Folder, block, study_csv, words
 
 pytestmark = pytest.mark.xdist_group("browser")

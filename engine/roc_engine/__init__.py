@@ -11,7 +11,7 @@ read them from `__init__.pyi`, which `python tasks.py stubs` writes.
 from importlib import import_module
 from pathlib import Path
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "DataFile": "tables.file",

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec.structs import replace
 
 from roc_docs_plugin.answers.sheets import Sheets
-from roc_docs_plugin.blocks.block import Block
-from roc_docs_plugin.blocks.data_files import PrivateFile
 from roc_docs_plugin.compute.job import File
 from roc_docs_plugin.config.project import Project
-from roc_docs_plugin.markdown.library import Library
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.data_files import PrivateFile
+from roc_docs_plugin.pages.library import Library
+from roc_docs_plugin.pages.page import Page
 
 if TYPE_CHECKING:
     from roc_docs_plugin.site import Site

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.blocks.block import Block
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.render.rendered import Piece, Rendered, Served, Unplaced, Words, assembled
 
 if TYPE_CHECKING:

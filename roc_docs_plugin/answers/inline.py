@@ -49,7 +49,7 @@ def printed(answers: Answers, path: str, reference: str, place: Place) -> Inline
 
 
 def _about_value(site: "Site", quoted: "Quoted") -> dict[str, str]:
-    from roc_docs_plugin.views.formatting import in_full
+    from roc_docs_plugin.render.views.formatting import in_full
 
     block, name = quoted.block, quoted.reference.name
     full = " to ".join(map(in_full, quoted.values))

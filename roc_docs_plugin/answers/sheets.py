@@ -19,8 +19,8 @@ from roc_docs_plugin.config.fingerprints import (
     source_fingerprint,
     source_is_current,
 )
-from roc_docs_plugin.markdown.library import Library
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.library import Library
+from roc_docs_plugin.pages.page import Page
 from roc_engine.errors import InputError
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ import msgspec
 from markupsafe import Markup
 from msgspec import Struct, structs
 
-from roc_docs_plugin.blocks.yaml_text import YamlError, read_yaml
 from roc_docs_plugin.calculator import columns
 from roc_docs_plugin.calculator.form import (
     MOST_BYTES,
@@ -28,12 +27,13 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.options import SiteLimits
 from roc_docs_plugin.config.presentation import Labels
 from roc_docs_plugin.config.templates import environment
+from roc_docs_plugin.export.source import as_yaml
+from roc_docs_plugin.pages.yaml_text import YamlError, read_yaml
 from roc_docs_plugin.render.html import render
 from roc_docs_plugin.render.look import Look
 from roc_docs_plugin.render.rendered import Served, as_fragment
-from roc_docs_plugin.reproduce.source import as_yaml
-from roc_docs_plugin.views import view_of
-from roc_docs_plugin.views.subject import joined
+from roc_docs_plugin.render.views import view_of
+from roc_docs_plugin.render.views.subject import joined
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import Bare, check
 from roc_engine.keys.data import SOURCE_KEYS

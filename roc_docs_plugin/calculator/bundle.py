@@ -4,12 +4,11 @@ from functools import cache
 
 from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, source_of
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, GROUP
-from roc_docs_plugin.reproduce.archive import zip_with
+from roc_docs_plugin.export.archive import zip_with
 from roc_engine import __version__
 
 _FOR_BUILDS_ONLY = (
-    *("assets", "cli", "conversion", "guards", "hosts", "lock", "markdown", "running"),
-    *("typed_numbers", "word"),
+    *("assets", "checks", "cli", "export/word", "hosts"),
     *("templates/markdown", "templates/python", "templates/r", "templates/site"),
 )
 _INSTALLED = f"roc_docs-{__version__}.dist-info"

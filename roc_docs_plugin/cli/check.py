@@ -6,19 +6,19 @@ from pathlib import Path
 
 import click
 
+from roc_docs_plugin.checks.lock import report
+from roc_docs_plugin.checks.lock.changes import Change, changes
+from roc_docs_plugin.checks.lock.file import FORMAT, Lock, read_lock
+from roc_docs_plugin.checks.typed_numbers import finding as typed_numbers
+from roc_docs_plugin.checks.typed_numbers.levels import mislabelled_intervals
+from roc_docs_plugin.checks.typed_numbers.unmatched import list_doubts, unmatched_aucs
 from roc_docs_plugin.cli import BAD_INPUT, FAILED_CHECK
 from roc_docs_plugin.cli.session import opened_site
 from roc_docs_plugin.config.project import RESULTS
-from roc_docs_plugin.guards.leaks import leaks
-from roc_docs_plugin.lock import report
-from roc_docs_plugin.lock.changes import Change, changes
-from roc_docs_plugin.lock.file import FORMAT, Lock, read_lock
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.page import Page
+from roc_docs_plugin.privacy.leaks import leaks
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.site import Site
-from roc_docs_plugin.typed_numbers import finding as typed_numbers
-from roc_docs_plugin.typed_numbers.levels import mislabelled_intervals
-from roc_docs_plugin.typed_numbers.unmatched import list_doubts, unmatched_aucs
 from roc_engine import __version__
 
 

@@ -4,19 +4,19 @@ from pathlib import Path
 
 import click
 
+from roc_docs_plugin.checks.lock.file import read_lock
+from roc_docs_plugin.checks.typed_numbers.finding import typed_numbers
+from roc_docs_plugin.checks.typed_numbers.levels import mislabelled_intervals
 from roc_docs_plugin.cli import BAD_INPUT, FAILED_CHECK
 from roc_docs_plugin.cli.pages import page_named
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.project import load_project
+from roc_docs_plugin.export.word.document import as_document
+from roc_docs_plugin.export.word.pandoc import find_pandoc
 from roc_docs_plugin.hosts.built_page import BuildStoppedError, BuiltPage, built_page
-from roc_docs_plugin.lock.file import read_lock
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.problems import Collected, Place, ProblemError
 from roc_docs_plugin.site import Site
-from roc_docs_plugin.typed_numbers.finding import typed_numbers
-from roc_docs_plugin.typed_numbers.levels import mislabelled_intervals
-from roc_docs_plugin.word.document import as_document
-from roc_docs_plugin.word.pandoc import find_pandoc
 
 
 def export_page(config: Path, name: str, output: Path) -> int:

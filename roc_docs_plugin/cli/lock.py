@@ -4,19 +4,19 @@ from pathlib import Path
 
 import click
 
-from roc_docs_plugin.blocks.block import Block
+from roc_docs_plugin.checks.lock import report
+from roc_docs_plugin.checks.lock.changes import changes
+from roc_docs_plugin.checks.lock.entries import entry_of
+from roc_docs_plugin.checks.lock.file import FORMAT, Entry, Lock, read_lock, write_lock
+from roc_docs_plugin.checks.typed_numbers.finding import typed_numbers
 from roc_docs_plugin.cli.session import opened_site
 from roc_docs_plugin.config.fingerprints import versions_of
 from roc_docs_plugin.config.methods import DEFAULT_METHOD
 from roc_docs_plugin.config.project import RESULTS
-from roc_docs_plugin.lock import report
-from roc_docs_plugin.lock.changes import changes
-from roc_docs_plugin.lock.entries import entry_of
-from roc_docs_plugin.lock.file import FORMAT, Entry, Lock, read_lock, write_lock
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.problems import Collected
 from roc_docs_plugin.site import Site
-from roc_docs_plugin.typed_numbers.finding import typed_numbers
 
 
 def lock_site(config: Path) -> None:

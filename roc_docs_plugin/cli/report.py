@@ -8,19 +8,19 @@ import click
 from markupsafe import Markup
 from msgspec import structs
 
-from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.cli.report_block import block_keys, block_text
 from roc_docs_plugin.cli.run import lone_block
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.project import find_config
 from roc_docs_plugin.config.templates import render
-from roc_docs_plugin.conversion.host import asset
+from roc_docs_plugin.hosts.host import asset
 from roc_docs_plugin.hosts.standalone import data_address
+from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import ProblemError
 from roc_docs_plugin.render.rendered import as_fragment
+from roc_docs_plugin.render.views import grouping
+from roc_docs_plugin.render.views.subject import joined
 from roc_docs_plugin.site import Site
-from roc_docs_plugin.views import grouping
-from roc_docs_plugin.views.subject import joined
 
 
 def write_report(file: Path, output: Path, title: str | None, options: dict[str, Any]) -> None:
@@ -79,6 +79,6 @@ def _report(site: Site, block: Block, file: str, title: str | None, is_word: boo
     )
     if not is_word:
         return page.encode()
-    from roc_docs_plugin.word.document import as_document
+    from roc_docs_plugin.export.word.document import as_document
 
     return as_document(page, site, [block]).content

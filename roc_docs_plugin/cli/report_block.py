@@ -6,8 +6,8 @@ from typing import Any
 import click
 import yaml
 
-from roc_docs_plugin.blocks.yaml_text import YamlError, read_yaml
 from roc_docs_plugin.config.options import SiteLimits
+from roc_docs_plugin.pages.yaml_text import YamlError, read_yaml
 from roc_engine.keys.checking import Bare
 
 _SHOW = [

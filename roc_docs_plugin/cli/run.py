@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from roc_docs_plugin.blocks.block import Block
 from roc_docs_plugin.config.project import Project
-from roc_docs_plugin.markdown.library import Library
-from roc_docs_plugin.markdown.source import Source
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.library import Library
+from roc_docs_plugin.pages.source import Source
 from roc_docs_plugin.problems import Place
 from roc_docs_plugin.render.text import as_text
 from roc_docs_plugin.site import Site

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from roc_docs_plugin.config.methods import keys_of, working_methods
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.presentation import PageKeys
-from roc_docs_plugin.views import view_of
+from roc_docs_plugin.render.views import view_of
 from roc_engine.keys.checking import Shape, fields, shapes
 from roc_engine.keys.declaring import Keys
 

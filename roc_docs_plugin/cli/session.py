@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from roc_docs_plugin.config.project import load_project
-from roc_docs_plugin.markdown.library import Library
+from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.site import Site
 
 

@@ -6,11 +6,11 @@ import click
 
 from roc_docs_plugin.cli.pages import page_named
 from roc_docs_plugin.config.project import load_project
-from roc_docs_plugin.markdown.library import Library
+from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Collected
+from roc_docs_plugin.render.views import formatting
+from roc_docs_plugin.render.views.typesetting import styled, with_hyphen
 from roc_docs_plugin.site import Site
-from roc_docs_plugin.views import formatting
-from roc_docs_plugin.views.typesetting import styled, with_hyphen
 from roc_engine.results.record import Value
 
 

@@ -11,8 +11,8 @@ from roc_docs_plugin.cli import FAILED_CHECK
 from roc_docs_plugin.cli.session import opened_site
 from roc_docs_plugin.compute.progress import progress
 from roc_docs_plugin.config.methods import method_named
+from roc_docs_plugin.export.verifying import verify
 from roc_docs_plugin.problems import Collected
-from roc_docs_plugin.reproduce.verifying import verify
 
 
 def verify_site(config: Path, languages: tuple[str, ...]) -> int:

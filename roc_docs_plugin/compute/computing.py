@@ -10,11 +10,11 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from roc_docs_plugin.compute.computed import Computed, Copy
-from roc_docs_plugin.compute.gate import gated
 from roc_docs_plugin.compute.job import Basis, File, Footprint, Job, private_data, with_data
 from roc_docs_plugin.compute.provenance import carrying_of, study_keys
 from roc_docs_plugin.config.fingerprints import library_versions
 from roc_docs_plugin.config.methods import method_named
+from roc_docs_plugin.privacy.gate import gated
 from roc_engine import footprints
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import check

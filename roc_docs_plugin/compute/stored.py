@@ -12,13 +12,13 @@ import msgspec
 from msgspec import structs
 
 from roc_docs_plugin.compute.computed import Computed
-from roc_docs_plugin.compute.gate import gated
 from roc_docs_plugin.compute.job import Job, data_paths
 from roc_docs_plugin.compute.stored_file import Stored, as_text, read_stored
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.fingerprints import code_versions, fingerprint
 from roc_docs_plugin.config.project import RESULTS, Project
-from roc_docs_plugin.views.formatting import NotStoredError
+from roc_docs_plugin.privacy.gate import gated
+from roc_docs_plugin.render.views.formatting import NotStoredError
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.names import identifier
 from roc_engine.results.record import Value

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from shutil import rmtree
 
-from roc_docs_plugin.conversion.host import asset
+from roc_docs_plugin.hosts.host import asset
 from roc_docs_plugin.render.rendered import Served
 
 ASSETS = "assets/roc-docs"

@@ -8,11 +8,11 @@ from pathlib import Path
 from mkdocs.utils import clean_directory
 
 from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.checks.leftovers import leftovers, may_have_leftovers, reference_in_address
+from roc_docs_plugin.checks.lock.verdict import Verdict, blocks_past_the_lock, lock_verdict
 from roc_docs_plugin.config.fingerprints import note_source
 from roc_docs_plugin.config.project import Project, files_under
-from roc_docs_plugin.guards.leaks import PrivateFiles, leaks
-from roc_docs_plugin.guards.leftovers import leftovers, may_have_leftovers, reference_in_address
-from roc_docs_plugin.lock.verdict import Verdict, blocks_past_the_lock, lock_verdict
+from roc_docs_plugin.privacy.leaks import PrivateFiles, leaks
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 
 

@@ -24,11 +24,11 @@ from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.project import checked_options
 from roc_docs_plugin.config.references import INLINE_VALUE
-from roc_docs_plugin.conversion.host import POLL_SECONDS
-from roc_docs_plugin.conversion.steps import Steps, tied
 from roc_docs_plugin.hosts.assets import ASSETS, Assets
 from roc_docs_plugin.hosts.build import Build
+from roc_docs_plugin.hosts.host import POLL_SECONDS
 from roc_docs_plugin.hosts.mkdocs_project import Unmerged, project_of
+from roc_docs_plugin.hosts.steps import Steps, tied
 from roc_docs_plugin.problems import Problem, ProblemError
 from roc_docs_plugin.render.rendered import Fragment, Served
 

@@ -10,8 +10,8 @@ from markdown import Markdown
 from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.config.internals import is_mkdocs
 from roc_docs_plugin.config.project import Project, find_config, load_project
-from roc_docs_plugin.conversion.host import asset
-from roc_docs_plugin.markdown.source import Source
+from roc_docs_plugin.hosts.host import asset
+from roc_docs_plugin.pages.source import Source
 from roc_docs_plugin.problems import Problem, ProblemError
 from roc_docs_plugin.render.rendered import Fragment, Served
 

@@ -30,10 +30,10 @@ from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.project import Project, files_under, load_project, stamp
-from roc_docs_plugin.conversion.host import POLL_SECONDS
 from roc_docs_plugin.hosts.build import Build
+from roc_docs_plugin.hosts.host import POLL_SECONDS
 from roc_docs_plugin.hosts.standalone import Standalone
-from roc_docs_plugin.markdown.library import Library
+from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Place, Problem, ProblemError
 
 _STALE_CACHE = """\

@@ -9,15 +9,15 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from roc_docs_plugin.config.templates import environment
-from roc_docs_plugin.figures.chart import Figure
-from roc_docs_plugin.figures.drawing import draw
+from roc_docs_plugin.export.kit import Kit
+from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.figures.drawing import draw
 from roc_docs_plugin.render.rendered import Piece, Rendered, download_mark
 from roc_docs_plugin.render.spreadsheet import table_csv
-from roc_docs_plugin.reproduce.kit import Kit
-from roc_docs_plugin.views.choices import main_figure
-from roc_docs_plugin.views.parts import Explorer, Part, Table, Warnings
-from roc_docs_plugin.views.showing import parts_of
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.views.choices import main_figure
+from roc_docs_plugin.render.views.parts import Explorer, Part, Table, Warnings
+from roc_docs_plugin.render.views.showing import parts_of
+from roc_docs_plugin.render.views.subject import Subject
 
 # A smaller table is written into its link: thousands of tiny files slow a build and an upload.
 _LONGEST_IN_LINK = 2000

@@ -9,9 +9,9 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.options import IntendedChange
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
-from roc_docs_plugin.figures.chart import Figure
-from roc_docs_plugin.views.showing import parts_of
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.views.showing import parts_of
+from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError
 from roc_engine.results.record import Record
 

@@ -7,7 +7,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from roc_docs_plugin.reproduce.kit import Kit
+from roc_docs_plugin.export.kit import Kit
 
 T = TypeVar("T")
 

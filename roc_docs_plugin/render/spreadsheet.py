@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from roc_docs_plugin.views.parts import Cell, Table
-from roc_docs_plugin.views.typesetting import Printed, with_hyphen
+from roc_docs_plugin.render.views.parts import Cell, Table
+from roc_docs_plugin.render.views.typesetting import Printed, with_hyphen
 from roc_engine.keys.spelling import guarded
 from roc_engine.results.record import Value
 

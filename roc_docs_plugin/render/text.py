@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import OutputKeys
-from roc_docs_plugin.views.formatting import quoted
-from roc_docs_plugin.views.parts import Prose, Table, Warnings
-from roc_docs_plugin.views.showing import parts_of
-from roc_docs_plugin.views.subject import Subject
-from roc_docs_plugin.views.typesetting import with_hyphen
+from roc_docs_plugin.render.views.formatting import quoted
+from roc_docs_plugin.render.views.parts import Prose, Table, Warnings
+from roc_docs_plugin.render.views.showing import parts_of
+from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.render.views.typesetting import with_hyphen
 from roc_engine.results.record import Value
 
 _WIDTH = 100

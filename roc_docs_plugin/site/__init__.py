@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import convert, to_builtins
 
-from roc_docs_plugin.blocks.block import Block
-from roc_docs_plugin.blocks.data_files import PrivateFile
-from roc_docs_plugin.blocks.labelled_columns import check_labelled_columns
-from roc_docs_plugin.blocks.plan import Plan
 from roc_docs_plugin.compute.job import Job, private_data
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.references import filled_in
-from roc_docs_plugin.markdown.borrowing import Loan
-from roc_docs_plugin.markdown.page import Page
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.borrowing import Loan
+from roc_docs_plugin.pages.data_files import PrivateFile
+from roc_docs_plugin.pages.labelled_columns import check_labelled_columns
+from roc_docs_plugin.pages.page import Page
+from roc_docs_plugin.pages.plan import Plan
 from roc_docs_plugin.problems import Collected, ProblemError
 from roc_docs_plugin.render.look import Borrowed, Look
 from roc_docs_plugin.render.rendered import Rendered
+from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.site.values import Values
-from roc_docs_plugin.views import view_of
 from roc_engine.errors import suggestion
 
 if TYPE_CHECKING:
-    from roc_docs_plugin.markdown.downloads import Downloads
+    from roc_docs_plugin.export.downloads import Downloads
 
 
 class Site(Values):
@@ -32,7 +32,7 @@ class Site(Values):
 
     @cached_property
     def downloads(self) -> "Downloads":
-        from roc_docs_plugin.markdown.downloads import Downloads  # `roc-docs run` makes none
+        from roc_docs_plugin.export.downloads import Downloads  # `roc-docs run` makes none
 
         return Downloads(self)
 

@@ -5,35 +5,35 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import convert, structs, to_builtins
 
-from roc_docs_plugin.blocks import inheritance
-from roc_docs_plugin.blocks.block import Block
-from roc_docs_plugin.blocks.claims.claims import Claims
-from roc_docs_plugin.blocks.claims.syntax import names_in
-from roc_docs_plugin.blocks.inherited_labels import labels_kept
-from roc_docs_plugin.blocks.inherited_publish import with_publish_settled
-from roc_docs_plugin.blocks.inherited_rows import as_analysed
-from roc_docs_plugin.blocks.memo import Memo
-from roc_docs_plugin.blocks.plan import Found, Plan
-from roc_docs_plugin.blocks.planning import make_plan
 from roc_docs_plugin.compute import provenance
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Printing, Provenance, private_data
+from roc_docs_plugin.compute.runner import Runner
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.methods import keys_of
 from roc_docs_plugin.config.presentation import Labels, OutputKeys
 from roc_docs_plugin.config.references import REF, Reference
 from roc_docs_plugin.config.style import style_of
-from roc_docs_plugin.markdown.borrowing import Loans
-from roc_docs_plugin.markdown.library import Library
-from roc_docs_plugin.markdown.numbering import Numbering
-from roc_docs_plugin.markdown.uses import Uses
+from roc_docs_plugin.pages import inheritance
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.borrowing import Loans
+from roc_docs_plugin.pages.claims.claims import Claims
+from roc_docs_plugin.pages.claims.syntax import names_in
+from roc_docs_plugin.pages.inherited_labels import labels_kept
+from roc_docs_plugin.pages.inherited_publish import with_publish_settled
+from roc_docs_plugin.pages.inherited_rows import as_analysed
+from roc_docs_plugin.pages.library import Library
+from roc_docs_plugin.pages.memo import Memo
+from roc_docs_plugin.pages.numbering import Numbering
+from roc_docs_plugin.pages.plan import Found, Plan
+from roc_docs_plugin.pages.planning import make_plan
+from roc_docs_plugin.pages.uses import Uses
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.render.look import Look, as_typed
-from roc_docs_plugin.running.runner import Runner
-from roc_docs_plugin.views import formatting
-from roc_docs_plugin.views.parts import Shown
-from roc_docs_plugin.views.showing import hides_columns, parts_of
-from roc_docs_plugin.views.typesetting import as_tex, styled
+from roc_docs_plugin.render.views import formatting
+from roc_docs_plugin.render.views.parts import Shown
+from roc_docs_plugin.render.views.showing import hides_columns, parts_of
+from roc_docs_plugin.render.views.typesetting import as_tex, styled
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.checking import fields
 from roc_engine.results.record import Record, Value

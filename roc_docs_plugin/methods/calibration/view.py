@@ -1,12 +1,12 @@
 """The view of `method: calibration`."""
 
-from roc_docs_plugin.figures.chart import Area, Axis, Chart, Layer, Line, Points
 from roc_docs_plugin.methods.calibration.report import REPORT
-from roc_docs_plugin.views import grouping, measures, per_curve
-from roc_docs_plugin.views.flow import FLOW
-from roc_docs_plugin.views.formatting import percent
-from roc_docs_plugin.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.views.subject import Subject, capitalized
+from roc_docs_plugin.render.figures.chart import Area, Axis, Chart, Layer, Line, Points
+from roc_docs_plugin.render.views import grouping, measures, per_curve
+from roc_docs_plugin.render.views.flow import FLOW
+from roc_docs_plugin.render.views.formatting import percent
+from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
+from roc_docs_plugin.render.views.subject import Subject, capitalized
 from roc_engine.methods.calibration.keys import CalibrationKeys
 from roc_engine.results.record import Curve
 

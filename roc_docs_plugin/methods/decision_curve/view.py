@@ -2,13 +2,13 @@
 
 import math
 
-from roc_docs_plugin.figures.chart import Axis, Chart, Layer, Line, Points
 from roc_docs_plugin.methods.decision_curve.report import REPORT, compared
-from roc_docs_plugin.views import grouping, measures, per_curve
-from roc_docs_plugin.views.flow import FLOW
-from roc_docs_plugin.views.formatting import percent
-from roc_docs_plugin.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points
+from roc_docs_plugin.render.views import grouping, measures, per_curve
+from roc_docs_plugin.render.views.flow import FLOW
+from roc_docs_plugin.render.views.formatting import percent
+from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
+from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
 from roc_engine.results.record import Curve
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roc_docs_plugin.views.subject import Subject, of_column
+from roc_docs_plugin.render.views.subject import Subject, of_column
 from roc_engine.errors import InputError, suggestion
 from roc_engine.methods.describe.keys import DescribeKeys
 

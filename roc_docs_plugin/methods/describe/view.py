@@ -11,10 +11,10 @@ from roc_docs_plugin.methods.describe.columns import (
     groups_of,
     statistics_of,
 )
-from roc_docs_plugin.views.exclusions import exclusions
-from roc_docs_plugin.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.views.subject import capitalized, joined
-from roc_docs_plugin.views.typesetting import interval_text, worded
+from roc_docs_plugin.render.views.exclusions import exclusions
+from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
+from roc_docs_plugin.render.views.subject import capitalized, joined
+from roc_docs_plugin.render.views.typesetting import interval_text, worded
 
 _INDENT = "\N{EM SPACE}"
 

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from roc_docs_plugin.figures.chart import (
+from roc_docs_plugin.methods.meta_analysis import wording
+from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, Analysis
+from roc_docs_plugin.render.figures.chart import (
     CHANCE,
     Axis,
     Chart,
@@ -15,10 +17,8 @@ from roc_docs_plugin.figures.chart import (
     Row,
     Rows,
 )
-from roc_docs_plugin.methods.meta_analysis import wording
-from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, Analysis
-from roc_docs_plugin.views.exclusions import exclusions
-from roc_docs_plugin.views.formatting import percent
+from roc_docs_plugin.render.views.exclusions import exclusions
+from roc_docs_plugin.render.views.formatting import percent
 from roc_engine.methods.meta_analysis.keys import CELLS
 
 # Each measure's own counts, which stand beside its plot.

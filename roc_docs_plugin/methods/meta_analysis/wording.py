@@ -1,6 +1,6 @@
 """What the tables, figures and paragraph of a meta-analysis share."""
 
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.methods.meta_analysis.keys import MetaAnalysisKeys
 from roc_engine.results.record import Curve
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from roc_docs_plugin.methods.model import wording
 from roc_docs_plugin.methods.model.wording import Analysis
-from roc_docs_plugin.views import reporting
-from roc_docs_plugin.views.subject import joined
+from roc_docs_plugin.render.views import reporting
+from roc_docs_plugin.render.views.subject import joined
 
 
 def methods(analysis: Analysis) -> Iterator[str]:

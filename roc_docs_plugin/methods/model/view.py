@@ -1,11 +1,11 @@
 """The view of `method: model`."""
 
-from roc_docs_plugin.figures.chart import CHANCE, Axis, Chart, Layer, Line
 from roc_docs_plugin.methods.model import report, wording
 from roc_docs_plugin.methods.model.wording import Analysis
-from roc_docs_plugin.views import measures, per_curve
-from roc_docs_plugin.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.views.reporting import report_output
+from roc_docs_plugin.render.figures.chart import CHANCE, Axis, Chart, Layer, Line
+from roc_docs_plugin.render.views import measures, per_curve
+from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
+from roc_docs_plugin.render.views.reporting import report_output
 
 
 def summary(analysis: Analysis) -> list[Table]:

@@ -1,6 +1,6 @@
 """Words that the model's tables, figure and paragraph share."""
 
-from roc_docs_plugin.views.subject import Subject, joined
+from roc_docs_plugin.render.views.subject import Subject, joined
 from roc_engine.keys.equation import Term
 from roc_engine.methods.model.keys import ModelKeys
 

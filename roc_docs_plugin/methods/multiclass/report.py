@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from roc_docs_plugin.methods.multiclass import wording
 from roc_docs_plugin.methods.multiclass.wording import Analysis
-from roc_docs_plugin.views import reporting
-from roc_docs_plugin.views.subject import capitalized, joined
+from roc_docs_plugin.render.views import reporting
+from roc_docs_plugin.render.views.subject import capitalized, joined
 
 
 def _methods(analysis: Analysis) -> Iterator[str]:

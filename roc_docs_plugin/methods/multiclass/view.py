@@ -1,13 +1,13 @@
 """The view of `method: multiclass`."""
 
-from roc_docs_plugin.figures.chart import CHANCE, Axis, Chart, Layer, Line
 from roc_docs_plugin.methods.multiclass import wording
 from roc_docs_plugin.methods.multiclass.report import REPORT
 from roc_docs_plugin.methods.multiclass.wording import Analysis
-from roc_docs_plugin.views import measures, per_curve
-from roc_docs_plugin.views.exclusions import exclusions, selection
-from roc_docs_plugin.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.views.subject import capitalized
+from roc_docs_plugin.render.figures.chart import CHANCE, Axis, Chart, Layer, Line
+from roc_docs_plugin.render.views import measures, per_curve
+from roc_docs_plugin.render.views.exclusions import exclusions, selection
+from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
+from roc_docs_plugin.render.views.subject import capitalized
 
 
 def _topic(analysis: Analysis) -> str:

@@ -2,8 +2,8 @@
 
 from itertools import combinations, pairwise
 
-from roc_docs_plugin.views.formatting import constant
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.views.formatting import constant
+from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.methods.multiclass.keys import MulticlassKeys
 from roc_engine.results.record import Curve
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from roc_docs_plugin.figures.chart import Chart, Flow, Panels
-from roc_docs_plugin.views.parts import Output, View
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.figures.chart import Chart, Flow, Panels
+from roc_docs_plugin.render.views.parts import Output, View
+from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError
 from roc_engine.keys.declaring import Keys, about
 

@@ -1,11 +1,11 @@
 """The view of `method: precision-recall`."""
 
-from roc_docs_plugin.figures.chart import Area, Axis, Chart, Layer, Line
 from roc_docs_plugin.methods.precision_recall.report import REPORT, directions, resampling
-from roc_docs_plugin.views import measures, per_curve
-from roc_docs_plugin.views.flow import FLOW
-from roc_docs_plugin.views.parts import Output, Table, View
-from roc_docs_plugin.views.subject import Subject, joined
+from roc_docs_plugin.render.figures.chart import Area, Axis, Chart, Layer, Line
+from roc_docs_plugin.render.views import measures, per_curve
+from roc_docs_plugin.render.views.flow import FLOW
+from roc_docs_plugin.render.views.parts import Output, Table, View
+from roc_docs_plugin.render.views.subject import Subject, joined
 from roc_engine.methods.precision_recall.keys import PrecisionRecallKeys
 
 Analysis = Subject[PrecisionRecallKeys]

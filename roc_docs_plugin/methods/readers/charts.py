@@ -2,7 +2,9 @@
 
 import math
 
-from roc_docs_plugin.figures.chart import (
+from roc_docs_plugin.methods.readers import wording
+from roc_docs_plugin.methods.readers.wording import Analysis
+from roc_docs_plugin.render.figures.chart import (
     CHANCE,
     Axis,
     Chart,
@@ -13,10 +15,8 @@ from roc_docs_plugin.figures.chart import (
     Row,
     Rows,
 )
-from roc_docs_plugin.methods.readers import wording
-from roc_docs_plugin.methods.readers.wording import Analysis
-from roc_docs_plugin.views import per_curve
-from roc_docs_plugin.views.exclusions import selection
+from roc_docs_plugin.render.views import per_curve
+from roc_docs_plugin.render.views.exclusions import selection
 
 
 def _means(analysis: Analysis) -> str:

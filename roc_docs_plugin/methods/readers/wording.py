@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from roc_docs_plugin.views.subject import Subject
+from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.methods.readers.keys import ReadersKeys
 from roc_engine.results.record import Curve
 

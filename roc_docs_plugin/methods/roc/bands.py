@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.views import grouping, measures
-from roc_docs_plugin.views.parts import Cell, Table
-from roc_docs_plugin.views.subject import capitalized, joined
+from roc_docs_plugin.render.views import grouping, measures
+from roc_docs_plugin.render.views.parts import Cell, Table
+from roc_docs_plugin.render.views.subject import capitalized, joined
 from roc_engine.results.record import Curve
 
 

@@ -2,13 +2,22 @@
 
 from itertools import pairwise
 
-from roc_docs_plugin.figures.chart import CHANCE, Annotation, Area, Axis, Chart, Layer, Line, Points
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.views import differences, grouping, per_curve
-from roc_docs_plugin.views.formatting import percent
-from roc_docs_plugin.views.subject import capitalized
-from roc_docs_plugin.views.typesetting import typeset
+from roc_docs_plugin.render.figures.chart import (
+    CHANCE,
+    Annotation,
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    Line,
+    Points,
+)
+from roc_docs_plugin.render.views import differences, grouping, per_curve
+from roc_docs_plugin.render.views.formatting import percent
+from roc_docs_plugin.render.views.subject import capitalized
+from roc_docs_plugin.render.views.typesetting import typeset
 from roc_engine.results.record import Curve
 
 X_AXIS, Y_AXIS = Axis("1 − specificity"), Axis("Sensitivity")

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts
-from roc_docs_plugin.views import differences, grouping
-from roc_docs_plugin.views.measures import is_clustered
-from roc_docs_plugin.views.subject import joined
+from roc_docs_plugin.render.views import differences, grouping
+from roc_docs_plugin.render.views.measures import is_clustered
+from roc_docs_plugin.render.views.subject import joined
 from roc_engine.keys.names import identifier
 from roc_engine.results.curves import equal_sets, group_name, is_crossed
 

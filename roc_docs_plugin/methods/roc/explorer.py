@@ -1,13 +1,13 @@
 """The explorer's stops, with every number already computed and printed."""
 
-from roc_docs_plugin.figures.chart import CHANCE, Chart, Line
 from roc_docs_plugin.methods.roc import charts, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.views import grouping, per_curve
-from roc_docs_plugin.views.formatting import tabled
-from roc_docs_plugin.views.parts import Explorer
-from roc_docs_plugin.views.subject import capitalized
-from roc_docs_plugin.views.typesetting import typeset
+from roc_docs_plugin.render.figures.chart import CHANCE, Chart, Line
+from roc_docs_plugin.render.views import grouping, per_curve
+from roc_docs_plugin.render.views.formatting import tabled
+from roc_docs_plugin.render.views.parts import Explorer
+from roc_docs_plugin.render.views.subject import capitalized
+from roc_docs_plugin.render.views.typesetting import typeset
 from roc_engine.results.record import Curve, Value
 
 

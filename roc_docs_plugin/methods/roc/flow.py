@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from roc_docs_plugin.figures.chart import Flow
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.views import grouping
-from roc_docs_plugin.views.flow import Split, diagrams
+from roc_docs_plugin.render.figures.chart import Flow
+from roc_docs_plugin.render.views import grouping
+from roc_docs_plugin.render.views.flow import Split, diagrams
 
 _OPPOSITE = {"≥": "<", "≤": ">"}
 

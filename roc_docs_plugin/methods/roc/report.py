@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from roc_docs_plugin.methods.roc import bands, comparing, subgroups, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.views import differences, grouping, measures
-from roc_docs_plugin.views.differences import Pair
-from roc_docs_plugin.views.exclusions import exclusions
-from roc_docs_plugin.views.formatting import constant, percent
-from roc_docs_plugin.views.parts import Prose
+from roc_docs_plugin.render.views import differences, grouping, measures
+from roc_docs_plugin.render.views.differences import Pair
+from roc_docs_plugin.render.views.exclusions import exclusions
+from roc_docs_plugin.render.views.formatting import constant, percent
+from roc_docs_plugin.render.views.parts import Prose
 from roc_engine.results.record import Curve
 
 

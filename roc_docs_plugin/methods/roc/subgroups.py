@@ -4,13 +4,22 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from roc_docs_plugin.figures.chart import Axis, Chart, Diamonds, Layer, Points, Row, Rows, Rules
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.views import grouping, measures
-from roc_docs_plugin.views.exclusions import selection
-from roc_docs_plugin.views.parts import Cell, Table
-from roc_docs_plugin.views.subject import capitalized, joined
+from roc_docs_plugin.render.figures.chart import (
+    Axis,
+    Chart,
+    Diamonds,
+    Layer,
+    Points,
+    Row,
+    Rows,
+    Rules,
+)
+from roc_docs_plugin.render.views import grouping, measures
+from roc_docs_plugin.render.views.exclusions import selection
+from roc_docs_plugin.render.views.parts import Cell, Table
+from roc_docs_plugin.render.views.subject import capitalized, joined
 from roc_engine.keys.names import identifier
 from roc_engine.results.record import Curve
 

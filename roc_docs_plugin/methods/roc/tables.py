@@ -2,11 +2,11 @@
 
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.views import grouping, measures, per_curve
-from roc_docs_plugin.views.formatting import chance, constant, tabled
-from roc_docs_plugin.views.parts import Cell, Table
-from roc_docs_plugin.views.subject import capitalized, joined, qualified
-from roc_docs_plugin.views.typesetting import typeset
+from roc_docs_plugin.render.views import grouping, measures, per_curve
+from roc_docs_plugin.render.views.formatting import chance, constant, tabled
+from roc_docs_plugin.render.views.parts import Cell, Table
+from roc_docs_plugin.render.views.subject import capitalized, joined, qualified
+from roc_docs_plugin.render.views.typesetting import typeset
 from roc_engine.methods.roc.keys import MOST_THRESHOLDS
 from roc_engine.results.record import Curve, Value
 

@@ -13,8 +13,8 @@ from roc_docs_plugin.methods.roc import (
     subgroups,
     tables,
 )
-from roc_docs_plugin.views.measures import CHECKS
-from roc_docs_plugin.views.parts import Output, View
+from roc_docs_plugin.render.views.measures import CHECKS
+from roc_docs_plugin.render.views.parts import Output, View
 
 # The warnings that concern only some outputs. Others, such as that of a small group, concern all.
 _AUC, _TIES, _SUBGROUPS, _WITHHELD = (

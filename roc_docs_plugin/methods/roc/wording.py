@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from roc_docs_plugin.views import grouping
-from roc_docs_plugin.views.formatting import constant, percent
-from roc_docs_plugin.views.subject import Subject, capitalized, joined
+from roc_docs_plugin.render.views import grouping
+from roc_docs_plugin.render.views.formatting import constant, percent
+from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
 from roc_engine.keys.cutoffs import CRITERIA, ORIGINS, Rule
 from roc_engine.keys.names import identifier
 from roc_engine.methods.roc.keys import RocKeys

@@ -1,13 +1,13 @@
 """The view of `method: simulation`."""
 
-from roc_docs_plugin.figures.chart import Axis, Chart, Layer, Line, Points
 from roc_docs_plugin.methods.simulation import wording
 from roc_docs_plugin.methods.simulation.report import REPORT
 from roc_docs_plugin.methods.simulation.wording import Repeats
-from roc_docs_plugin.views.formatting import percent, printed
-from roc_docs_plugin.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.views.subject import capitalized
-from roc_docs_plugin.views.typesetting import Printed
+from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points
+from roc_docs_plugin.render.views.formatting import percent, printed
+from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
+from roc_docs_plugin.render.views.subject import capitalized
+from roc_docs_plugin.render.views.typesetting import Printed
 
 _INTERVALS = {"delong": "DeLong", "logit": "logit", "hanley_mcneil": "Hanley-McNeil"}
 _RATES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "youden": "Youden's J"}

@@ -2,12 +2,21 @@
 
 import math
 
-from roc_docs_plugin.figures.chart import CHANCE, Area, Axis, Chart, Layer, Line, Points, Rules
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis, Horizon
-from roc_docs_plugin.views import per_curve
-from roc_docs_plugin.views.exclusions import selection
-from roc_docs_plugin.views.parts import Prose
+from roc_docs_plugin.render.figures.chart import (
+    CHANCE,
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    Line,
+    Points,
+    Rules,
+)
+from roc_docs_plugin.render.views import per_curve
+from roc_docs_plugin.render.views.exclusions import selection
+from roc_docs_plugin.render.views.parts import Prose
 
 # More bands than this hide one another.
 MOST_BANDS = 3

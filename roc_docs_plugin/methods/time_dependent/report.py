@@ -2,8 +2,8 @@
 
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
-from roc_docs_plugin.views import reporting
-from roc_docs_plugin.views.subject import joined
+from roc_docs_plugin.render.views import reporting
+from roc_docs_plugin.render.views.subject import joined
 from roc_engine.keys.cutoffs import CHOSEN_WARNING
 from roc_engine.results.record import Curve
 

@@ -2,9 +2,9 @@
 
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
-from roc_docs_plugin.views.exclusions import exclusions
-from roc_docs_plugin.views.parts import Cell, Table
-from roc_docs_plugin.views.subject import capitalized
+from roc_docs_plugin.render.views.exclusions import exclusions
+from roc_docs_plugin.render.views.parts import Cell, Table
+from roc_docs_plugin.render.views.subject import capitalized
 
 
 def summary(analysis: Analysis) -> list[Table]:

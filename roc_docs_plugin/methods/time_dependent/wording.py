@@ -3,8 +3,8 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from roc_docs_plugin.views.subject import Subject, capitalized, joined
-from roc_docs_plugin.views.typesetting import typeset_note
+from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
+from roc_docs_plugin.render.views.typesetting import typeset_note
 from roc_engine.keys.cutoffs import ORIGINS
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.results.record import Curve

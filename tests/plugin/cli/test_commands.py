@@ -111,7 +111,7 @@ def test_the_validation_page(site):
 
 
 def test_a_wrong_reference_value_fails_the_build(site, monkeypatch):
-    from roc_docs_plugin.conversion.sections import validation
+    from roc_docs_plugin.hosts.sections import validation
 
     read = validation.method_file
     monkeypatch.setattr(

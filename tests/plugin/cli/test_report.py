@@ -8,8 +8,8 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
+from tests.plugin.export.word.reading import Docx, cells
 from tests.plugin.sites import Folder, study_csv, words
-from tests.plugin.word.reading import Docx, cells
 
 MARKER = "--outcome status --positive ill --score marker"
 

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 
 from roc_docs_plugin.config.methods import keys_of, method_names
-from roc_docs_plugin.views import view_of
+from roc_docs_plugin.render.views import view_of
 from roc_engine.keys.checking import fields
 from tests.plugin.sites import block
 

@@ -5,9 +5,9 @@ import statistics
 import numpy as np
 import pytest
 
-from roc_docs_plugin.views.formatting import Watched, tabled
-from roc_docs_plugin.views.hidden_columns import without_hidden_scores
-from roc_docs_plugin.views.parts import Table
+from roc_docs_plugin.render.views.formatting import Watched, tabled
+from roc_docs_plugin.render.views.hidden_columns import without_hidden_scores
+from roc_docs_plugin.render.views.parts import Table
 from roc_engine.results.record import Record
 from tests.plugin.methods.reading import table_rows
 from tests.plugin.privacy.study import (

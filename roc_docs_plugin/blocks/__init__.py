@@ -1,1 +1,0 @@
-"""From a block's text to the job that computes it."""

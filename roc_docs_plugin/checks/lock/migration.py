@@ -1,0 +1,30 @@
+"""Read an entry of format 1, which was written before the privacy gate."""
+
+import re
+
+from roc_docs_plugin.checks.lock.entries import involved
+from roc_docs_plugin.checks.lock.file import Entry
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.site import Site
+from roc_engine.results.record import Value
+
+_BIN = re.compile(r"(^|\.)(bins$|bin\.\d+\.)")
+
+
+def changed_by_the_gate(site: Site, block: Block, entry: Entry) -> set[str]:
+    """The names whose locked values cannot be compared, as what is let out of a file changed."""
+    jobs = [site.plan(each).job for each in involved(site, block)]
+    if not any(job.printing for job in jobs):
+        return set()
+    own = site.computed(block).record.values
+
+    def is_affected(name: str, value: Value | None) -> bool:
+        if value is None:  # a figure, a listing's cell, or a derived value
+            return name in block.page_keys.derive or jobs[0].printing is not None
+        if value.kind == "threshold" and value.text and value.text == entry.printed.get(name):
+            return True
+        # What is taken from a private block is now its printed number.
+        is_rounded = value.is_on_scale and bool(jobs[0].taken)
+        return value.withheld or is_rounded or bool(jobs[0].printing and _BIN.search(name))
+
+    return {name for name in (*entry.values, *own) if is_affected(name, own.get(name))}

@@ -1,0 +1,52 @@
+"""What a build makes of the lock."""
+
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
+
+from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.pages.library import Library
+from roc_docs_plugin.problems import Problem
+
+if TYPE_CHECKING:
+    from roc_docs_plugin.site import Site
+
+
+class Verdict(NamedTuple):
+    report: str = ""  # empty if the lock is current, or if there is none
+    has_moved_values: bool = False
+
+
+def lock_verdict(answers: Answers) -> Verdict:
+    answers.project.depends_on(file := answers.project.lock_file)
+    if not file.exists():
+        return Verdict()
+    try:
+        question = f"lock {sha256(file.read_bytes()).hexdigest()}"
+    except OSError:
+        return _compared(answers.site)  # which says why
+    # A report quotes sentences and their lines, so only "all is well" outlives a build.
+    return answers.ask(None, question, Verdict, _compared, lambda verdict: not verdict.report)
+
+
+def _compared(site: "Site") -> Verdict:
+    from roc_docs_plugin.checks.lock import report
+    from roc_docs_plugin.checks.lock.changes import changes
+    from roc_docs_plugin.checks.lock.file import read_lock
+
+    lock = read_lock(site.project)
+    found = changes(site, lock) if lock else []
+    if not found:
+        return Verdict()
+    text = f"{report.heading(found)}\n{report.as_text(found)}"
+    return Verdict(text, any(change.values for change in found))
+
+
+def blocks_past_the_lock(library: Library) -> list[Problem]:
+    """The blocks that a locked site's build met, but that `roc-docs lock` does not see."""
+    if not library.project.lock_file.exists():
+        return []
+    message = (
+        "another plugin makes, includes or changes this block, so no lock can hold it. Write it "
+        "out in the page, or include it with a snippet (`--8<--`)."
+    )
+    return [Problem(block.place, message) for block in library.generated_blocks]

@@ -1,1 +1,0 @@
-"""Put results back into a page while Markdown converts it."""

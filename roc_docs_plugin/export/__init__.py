@@ -1,0 +1,1 @@
+"""What readers download: scripts, zips and Word files."""

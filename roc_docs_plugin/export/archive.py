@@ -1,0 +1,113 @@
+"""One page's zip: the engine once, a folder for each block, and scripts that run them all."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, source_of
+from roc_docs_plugin.config.templates import render
+from roc_docs_plugin.export.kit import Kit
+from roc_docs_plugin.export.source import literal
+from roc_engine.results.record import Scalar
+
+_DATASETS = f"{ENGINE}/tables/bundled/"
+
+
+class Derivation(NamedTuple):
+    """A derived value, with its formula as the author wrote it and in each script's language."""
+
+    folder: str
+    name: str
+    formula: str
+    python: str
+    r: str
+    value: Scalar
+
+
+class Common(NamedTuple):
+    """The files that a zip starts with. Most pages have the same."""
+
+    packages: tuple[str, ...]
+    unused: tuple[str, ...]  # the folders that are left out
+    has_r: bool
+
+    @classmethod
+    def of(cls, kits: Collection[Kit]) -> "Common":
+        packages = tuple(sorted({package for kit in kits for package in kit.packages}))
+        # What another package imports is its own affair, so it gets the whole engine.
+        unused = _unused_methods(kits) if packages == (ENGINE,) else ()
+        return cls(packages, unused, any(kit.r for kit in kits))
+
+
+def zip_start(common: Common) -> bytes:
+    """A zip's bytes up to its page's own files."""
+    whole = _common_zip(common)
+    # A zip without a comment ends with the offset of its directory, and then two zero bytes.
+    return whole[: int.from_bytes(whole[-6:-2], "little")]
+
+
+def zip_end(common: Common, kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
+    """The rest, the same from build to build. `kits` are by the name of their folder."""
+    software = {name: pin for kit in kits.values() for name, pin in kit.software.items()}
+    in_r = [folder for folder, kit in kits.items() if kit.r]
+    scripts = {"README.txt": "python/README.txt", "reproduce.py": "python/page.py"}
+    scripts |= {"requirements.txt": "python/requirements.txt"}
+    scripts |= {"reproduce.R": "r/page.R"} if in_r else {}
+    names = {"kits": kits, "in_r": in_r, "derivations": derivations, "software": software}
+    files = {
+        name: render(f"{template}.jinja", literal=literal, **names).encode()
+        for name, template in scripts.items()
+    }
+    for folder, kit in kits.items():
+        files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
+        for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
+            files[path] = source_of(ENGINE)[path]
+    return zip_with(_common_zip(common), files)[len(zip_start(common)) :]
+
+
+def _unused_methods(kits: Iterable[Kit]) -> tuple[str, ...]:
+    """The folders of the methods that no script imports. They are a third of the engine."""
+    imports = _imports_between_methods()
+    used = [name for kit in kits for name in re.findall(rf"from {ENGINE} import (\w+)", kit.python)]
+    for name in used:
+        used += imports.get(name, set()).difference(used)
+    return tuple(f"{ENGINE}/methods/{name}/" for name in imports if name not in used)
+
+
+@cache
+def _imports_between_methods() -> dict[str, set[str]]:
+    imports = defaultdict[str, set[str]](set)
+    for path, source in source_of(ENGINE).items():
+        if folder := re.match(rf"{ENGINE}/methods/(\w+)/", path):
+            imports[folder[1]].update(re.findall(rf"{ENGINE}\.methods\.(\w+)", source.decode()))
+    return dict(imports)
+
+
+@cache
+def _common_zip(common: Common) -> bytes:
+    """A data set goes only where it is used, among the page's own files."""
+    files = {
+        name: content
+        for package in common.packages
+        for name, content in source_of(package).items()
+        if not name.endswith(".pyi")
+        and not name.startswith(common.unused)
+        and not (name.startswith(_DATASETS) and ".csv" in name)
+    }
+    if common.has_r:
+        files["checks.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/checks.R"]
+    return zip_with(b"", files)
+
+
+def zip_with(start: bytes, files: Mapping[str, bytes]) -> bytes:
+    archive = io.BytesIO(start)
+    with ZipFile(archive, "a") as bundle:
+        for name, content in files.items():
+            entry = ZipInfo(name)  # dated 1980
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            bundle.writestr(entry, content, ZIP_DEFLATED, 1 if len(content) > 10**6 else 6)
+    return archive.getvalue()

@@ -1,0 +1,149 @@
+"""Write a block's own scripts, from its result alone."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import PureWindowsPath
+from typing import Any
+
+from msgspec import msgpack, structs
+
+from roc_docs_plugin.compute.computed import Computed, Copy
+from roc_docs_plugin.compute.job import Job, private_data, with_data
+from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, code_versions, source_fingerprint
+from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, method_named
+from roc_docs_plugin.config.options import DEFAULT_SMALLEST_GROUP, IntendedChange
+from roc_docs_plugin.config.templates import render
+from roc_docs_plugin.export.kit import Kit
+from roc_docs_plugin.export.source import Source, as_yaml, keywords, literal
+from roc_engine.keys.checking import fields
+from roc_engine.keys.data import DATASET_CREDITS, TableKeys
+from roc_engine.keys.names import identifier
+from roc_engine.results.published import published_csv
+
+
+def make_kit(job: Job, computed: Computed, intended: Sequence[IntendedChange]) -> Kit:
+    record, copy = computed.record, computed.copy or Copy()
+    typed, is_private = _as_a_person_would(job, computed), bool(private_data(job.arguments))
+    arguments = typed
+    if is_private:
+        asks = {name: _asking(name, file.sha256) for name, file in job.files.items()}
+        arguments = with_data(typed, asks)
+    elif copy.arguments:
+        replaced = {*copy.replaces, *copy.arguments}
+        arguments = copy.arguments | {k: v for k, v in typed.items() if k not in replaced}
+    python, r = _python_script(job, computed, arguments, is_private), _r_script(job, computed)
+    values = {name: value for name, value in record.named().items() if not value.withheld}
+    reasons = {n: c.reason for c in intended for n in values if c.covers(job.method, n)}
+    texts = copy.files | {"reproduce.py": python} | ({"reproduce.R": r} if r else {})
+    texts["published.csv"] = published_csv(values, copy.omits, reasons)
+    files = {name: text.encode() for name, text in texts.items()}
+    versions = code_versions(job.method).items()
+    code = [f"{name} {version}" for name, version in versions if not name.endswith(" source")]
+    kit = Kit(
+        code=", ".join(code).replace("engine", "roc-docs", 1),
+        seed=getattr(computed.keys, "seed", None),
+        resamples=record.is_random,
+        origins=_origins(job),
+        private=is_private,
+        is_imported=method_named(job.method).is_imported,
+        python=python,
+        r=r,
+        block=_block_text(job, typed),
+        software=computed.software,
+        packages=sorted({ENGINE, method_named(job.method).package}),
+        datasets=sorted({source["dataset"] for source in job.sources if "dataset" in source}),
+        files=files,
+        digest="",
+    )
+    # The download is named by what it holds, so its address is the same without the data.
+    content = msgpack.encode([kit, code_versions(job.method), source_fingerprint(PLUGIN)])
+    return structs.replace(kit, digest=sha256(content).hexdigest())
+
+
+def _python_script(job: Job, computed: Computed, arguments: dict[str, Any], asks: bool) -> str:
+    method = method_named(job.method)
+    module, _, function = str(method.compute).partition(":")
+    return render(
+        "python/block.py.jinja",
+        software=computed.software,
+        module=ENGINE if method.package == ENGINE else module,
+        function=function,
+        arguments=keywords(arguments),
+        asks=asks,
+    )
+
+
+def _r_script(job: Job, computed: Computed) -> str | None:
+    """A template that renders as nothing says that R does not cover these keys."""
+    if (template := method_named(job.method).r_template) is None:
+        return None
+    copy = computed.copy or Copy()
+    script = render(
+        template,
+        keys=computed.keys,
+        record=computed.record,
+        sources=copy.sources,
+        folder="" if copy.files else "clean/",
+        identifier=identifier,
+    )
+    return script if script.strip() else None
+
+
+def _as_a_person_would(job: Job, computed: Computed) -> dict[str, Any]:
+    """The arguments without the defaults, but with the seed if it mattered."""
+    declared = fields(keys_of(job.method))
+    defaults = {key: field.default_factory for key, field in declared.items()}
+    arguments = {
+        key: value
+        for key, value in computed.arguments.items()
+        if not (callable(factory := defaults[key]) and factory() == value)
+    }
+    if "seed" in declared and computed.record.is_random:
+        arguments.setdefault("seed", declared["seed"].default)
+    return arguments | ({"limits": job.limits} if job.limits else {})
+
+
+def _block_text(job: Job, arguments: dict[str, Any]) -> str:
+    """A block with this analysis and no references, for a reader to start from."""
+    keys = with_data(arguments, {path: _file_name(path) for path in job.files})
+    keys.pop("limits", None)
+    if keys.get("smallest_group") == DEFAULT_SMALLEST_GROUP:
+        del keys["smallest_group"]
+    return as_yaml(keys if job.method == DEFAULT_METHOD else {"method": job.method} | keys)
+
+
+def _file_name(path: str) -> str:
+    """Without its folders, which are the author's own affair."""
+    return PureWindowsPath(path).name
+
+
+def _asking(path: str, sha256: str) -> Source:
+    return Source(
+        f'ask_for(\n        {literal(_file_name(path))},\n        sha256="{sha256}",\n    )'
+    )
+
+
+def _origins(job: Job) -> list[str]:
+    def origin(keys: dict[str, Any]) -> str | None:
+        if "data" in keys:
+            state = "published" if keys.get("publish") is True else "not published"
+            return f"{_file_name(keys['data'])} ({state}; SHA-256 {job.files[keys['data']].sha256})"
+        if "dataset" in keys:
+            return (
+                f"the bundled data set {keys['dataset']}, from {DATASET_CREDITS[keys['dataset']]}"
+            )
+        if "simulate" in keys:
+            seed = keys["simulate"].get("seed")
+            return "simulated" if seed is None else f"simulated with seed {seed}"
+        if "counts" in keys or "table" in keys:
+            return "the counts given in the page"
+        return "the scores given in the page" if isinstance(keys.get("cases"), list) else None
+
+    samples = job.arguments.get("samples", {})
+    found = [
+        origin(job.arguments),
+        *(origin(keys) and f"{name}: {origin(keys)}" for name, keys in samples.items()),
+    ]
+    has_rows = issubclass(keys_of(job.method), TableKeys)
+    typed = "the values" if has_rows else "none, only the settings"
+    return list(filter(None, found)) or [f"{typed} given in the page"]

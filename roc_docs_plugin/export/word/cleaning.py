@@ -1,0 +1,131 @@
+"""Take out what works only in a browser, and lay flat what a reader would have to open."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from urllib.parse import unquote
+
+from bs4 import Comment, Tag
+
+from roc_docs_plugin.export.word.markup import element, remove, styled, words
+
+_CONTROLS = ", ".join(
+    [
+        *(".roc-downloads", ".roc-reproduce", ".roc-foot", ".roc-whose"),
+        *(".headerlink", ".footnote-backref", ".linenos", ".MathJax_Preview", "span.twemoji"),
+        *("script", "style", "link", "template", "noscript", "form", "button", "input", "select"),
+        *("head", "textarea", "[hidden]", "[style*='display:none']", "[style*='display: none']"),
+        *("base", "meta", "img[src$='#only-dark']", "img[src$='#gh-dark-mode-only']"),
+    ]
+)
+# pandoc would fetch what some of these show.
+_MEDIA = "iframe, object, embed, video, audio, canvas, svg"
+# LibreOffice prints an error in place of a sign that has nothing on its left, as in `a &= b`.
+_SIGN_AFTER_TAB = re.compile(r"(?<!\\)&\s*(?=[=<>]|\\([lgn]eq?|approx|sim|equiv)\b)")
+_DELIMITED = re.compile(r"\s*\\([(\[])(.*)\\[)\]]\s*", re.S)
+
+
+def mark_formulas(page: Tag) -> None:
+    """Arithmatex writes TeX between delimiters, or else in a script."""
+    for formula in page.select(".arithmatex, script[type^='math/tex']"):
+        if formula.name == "script":
+            tex, is_display = unescape(formula.get_text()), "display" in formula["type"]
+        elif not formula.script and (found := _DELIMITED.fullmatch(formula.get_text())):
+            tex, is_display = found[2], found[1] == "["
+        else:
+            continue
+        # The text only tells a table how wide the formula is.
+        letters = re.sub(r"\\[a-zA-Z]+|[\s{}^_\\]", "", tex) or "x"
+        tex = _SIGN_AFTER_TAB.sub(r"&\\text{}", tex)
+        marked = element("span", [letters], data_roc_tex=tex.strip())
+        if is_display:
+            marked["class"] = "display"
+        formula.replace_with(element("p", [marked]) if is_display else marked)
+
+
+def remove_controls(page: Tag) -> None:
+    for comment in page.find_all(string=lambda text: isinstance(text, Comment)):
+        comment.extract()
+    for box in page.select(".task-list-item input"):
+        box.replace_with("☒ " if box.has_attr("checked") else "☐ ")
+    # A calculator's example is its block's own outputs, which the text may refer to.
+    for calculator in page.select("roc-calculator"):
+        calculator.replace_with(*calculator.select("[data-part=result]"))
+    for explorer in page.select("roc-explorer"):
+        explorer.replace_with(figure := explorer.select("figure")[0])
+        remove(figure, ".roc-note")
+        # It has no legend, since the slider's words said what it shows.
+        if not words(caption := figure.select("figcaption")[0]):
+            caption.append(str(figure.select("svg")[0]["aria-label"]))
+    remove(page, _CONTROLS)
+    for numbered in page.select("table.highlighttable"):
+        numbered.replace_with(*numbered.select(".filename, pre"))
+    for code in page.select("pre"):
+        plain = element("code", [code.get_text().strip("\n")])
+        code.replace_with(
+            element("pre", [plain], class_=" ".join(code.get_attribute_list("class")))
+        )
+    for note in page.select(".roc-note"):
+        if not words(note):
+            note.extract()
+
+
+def remove_media(page: Tag) -> Iterator[str]:
+    """Yields a warning for each thing that the document will lack."""
+    while media := page.select_one(_MEDIA):
+        media.extract()
+        yield f"An `<{media.name}>` element is left out. Show an image file in its place."
+    for _ in page.select(".mermaid"):
+        yield "A Mermaid diagram is printed as its source. Show an image file in its place."
+
+
+def open_containers(page: Tag) -> None:
+    for tabs in page.select(".tabbed-set"):
+        labels = tabs.select(":scope > label, :scope > .tabbed-labels > label")
+        # In the alternate style, all the labels come before all the contents.
+        blocks = tabs.select(":scope > .tabbed-content > .tabbed-block")
+        for label, block in zip(labels, blocks, strict=False):
+            block.insert_before(label)
+        for label in labels:
+            label.replace_with(styled("Label", label.contents))
+    for box in page.select(".admonition, details, .roc-warnings"):
+        if title := box.select_one(":scope > .admonition-title, :scope > summary"):
+            title.replace_with(styled("Box Title", title.contents))
+        box.name = "div"
+        for item in box.select("li"):  # or else pandoc gives it a style of its own
+            item.append(styled("Box Item", item.contents))
+        box.append(styled("Box", box.contents))
+    for label in page.select(".roc-prose > p:first-child, .highlight > .filename"):
+        label.replace_with(styled("Label", label.contents))
+    for prose in page.select(".roc-prose > .roc-note"):
+        prose.replace_with(styled("Table Note", prose.contents))
+
+
+def set_title(page: Tag) -> None:
+    """A page's one top heading is the document's title, and its sections move up a level."""
+    if len(titles := page.select("h1")) != 1:
+        return
+    title = styled("Title", titles[0].contents)
+    title.attrs |= {"id": titles[0]["id"]} if titles[0].has_attr("id") else {}
+    titles[0].replace_with(title)
+    for heading in page.select("h2, h3, h4, h5, h6"):
+        heading.name = f"h{int(heading.name[1]) - 1}"
+
+
+def settle_links(page: Tag) -> None:
+    """Keep the links that lead somewhere from a document, and the bookmarks that they need."""
+    targets, used = {str(tag["id"]) for tag in page.select("[id]")}, set()
+    for link in page.select("a"):
+        address = str(link.get("href", ""))
+        target = unquote(address[1:]) if address.startswith("#") else None
+        if target in targets and "roc-value" not in link.get_attribute_list("class"):
+            link["href"] = f"#{target}"
+            used.add(target)
+        elif not re.match("(https?|ftp|mailto):", address, re.I):
+            link.name, link.attrs = "span", {"id": link["id"]} if link.has_attr("id") else {}
+    for tag in page.select("[id]"):
+        if tag["id"] not in used:
+            del tag["id"]
+        elif tag.name in ("p", "li", "a", "sup", "td", "th", "dt", "dd"):  # pandoc drops their ids
+            first = tag.select_one(":scope > p:first-child") or tag
+            first.insert(0, element("span", id=str(tag.attrs.pop("id"))))

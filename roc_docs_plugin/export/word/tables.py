@@ -1,0 +1,145 @@
+"""Tables as a journal sets them: title above, notes below, and no number broken across lines."""
+
+import copy
+import re
+from typing import NamedTuple
+
+from bs4 import Tag
+
+from roc_docs_plugin.export.word.markup import TEXT_WIDTH, element, styled, words
+from roc_docs_plugin.render.figures import lettering
+
+# In points, as reference/styles.xml has them. The figures' font is wider than the tables' Arial.
+_SIZE, _PADDING = 8.5, 8.0
+_LONGEST_WORD = 110.0  # a longer one, such as an address, may break
+_MOST_ROWS_KEPT = 25  # on one page
+_NUMBER = re.compile(r"[<>≤≥~±(\[+−-]?\s*[.,]?\d")
+
+Grid = list[list[Tag]]
+
+
+class Width(NamedTuple):
+    least: float  # with every line broken that can be
+    most: float
+
+
+def place_tables(page: Tag) -> None:
+    for table in reversed(page.select("table")):
+        note = table.parent.find_next_sibling(class_="roc-note") if table.parent else None
+        if note:
+            note.replace_with(styled("Table Note", note.contents))
+        if caption := table.select_one(":scope > caption"):
+            table.insert_before(styled("Table Caption", caption.extract().contents))
+        for detail in table.select("small") if "roc-grid" in _classes(table) else ():
+            detail.insert_before(element("br"))
+            detail.name, detail.attrs = "span", {"data-custom-style": "Table Detail"}
+        grid = _grid(table)
+        is_even = len({*map(len, grid)}) == 1 and not table.select("[rowspan], [colspan]")
+        if is_even and grid[0]:
+            _align(grid)
+            parts = _fitting_parts(table)
+        else:
+            parts = [table]
+        for part in reversed(parts):
+            _style_cells(part, is_followed=note is not None and part is parts[-1])
+            if part is not table:
+                table.insert_after(part)
+        for part in parts[:-1] if note else parts:
+            # Word joins two tables that have no paragraph between them.
+            part.insert_after(styled("Table End", ["\xa0"]))
+
+
+def _classes(tag: Tag) -> list[str]:
+    return list(tag.get_attribute_list("class"))
+
+
+def _grid(table: Tag) -> Grid:
+    rows = table.select(":scope > tr, :scope > * > tr")
+    return [list(row.select(":scope > th, :scope > td")) for row in rows]
+
+
+def _is_heading(cell: Tag) -> bool:
+    return cell.parent is not None and getattr(cell.parent.parent, "name", "") == "thead"
+
+
+def _align(grid: Grid) -> None:
+    """Numbers go to the right, unless the author has said where they go."""
+    for column in list(zip(*grid, strict=True))[1:]:
+        body = [cell for cell in column if not _is_heading(cell) and words(cell)]
+        if column[0].find_parent("table", class_="roc-grid"):
+            is_numbers = "roc-words" not in _classes(column[0])
+        else:
+            is_numbers = bool(body) and all(_NUMBER.match(words(cell)) for cell in body)
+        for cell in column if is_numbers else ():
+            if not cell.has_attr("style") and not cell.has_attr("align"):
+                cell["align"] = "right"
+
+
+def _lines(cell: Tag) -> str:
+    text = ""
+    for part in cell.descendants:
+        if isinstance(part, Tag):
+            text += "\n" if part.name in ("br", "p", "li") else ""
+        else:
+            text += str(part).replace("\n", " ")
+    return text
+
+
+def _width(column: tuple[Tag, ...]) -> Width:
+    least = most = 0.0
+    for cell in column:
+        text = _lines(cell)
+        is_bold = _is_heading(cell)
+        least = max(least, lettering.widest(re.split("[ \n]", text), _SIZE, is_bold))
+        # A heading may wrap before the figures under it do.
+        if not is_bold:
+            most = max(most, lettering.widest(text.split("\n"), _SIZE))
+        if cell.img:
+            least = _LONGEST_WORD
+    least = min(least, _LONGEST_WORD)
+    return Width(least + _PADDING, max(least, most) + _PADDING)
+
+
+def _fitting_parts(table: Tag) -> list[Tag]:
+    """A table that is too wide for the page goes on below itself, with its first column again."""
+    widths = list(map(_width, zip(*_grid(table), strict=True)))
+    groups = [[0]]
+    for at in range(1, len(widths)):
+        if sum(widths[each].least for each in (*groups[-1], at)) > TEXT_WIDTH:
+            groups.append([0])
+        groups[-1].append(at)
+    parts = [table, *(copy.copy(table) for _ in groups[1:])]
+    for part, group in zip(parts, groups, strict=True):
+        for row in _grid(part):
+            for at, cell in enumerate(row):
+                if at not in group:
+                    cell.extract()
+        shares = _shares([widths[at] for at in group])
+        for given in part.select(":scope > colgroup"):
+            given.extract()
+        part.insert(0, element("colgroup", (element("col", width=f"{s:.2%}") for s in shares)))
+    return parts
+
+
+def _shares(widths: list[Width]) -> list[float]:
+    """Of the page's width. Room goes first to the columns that need least to stop wrapping."""
+    given = [width.least for width in widths]
+    wanting = sorted(range(len(widths)), key=lambda at: widths[at].most - widths[at].least)
+    for served, at in enumerate(wanting):
+        fair = (TEXT_WIDTH - sum(given)) / (len(widths) - served)
+        given[at] = min(widths[at].most, given[at] + fair)
+    spare = (TEXT_WIDTH - sum(given)) / len(given)
+    return [(width + spare) / TEXT_WIDTH for width in given]
+
+
+def _style_cells(table: Tag, *, is_followed: bool) -> None:
+    """A row stays on the page of the next if its paragraphs do. A long table may break inside."""
+    grid = _grid(table)
+    for at, row in enumerate(grid):
+        is_kept = len(grid) <= _MOST_ROWS_KEPT or at < 2 or at >= len(grid) - 2
+        is_kept = is_kept and (is_followed or row is not grid[-1])
+        for cell in row:
+            body = "Table Text Kept" if is_kept else "Table Text"
+            content = cell.contents if words(cell) or cell.img else ["\xa0"]
+            cell.append(styled("Table Heading" if _is_heading(cell) else body, content))
+            cell.name = "th" if _is_heading(cell) else "td"

@@ -1,1 +1,0 @@
-"""Checks on what a builder publishes, whichever builder it is."""

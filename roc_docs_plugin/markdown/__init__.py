@@ -1,1 +1,0 @@
-"""From the text of pages to their blocks and inline values, each with its file and line."""

@@ -1,0 +1,1 @@
+"""Read the pages: their blocks, references and claims."""

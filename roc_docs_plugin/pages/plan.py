@@ -1,0 +1,42 @@
+"""A block with its keys settled: the job that computes it, and where each key came from."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from roc_docs_plugin.compute.job import Job, Provenance
+from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.inheritance import Given
+from roc_docs_plugin.problems import Problem, ProblemError
+from roc_docs_plugin.render.look import Spellings
+from roc_engine.errors import Fault, InputError, KeyPath
+from roc_engine.results.record import Value
+
+
+class Found(NamedTuple):
+    """A value of another block."""
+
+    block: Block
+    value: Value
+    provenance: Provenance
+
+
+@dataclass
+class Plan:
+    block: Block
+    given: dict[str, Given]
+    job: Job = field(init=False)
+    show: list[str] = field(default_factory=list)
+    lent: list[str] = field(default_factory=list)  # outputs that other blocks show
+    references: dict[KeyPath, Found] = field(default_factory=dict)
+    spellings: Spellings = field(default_factory=list)
+
+    def error(self, error: InputError) -> ProblemError:
+        """The engine's faults, each at the line of its key."""
+        return ProblemError(map(self._problem, error.faults))
+
+    def _problem(self, fault: Fault) -> Problem:
+        given = self.given.get(str(fault.key[0])) if fault.key else None
+        if given is None or given.by is self.block:
+            return Problem(self.block.line_of(*fault.key), fault.message)
+        inherited = f"`{fault.key[0]}` comes from {given.by.line_of(*fault.key)}."
+        return Problem(self.block.line_of("from"), f"{fault.message} ({inherited})")

@@ -1,0 +1,139 @@
+"""Apply the author's `figure`, `tables` and `outputs` keys to the parts that a view made."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from roc_docs_plugin.config.presentation import Remark, TableLook
+from roc_docs_plugin.render.figures.chart import Annotation, Axis, Chart, Figure, Flow, Look, Panels
+from roc_docs_plugin.render.views.parts import Explorer, Part, Shown, Table
+from roc_docs_plugin.render.views.subject import Subject
+from roc_engine.errors import InputError, suggestion
+from roc_engine.keys.spelling import loose_name
+
+
+def table_look(subject: Subject[Any], *names: str) -> TableLook:
+    """The block's settings, overridden by those of these outputs."""
+    look = subject.table
+    for own in filter(None, map(subject.outputs.get, names)):
+        given = {key: getattr(own, key) for key in TableLook.__struct_fields__}
+        look = replace(look, **{k: v for k, v in given.items() if v is not None})
+    return look
+
+
+def main_figure(shown: Sequence[Shown]) -> str | None:
+    """The id of the part that `figure`'s words go to: the first square chart, or else the first."""
+    figures = [each for each in shown if isinstance(each.part, Figure | Explorer)]
+    square = [each for each in figures if isinstance(each.part, Chart) and each.part.aspect == 1]
+    return next((each.id for each in square or figures), None)
+
+
+def with_choices(shown: list[Shown], subject: Subject[Any]) -> list[Shown]:
+    _check_parts(shown, subject)
+    _check_columns(shown, subject)
+    main = main_figure(shown)
+
+    def chosen(each: Shown) -> Part:
+        if isinstance(each.part, Table):
+            columns = table_look(subject, each.output, each.id).columns
+            return with_columns(each.part, columns, subject.style.p_letter)
+        if isinstance(each.part, Explorer):
+            curve = _chart(each.part.curve, subject, each.id == main)
+            bars = _chart(each.part.distribution, subject, False)
+            return replace(each.part, curve=curve, distribution=bars)
+        if isinstance(each.part, Panels | Flow):
+            keys, figure = subject.figure, each.part
+            if each.id == main:
+                title, caption = keys.title or figure.title, keys.caption or figure.caption
+                figure = replace(figure, title=title, caption=caption)
+            return replace(figure, look=_look(subject))
+        return (
+            _chart(each.part, subject, each.id == main)
+            if isinstance(each.part, Chart)
+            else each.part
+        )
+
+    return [each._replace(part=chosen(each)) for each in shown]
+
+
+def _look(subject: Subject[Any]) -> Look:
+    keys = subject.figure
+    colours = tuple(colour.lower() for colour in keys.colours)
+    marks = subject.style.decimal_mark, subject.style.leading_zero
+    return Look(keys.width, keys.dpi, colours, keys.greyscale, *marks)
+
+
+def _chart(chart: Chart, subject: Subject[Any], is_main: bool) -> Chart:
+    keys = subject.figure
+
+    def axis(own: Axis, label: str | None) -> Axis:
+        words = label if is_main and label else own.label
+        return replace(own, label=words, percent=own.percent or (keys.percent and own.is_share))
+
+    y = axis(chart.y, keys.y_label) if isinstance(chart.y, Axis) else chart.y
+    chart = replace(chart, x=axis(chart.x, keys.x_label), y=y, look=_look(subject))
+    if not is_main:
+        return chart
+    _check_annotations(chart, keys.annotations)
+    remarks = [Annotation(each.x, each.y, each.text, "centre") for each in keys.annotations]
+    return replace(
+        chart,
+        title=keys.title or chart.title,
+        caption=keys.caption or chart.caption,
+        annotations=[*chart.annotations, *remarks],
+    )
+
+
+def _check_annotations(chart: Chart, remarks: Sequence[Remark]) -> None:
+    """One that lies beyond the axes would not be drawn."""
+    for at, remark in enumerate(remarks):
+        for key, place, axis in (("x", remark.x, chart.x), ("y", remark.y, chart.y)):
+            if isinstance(axis, Axis) and not axis.low <= place <= axis.high:
+                message = (
+                    f"this annotation is off the plot: `{key}` runs from {axis.low:g} to "
+                    f"{axis.high:g}. Use the data's units, also on percent axes."
+                )
+                raise InputError(message, "figure", "annotations", at, key)
+
+
+def _check_parts(shown: Sequence[Shown], subject: Subject[Any]) -> None:
+    """A title for `cutoffs-3`, where there are two tables, would be lost."""
+    for name in subject.outputs:
+        output = name.rpartition("-")[0]
+        ids = [e.id for e in shown if e.output == output and isinstance(e.part, Table | Figure)]
+        if ids and name not in {each.id for each in shown}:
+            message = f"`{output}` has no figure or table `{name}`. It has `{'`, `'.join(ids)}`."
+            raise InputError(message, "outputs", name)
+
+
+def _matches(name: str, heading: str) -> bool:
+    """A heading such as `All (n = 20)` can be named without its count."""
+    forms = (heading, heading.partition(" (n\xa0=")[0])
+    return loose_name(name.replace("-", "−")) in (loose_name(f.replace("-", "−")) for f in forms)
+
+
+def kept_columns(table: Table, names: Sequence[str] | None) -> Sequence[int]:
+    """A table that has none of the named columns stays whole."""
+    others = list(enumerate(table.header))[1:]
+    picked = [at for name in names or () for at, heading in others if _matches(name, heading)]
+    return [0, *dict.fromkeys(picked)] if picked else range(len(table.header))
+
+
+def with_columns(table: Table, names: Sequence[str] | None, p_letter: str = "p") -> Table:
+    kept = kept_columns(table, names)
+    header = [re.sub(r"\bp$", p_letter, table.header[at]) for at in kept]
+    return replace(table, header=header, rows=[[row[at] for at in kept] for row in table.rows])
+
+
+def _check_columns(shown: Sequence[Shown], subject: Subject[Any]) -> None:
+    looks: dict[tuple[str, ...], TableLook] = {("tables",): subject.table}
+    looks |= {("outputs", name): own for name, own in subject.outputs.items()}
+    for path, look in looks.items():
+        own = [each.part for each in shown if path[-1] in ("tables", each.id, each.output)]
+        headings = [heading for part in own if isinstance(part, Table) for heading in part.header]
+        for at, name in enumerate(look.columns or () if own else ()):
+            if not any(_matches(name, heading) for heading in headings):
+                message = f"no table here has the column `{name}`. {suggestion(name, headings)}"
+                raise InputError(message, *path, "columns", at)

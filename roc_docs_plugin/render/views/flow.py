@@ -1,0 +1,189 @@
+"""The flow of participants, as STARD draws it. Every box holds those who go on and who leave."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roc_docs_plugin.render.figures.chart import Flow, Stage
+from roc_docs_plugin.render.views import grouping
+from roc_docs_plugin.render.views.exclusions import failure, filters_of, reason
+from roc_docs_plugin.render.views.measures import is_clustered
+from roc_docs_plugin.render.views.parts import Output
+from roc_docs_plugin.render.views.reporting import simulated
+from roc_docs_plugin.render.views.subject import Subject, capitalized
+from roc_engine.keys.data import Where
+from roc_engine.keys.names import filter_names
+from roc_engine.results.curves import group_name
+from roc_engine.results.record import Curve
+
+_REASONS = {
+    "outcome": "No reference standard result",
+    "score": "No index test result",
+    "left_out": "In a group that lacks cases or controls",
+}
+
+
+class Split(NamedTuple):
+    """One two-by-two table of a curve. A cut-off has words for itself and for its two sides."""
+
+    prefix: str
+    title: str = ""
+    positive: str = ""
+    negative: str = ""
+
+
+Splits = Callable[[Curve], Sequence[Split]]
+
+
+def diagrams(subject: Subject[Any], splits: Splits = lambda _: ()) -> list[Flow]:
+    """One diagram, or one for each named sample, as those need not share a source."""
+    builder = _Builder(subject, splits)
+    remarks = [subject.at_start(f"{scope}.") if (scope := grouping.scope(subject)) else ""]
+    remarks.append(simulated(subject))
+    if is_clustered(subject):
+        remarks.append("Counts are of observations, not of clusters.")
+    if grouping.has_several_scores(subject):
+        remarks.append("The tests' branches hold the same people.")
+    flows = []
+    for label, prefix, where in filters_of(subject):
+        curves = [c for c in subject.curves if not label or prefix.startswith(f"{group_name(c)}.")]
+        start = builder.source(prefix, where, curves, label)
+        title = f"Flow of participants: {label}" if label else "Flow of participants"
+        description = f"{title}. {'. '.join(_in_words(start))}."
+        flows.append(Flow("flow", description, start, list(filter(None, remarks))))
+    return flows
+
+
+FLOW = Output("The flow of participants, from the source's rows to their outcomes.", diagrams)
+
+
+def _in_words(stage: Stage) -> Iterator[str]:
+    yield from (text.replace("\n", "; ") for text in (stage.text, stage.leaving) if text)
+    for later in stage.then:
+        yield from _in_words(later)
+
+
+def _counted(words: str, count: int) -> str:
+    return f"{words} (n\xa0=\xa0{count})"
+
+
+def _thinned(words: str, losses: Sequence[tuple[str, int]], rest: Stage, size: int) -> Stage:
+    """The box that has the `size` people of `rest`, and those who are lost on the way there."""
+    lost = sum(count for _, count in losses)
+    lines = [_counted("Excluded", lost), *(_counted(*loss) for loss in losses)]
+    return Stage(_counted(words, size + lost), "\n".join(lines), [rest])
+
+
+class _Builder(Struct, frozen=True):
+    subject: Subject[Any]
+    splits: Splits
+
+    def count(self, name: str) -> int:
+        return int(self.subject.number(name) or 0)
+
+    def excluded(self, prefix: str) -> dict[str, int]:
+        """By reason, among the rows that pass `where`."""
+        start = f"{prefix}excluded."
+        names = (name for name in self.subject.record.values if name.startswith(start))
+        counts = {name.removeprefix(start): self.count(name) for name in names}
+        return {key: count for key, count in counts.items() if key != "where"}
+
+    def why(self, key: str, prefix: str) -> str:
+        if key == "group":
+            return f"No value for {grouping.split_by(self.subject)}"
+        return _REASONS.get(key) or capitalized(reason(self.subject, key, prefix))
+
+    def source(self, prefix: str, where: Where, curves: list[Curve], label: str) -> Stage:
+        of_sample = f": {label}" if label else ""
+        words = ("Eligible" if where else "Participants") + of_sample
+        size = self.count(f"{prefix}selected")
+        if grouping.split_by(self.subject) and not label:
+            selected = self.groups(words, size, curves)
+        else:
+            selected = self.cohort(words, size, curves)
+        if not where:
+            return selected
+        tests = zip(filter_names(where), where.items(), strict=True)
+        losses = [
+            (
+                self.subject.at_start(failure(self.subject, *test)),
+                self.count(f"{prefix}filtered.{name}"),
+            )
+            for name, test in tests
+        ]
+        if undecided := self.count(f"{prefix}excluded.where"):
+            losses.append((self.why("where", prefix), undecided))
+        return _thinned("Assessed for eligibility", losses, selected, size)
+
+    def groups(self, words: str, size: int, curves: list[Curve]) -> Stage:
+        """A group's own losses stand in its branch, and only the others before the fork."""
+        members: dict[str, list[Curve]] = {}
+        for curve in curves:
+            members.setdefault(group_name(curve), []).append(curve)
+        in_no_group, branches = self.excluded("") | {"score": 0}, []
+        for own in members.values():
+            prefix = own[0].prefix
+            for key, count in (self.excluded(prefix) | {"score": 0}).items():
+                in_no_group[key] -= count
+            label = self.subject.at_start(grouping.group(self.subject, own[0]))
+            rows = self.count(f"{prefix}n") + self.count(f"{prefix}excluded")
+            branches.append(self.cohort(label, rows, own))
+        return self.less(words, size, in_no_group, "In a group", Stage("", then=branches))
+
+    def cohort(self, words: str, size: int, curves: list[Curve]) -> Stage:
+        """People who may each have had every test."""
+        excluded = self.excluded(curves[0].prefix)
+        if len(curves) == 1:
+            return self.less(words, size, excluded, "Analysed", self.results(curves[0]))
+        is_pairwise = self.subject.keys.missing == "pairwise"
+        branches = []
+        for curve in curves:
+            own = self.count(f"{curve.prefix}excluded.score") if is_pairwise else 0
+            label = self.subject.at_start(grouping.score(self.subject, curve))
+            label = label if grouping.split_by(self.subject) else self.subject.heading(curve)
+            rows = self.count(f"{curve.prefix}n") + own
+            branches.append(self.less(label, rows, {"score": own}, "Analysed", self.results(curve)))
+        if is_pairwise:
+            excluded["score"] = 0
+        after = "With a reference standard result" if is_pairwise else "Analysed"
+        return self.less(words, size, excluded, after, Stage("", then=branches))
+
+    def less(
+        self, words: str, size: int, excluded: Mapping[str, int], after: str, rest: Stage
+    ) -> Stage:
+        """`rest` has no words yet. It takes those of `after`, unless nobody is excluded."""
+        losses = [(self.why(key, ""), count) for key, count in excluded.items() if count]
+        left = size - sum(excluded.values())
+        rest = replace(rest, text=_counted(after if losses else words, left))
+        return _thinned(words, losses, rest, left) if losses else rest
+
+    def results(self, curve: Curve) -> Stage:
+        """What follows the box of those who were analysed."""
+        splits, size = self.splits(curve), self.count(f"{curve.prefix}n")
+        if not splits:
+            sides = [self.outcome(group, curve.prefix + group) for group in ("cases", "controls")]
+            return Stage("", then=list(map(Stage, sides)), abreast=True)
+        tables = [
+            Stage(_counted(split.title, size), then=self.sides(split), abreast=True)
+            for split in splits
+        ]
+        return tables[0] if len(tables) == 1 else Stage("", then=tables)
+
+    def sides(self, split: Split) -> list[Stage]:
+        def side(result: str, condition: str, cases: str, controls: str) -> Stage:
+            cases, controls = split.prefix + cases, split.prefix + controls
+            heading = _counted(f"Test {result}", self.count(cases) + self.count(controls))
+            outcomes = self.outcome("cases", cases), self.outcome("controls", controls)
+            name = ": ".join(filter(None, ["Reference standard", self.subject.labels.reference]))
+            standard = Stage("\n".join([name, *outcomes]))
+            return Stage(f"{heading}\n{condition}".strip(), then=[standard])
+
+        return [
+            side("positive", split.positive, "tp", "fp"),
+            side("negative", split.negative, "fn", "tn"),
+        ]
+
+    def outcome(self, group: str, name: str) -> str:
+        return _counted(capitalized(getattr(self.subject, group)), self.count(name))

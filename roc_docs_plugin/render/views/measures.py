@@ -1,0 +1,143 @@
+"""Words and tables for the measures of a two-by-two table, and for the checks."""
+
+from typing import Any
+
+from roc_docs_plugin.render.views.formatting import constant, percent
+from roc_docs_plugin.render.views.grouping import by_group
+from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table
+from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
+
+# Each measure's heading, and its decimals if it is no percentage.
+MEASURES = {
+    "sensitivity": ("Sensitivity", 3),
+    "specificity": ("Specificity", 3),
+    "ppv": ("PPV", 3),
+    "npv": ("NPV", 3),
+    "accuracy": ("Accuracy", 3),
+    "youden": ("Youden's J", 3),
+    "lr_positive": ("LR+", 2),
+    "lr_negative": ("LR−", 3),
+    "odds_ratio": ("Odds ratio", 2),
+    "f1": ("F1", 3),
+    "mcc": ("MCC", 3),
+}
+
+
+def in_a_sentence(measure: str) -> str:
+    heading = MEASURES[measure][0]
+    return heading.lower() if measure in ("sensitivity", "specificity", "accuracy") else heading
+
+
+_APPARENT = "Results marked apparent are from people to whom the model was fitted, and flatter it."
+
+
+def is_clustered(subject: Subject[Any]) -> bool:
+    return any(f"{curve.prefix}clusters" in subject for curve in subject.curves)
+
+
+def proportion_method(subject: Subject[Any]) -> str:
+    if is_clustered(subject):
+        resamples = constant(subject.keys.resamples)
+        return f"percentiles of {resamples} bootstrap resamples of whole clusters"
+    exact = subject.keys.proportions == "exact"
+    return "exact (Clopper-Pearson) intervals" if exact else "Wilson score intervals"
+
+
+def prevalence_words(subject: Subject[Any]) -> str:
+    if subject.keys.prevalence is not None:
+        return f"a stated prevalence of {percent(subject.keys.prevalence)}"
+    own = {curve.name: subject.text(f"{curve.prefix}prevalence") for curve in subject.curves}
+    if len(set(own.values())) == 1:
+        return f"the sample's prevalence of {next(iter(own.values()))}"
+    each = [f"{text} for {label}" for label, text in by_group(subject, own).items()]
+    return f"each sample's prevalence ({joined(each)})"
+
+
+def method_sentences(subject: Subject[Any]) -> list[str]:
+    """For a report."""
+    return [
+        f"For sensitivity and specificity we give {proportion_method(subject)}.",
+        "Positive and negative predictive values (PPV and NPV) are at "
+        f"{prevalence_words(subject)}.",
+    ]
+
+
+def rates_words(subject: Subject[Any], prefix: str) -> str:
+    rates = (subject.estimate(prefix + name) for name in ("sensitivity", "specificity"))
+    return "sensitivity was {} and specificity {}".format(*rates)
+
+
+def predictive_sentence(subject: Subject[Any], prefix: str) -> str:
+    values = (subject.estimate(prefix + name) for name in ("ppv", "npv"))
+    return "The PPV was {} and the NPV {}.".format(*values)
+
+
+def proportions_note(subject: Subject[Any]) -> str:
+    logit = subject.keys.prevalence is not None and not is_clustered(subject)
+    return (
+        f"{subject.ci}s are {proportion_method(subject)}. PPV and NPV, the positive and negative "
+        f"predictive values, are at {prevalence_words(subject)}"
+        + (", with Mercaldo's logit intervals." if logit else ".")
+    )
+
+
+def ratios_note(subject: Subject[Any]) -> str:
+    note = "LR+ and LR− are the likelihood ratios. Accuracy is at the sample's prevalence."
+    if is_clustered(subject):
+        return note
+    return f"{note} Ratios have log-scale intervals, and J has Newcombe's."
+
+
+def f1_note(subject: Subject[Any]) -> str:
+    note = (
+        "F1 is the harmonic mean of sensitivity and PPV, and MCC is Matthews' correlation "
+        "coefficient. Both are at the sample's prevalence."
+    )
+    if is_clustered(subject):
+        return note
+    return f"{note} F1's interval is from that of a proportion, and MCC's is on Fisher's z scale."
+
+
+def confusion_table(subject: Subject[Any], prefix: str, caption: str) -> Table:
+    def count(cell: str, meaning: str) -> Cell:
+        return subject.cell(prefix + cell)._replace(detail=meaning)
+
+    return Table(
+        "confusion",
+        caption,
+        ["Test", capitalized(subject.cases), capitalized(subject.controls)],
+        [
+            ["Positive", count("tp", "true positives"), count("fp", "false positives")],
+            ["Negative", count("fn", "false negatives"), count("tn", "true negatives")],
+        ],
+    )
+
+
+def study_words(subject: Subject[Any]) -> str:
+    """The sentences on who was studied and against what, as far as the labels say."""
+    labels = subject.labels
+    return " ".join(
+        filter(
+            None,
+            [
+                labels.population and f"The population was {labels.population}.",
+                labels.reference and f"The reference standard was {labels.reference}.",
+                _simulated_words(subject),
+                _APPARENT if any(curve.is_apparent for curve in subject.curves) else "",
+            ],
+        )
+    )
+
+
+def _simulated_words(subject: Subject[Any]) -> str:
+    labels = [subject.label(c) for c in subject.curves if f"{c.prefix}true_auc" in subject]
+    which = "" if len(labels) == len(subject.curves) else f" of {joined(labels)}"
+    return f"The data{which} were simulated." if labels else ""
+
+
+def _checks(subject: Subject[Any]) -> list[Prose]:
+    passed = subject.remarks("passed")
+    return [Prose("Checks passed", passed, is_list=True)] if passed else []
+
+
+CHECKS = Output("The checks that found nothing.", _checks)

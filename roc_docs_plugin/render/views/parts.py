@@ -1,0 +1,111 @@
+"""What a view can print. All text here is plain: the templates escape it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct, field
+
+from roc_docs_plugin.render.figures.chart import Chart, Figure
+from roc_docs_plugin.render.views.formatting import WITHHELD
+
+if TYPE_CHECKING:
+    from roc_docs_plugin.render.views.subject import Subject
+
+
+class Cell(NamedTuple):
+    text: str
+    detail: str = ""  # in smaller print below, such as an interval
+    reason: str | None = None  # why it, or its detail, is not defined; becomes a footnote
+
+
+class Table(Struct, frozen=True, dict=True):
+    """The first cell of each row heads it."""
+
+    name: str  # of its CSV download
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell | str]]
+    notes: Sequence[str] = ()
+
+    @cached_property
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(c) if isinstance(c, str) else c for c in row] for row in self.rows]
+
+    @property
+    def word_columns(self) -> set[int]:
+        """The columns of words, which wrap and align left, unlike numbers."""
+        columns = enumerate(zip(*self.cells, strict=True))
+        return {
+            i for i, cells in columns if all(c.text[:1].isalpha() and not c.reason for c in cells)
+        }
+
+    @property
+    def footnotes(self) -> list[str]:
+        reasons: dict[tuple[str, str], dict[str, None]] = {}
+        for row in self.cells:
+            for heading, cell in zip(self.header, row, strict=True):
+                if cell.reason:
+                    state = "Withheld" if WITHHELD in (cell.text, cell.detail) else "Not defined"
+                    reasons.setdefault((state, cell.reason), {})[heading] = None
+        lacking = [f"{state} ({', '.join(at)}): {why}." for (state, why), at in reasons.items()]
+        return [*self.notes, *lacking]
+
+
+class Prose(Struct, frozen=True):
+    heading: str
+    paragraphs: Sequence[str]
+    is_list: bool = False
+
+
+class Explorer(Struct, frozen=True):
+    """Two charts and a table that follow a slider. Each stop holds all that is shown at it."""
+
+    curve: Chart
+    distribution: Chart
+    label: str
+    groups: tuple[str, str]
+    stops: list[dict[str, Any]]
+    start: int
+
+
+class Warnings(Struct, frozen=True):
+    texts: Sequence[str]
+
+
+Part = Table | Figure | Prose | Explorer | Warnings
+
+
+class Shown(NamedTuple):
+    id: str  # its output's name, numbered from the second part on: `confusion`, `confusion-2`
+    output: str
+    part: Part
+
+
+class Output(Struct, frozen=True):
+    """One word of `show`.
+
+    `needs` are the series and tables of the record that it reads. `warnings` are the codes of the
+    notes that are about it: such a note prints once, after the first output that claims it, and
+    not at all if none is shown. A note that no output claims prints last.
+    """
+
+    description: str
+    parts: "Callable[[Subject[Any]], Sequence[Part]]"
+    needs: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    warns_if: "Callable[[Subject[Any]], bool] | None" = None  # if it only sometimes claims them
+
+    def claims(self, subject: "Subject[Any]") -> set[str]:
+        return {*self.warnings} if self.warns_if is None or self.warns_if(subject) else set()
+
+    brings: tuple[str, ...] = ()  # the outputs that `show` gains with it
+
+
+class View(Struct, frozen=True):
+    outputs: Mapping[str, Output]
+    default: Sequence[str] = field(default_factory=tuple)
+    borrows: str | None = None  # the key that lists other blocks' figures, as `ID.OUTPUT`
+
+    def needs(self, show: Sequence[str]) -> list[str]:
+        return sorted({need for name in show for need in self.outputs[name].needs})

@@ -1,0 +1,204 @@
+"""All that a view may know of a block: its keys and its record, and never its rows."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from msgspec import Struct, field
+
+from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
+from roc_docs_plugin.config.style import Style
+from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.views.formatting import percent, tabled
+from roc_docs_plugin.render.views.parts import Cell
+from roc_docs_plugin.render.views.typesetting import (
+    Printed,
+    interval_text,
+    typeset_note,
+    without_zero,
+)
+from roc_engine.keys.declaring import Keys
+from roc_engine.keys.spelling import loose_name
+from roc_engine.results.curves import group_label, group_name, is_crossed, score_name
+from roc_engine.results.record import Curve, Record
+
+K = TypeVar("K", bound=Keys)
+
+
+def joined(words: list[str], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def capitalized(text: str) -> str:
+    """With a capital, unless the first word has its own idea of case, as `pH` has."""
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+
+
+def qualified(name: str, curve: Curve) -> str:
+    """A model in its own rows says so wherever it is named."""
+    return f"{name} (apparent)" if curve.is_apparent else name
+
+
+def of_column(words: Mapping[str, str], column: str) -> str:
+    """Columns match here as loosely as they do in a block's other keys."""
+    alike = (own for name, own in words.items() if loose_name(name) == loose_name(column))
+    return words.get(column) or next(alike, "")
+
+
+def _short_name(curve: Curve) -> str:
+    return curve.name if curve.label == curve.score else score_name(curve)
+
+
+class Subject(Struct, Generic[K], frozen=True):
+    keys: K
+    record: Record
+    labels: Labels
+    figure: FigureKeys
+    table: TableLook = field(default_factory=TableLook)  # for the output that is being made
+    outputs: Mapping[str, OutputKeys] = field(default_factory=dict)
+    style: Style = field(default_factory=Style)
+    borrowed: Sequence[Figure] = ()  # other blocks' figures, for a view that joins them
+    gives_cutoffs: bool = False  # itself or by `from`, rather than leaving them to the default
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.record.values
+
+    @property
+    def curves(self) -> list[Curve]:
+        return self.record.curves
+
+    @property
+    def several(self) -> bool:
+        return len(self.curves) > 1
+
+    @property
+    def ci(self) -> str:
+        """`95% CI`."""
+        return f"{percent(getattr(self.keys, 'level', 0.95))} CI"
+
+    @property
+    def cases(self) -> str:
+        return self.labels.cases or "cases"
+
+    @property
+    def controls(self) -> str:
+        return self.labels.controls or "controls"
+
+    def number(self, name: str) -> float | None:
+        """A value to draw or to decide by. Drawing a score shows as much as a table would."""
+        value = self.record.values[name]
+        if value.is_on_scale:
+            tabled(value)
+        return None if isinstance(value.plain, str) else value.plain
+
+    def text(self, name: str, decimals: int = 3) -> str:
+        return tabled(self.record.values[name], decimals)
+
+    def bounded(self, name: str) -> str:
+        """A setting that cannot exceed 1, such as an assumed AUC."""
+        return without_zero(self.text(name))
+
+    def cell(self, name: str, decimals: int = 3) -> Cell:
+        """A value, with its interval below if it has one."""
+        value = self.record.values[name]
+        if value.value is None or f"{name}.low" not in self:
+            return Cell(tabled(value, decimals), reason=value.reason)
+        interval = self.interval(name, decimals)
+        return Cell(tabled(value, decimals), interval.text, interval.reason)
+
+    def interval(self, name: str, decimals: int = 3) -> Cell:
+        limits = [self.record.values[f"{name}.{limit}"] for limit in ("low", "high")]
+        values = {f"{self.ci} lower": limits[0], f"{self.ci} upper": limits[1]}
+        if lacking := next((limit for limit in limits if limit.value is None), None):
+            return Cell(Printed(tabled(lacking), values), reason=lacking.reason)
+        return Cell(Printed(interval_text(*(tabled(limit, decimals) for limit in limits)), values))
+
+    def estimate(self, name: str, decimals: int = 3) -> str:
+        """`0.893 (95% CI 0.833 to 0.953)`."""
+        cell = self.cell(name, decimals)
+        if not cell.detail:
+            return f"{cell.text} ({cell.reason})" if cell.reason else cell.text
+        if cell.reason:
+            return f"{cell.text} ({self.ci} {cell.detail}: {cell.reason})"
+        return f"{cell.text} ({self.named_interval(name, decimals)})"
+
+    def named_interval(self, name: str, decimals: int = 3) -> str:
+        """`95% CI 0.833 to 0.953`."""
+        interval = self.interval(name, decimals)
+        comma = "," if self.style.comma_after_ci and not interval.reason else ""
+        return f"{self.ci}{comma} {interval.text}"
+
+    def p_value(self, name: str) -> str:
+        """`p = 0.027`, `p < 0.0001` or `p not defined`."""
+        text, letter = self.text(name), self.style.p_letter
+        return f"{letter} {text}" if text[0] in "<>" or text[0].isalpha() else f"{letter} = {text}"
+
+    def column_label(self, column: str) -> str:
+        return of_column(self.labels.columns, column) or column
+
+    def column_unit(self, column: str) -> str:
+        return of_column(self.labels.units, column)
+
+    def score_label(self, curve: Curve) -> str:
+        """By the score's short name, or else by its column."""
+        return of_column(self.labels.columns, _short_name(curve)) or self.column_label(curve.score)
+
+    def score_unit(self, curve: Curve) -> str:
+        return self.column_unit(_short_name(curve)) or self.column_unit(curve.score)
+
+    def at_start(self, text: str) -> str:
+        """With a capital, if it begins with the author's words. A column's name keeps its case."""
+        words = filter(None, ["the ", self.labels.marker, *self.labels.columns.values()])
+        return capitalized(text) if text.startswith(tuple(words)) else text
+
+    def label(self, curve: Curve) -> str:
+        """What the reader knows a curve as."""
+        given = self.figure.curves
+        marker = None if self.several else self.labels.marker
+        own = "Score" if curve.label == "score" else curve.label
+        column = self.score_label(curve)
+        if curve.label == curve.score and column != curve.score:
+            own = column
+        if is_crossed(curve):
+            group = given.get(group_name(curve)) or given.get(group_label(curve))
+            own = f"{given.get(score_name(curve), column)}, {group or group_label(curve)}"
+        return qualified(given.get(curve.name) or given.get(curve.label) or marker or own, curve)
+
+    def heading(self, curve: Curve) -> str:
+        """The label, where it begins a line. A column's name keeps its case."""
+        return self.at_start(self.label(curve))
+
+    def sizes(self, curve: Curve) -> str:
+        """`51 cases and 58 controls`."""
+        cases, controls = (self.text(curve.prefix + group) for group in ("cases", "controls"))
+        sizes = (
+            f"{cases} {self.labels.cases or ('case' if cases == '1' else 'cases')} and "
+            f"{controls} {self.labels.controls or ('control' if controls == '1' else 'controls')}"
+        )
+        if curve.prefix + "clusters" not in self:
+            return sizes
+        return f"{sizes} in {self.clusters(curve)}"
+
+    def clusters(self, curve: Curve) -> str:
+        count = self.text(curve.prefix + "clusters")
+        return f"{count} {'cluster' if count == '1' else 'clusters'}"
+
+    def remarks(self, severity: str, codes: Collection[str] | None = None) -> list[str]:
+        """The record's notes of a severity. One that holds for every curve prints once."""
+        labels = {curve.name: self.label(curve) for curve in self.curves}
+        about: dict[str, list[str]] = {}
+        for note in self.record.notes:
+            if note.severity == severity and (codes is None or note.code in codes):
+                # The digits in that one are the groups' own names.
+                text = note.text if note.code == "group-left-out" else typeset_note(note.text)
+                about.setdefault(text, []).extend([note.curve] if note.curve else [])
+        remarks, said = [], set[str]()
+        for text, names in about.items():
+            # Each curve has its own counts, but the advice after them is the same.
+            first, *rest = re.split(r"(?<=\.) (?=[A-Z])", text)
+            text = " ".join([first, *(sentence for sentence in rest if sentence not in said)])
+            said.update(rest)
+            which = joined([labels.get(name, name) for name in names])
+            remarks.append(f"{which}: {text}" if 0 < len(set(names)) < len(labels) else text)
+        return remarks

@@ -1,1 +1,0 @@
-"""The scripts and the zip with which a reader recomputes a page."""

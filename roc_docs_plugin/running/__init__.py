@@ -1,1 +1,0 @@
-"""Have each block computed and rendered at most once, here or in other processes."""
