@@ -17,6 +17,7 @@ class Method:
             that returns it.
         r_template: A Jinja template of an R script that recomputes the values.
         references: A YAML file of published values, for the validation page.
+        changes: A YAML file that lists each release's changes to its numbers.
         carrying: A `Carrying`, if it matters on which rows another block's value was found.
         is_imported: It reads another program's results, so nothing may call them recomputed.
 
@@ -33,6 +34,7 @@ class Method:
     view: str
     r_template: str | None = None
     references: str | None = None
+    changes: str | None = None
     carrying: str | None = None
     is_imported: bool = False
 

@@ -1,0 +1,4 @@
+site_name: A private study
+plugins:
+  - roc-docs:
+      validation_page: validation.md
