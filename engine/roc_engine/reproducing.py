@@ -8,6 +8,7 @@ from pathlib import Path
 
 from roc_engine.errors import InputError
 from roc_engine.keys.data import TableKeys
+from roc_engine.machine import unix_line_ends
 from roc_engine.results.published import read_published
 from roc_engine.results.record import Value
 from roc_engine.results.result import Result
@@ -41,7 +42,7 @@ def ask_for(name: str, sha256: str) -> DataFile:
 
 def _with_line_ends(name: str, content: bytes, sha256: str) -> DataFile:
     """The file that was analysed, even if Git has since changed its line ends."""
-    unix = content.replace(b"\r\n", b"\n")
+    unix = unix_line_ends(content)
     for form in (content, unix, unix.replace(b"\n", b"\r\n")):
         if hashlib.sha256(form).hexdigest() == sha256:
             return DataFile(name, form, sha256)
