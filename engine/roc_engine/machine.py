@@ -10,9 +10,11 @@ def core_count() -> int:
 
 
 def unix_line_ends(content: bytes) -> bytes:
-    r"""Return the content with every line end as LF.
+    r"""Return the content with LF for each CRLF, which a checkout on Windows puts in its place.
 
-    >>> unix_line_ends(b"Windows\r\nold Mac\rUnix\n")
-    b'Windows\nold Mac\nUnix\n'
+    Stored results hold hashes of what this returns, so it must never change.
+
+    >>> unix_line_ends(b"Windows\r\nUnix\n")
+    b'Windows\nUnix\n'
     """
-    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content.replace(b"\r\n", b"\n")
