@@ -1,0 +1,1 @@
+"""The designs to simulate. Each file gives the figures of the same name."""

@@ -1,0 +1,1 @@
+"""The simulated coverage of the default intervals, as the validation page shows it."""
