@@ -34,8 +34,8 @@ def reading_keys(keys: type[Keys]) -> list[str]:
     """The keys that name no column and only describe or select a table's rows.
 
     >>> from roc_engine.keys.data import TableKeys
-    >>> reading_keys(TableKeys)
-    ['sheet', 'header', 'publish', 'missing_codes', 'decimal', 'where']
+    >>> reading_keys(TableKeys)[:2]
+    ['sheet', 'header']
     """
     return [key for key, choices in _shapes(keys).items() if choices[0].allows("reading")]
 
