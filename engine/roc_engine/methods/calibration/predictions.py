@@ -57,12 +57,12 @@ class Predictions(Struct, frozen=True, dict=True):
         """Each row's cluster, numbered without gaps."""
         return None if self.clusters is None else np.unique(self.clusters, return_inverse=True)[1]
 
-    def fit(self, terms: Floats, offset: Floats | float = 0.0) -> Fit | None:
+    def fit(self, terms: Floats, offset: Floats | None = None) -> Fit | None:
         """The logistic regression of the outcome on `terms`. None if it has no peak."""
         coefficients = logistic.fit(terms, self.is_case, offset=offset)
         if coefficients is None:
             return None
-        fitted = expit(coefficients @ terms + offset)
+        fitted = expit(coefficients @ terms + (0 if offset is None else offset))
         covariance = logistic.covariance(terms, fitted)
         if self.clusters is not None:
             covariance = self.covariance(covariance @ terms * (self.is_case - fitted))

@@ -16,6 +16,7 @@ from roc_engine.tables.predicted import risks
 
 # A term is collinear if the earlier ones leave less than this share of its standard deviation.
 _LEAST_OWN_SPREAD = 1e-5
+_LARGEST = 1e130  # past this or its inverse, the square of a value or a coefficient can overflow
 # In the equation, each term keeps about this many decimals of the log odds. That is far more than
 # any result shows, and far fewer than two machines agree on, so the text is the same on both.
 _DECIMALS = 9
@@ -76,6 +77,7 @@ def fit_model(predictors: list[Predictor], is_case: Mask) -> Fitted:
         if predictor.values.min() == predictor.values.max():
             message = f"`{predictor.name}` is the same in every row in use. Leave it out."
             raise InputError(message, *predictor.key)
+        _require_usable_scale(predictor)
         _refuse_separation(predictor, is_case)
     basis, to_own_units = _orthogonal(predictors)
     solution = logistic.fit(basis, is_case)
@@ -98,6 +100,16 @@ def _require_events(coefficients: int, is_case: Mask) -> None:
                 "Use fewer predictors, or more rows.",
                 "predictors",
             )
+
+
+def _require_usable_scale(predictor: Predictor) -> None:
+    size = abs(predictor.values).max()
+    if not 1 / _LARGEST < size < _LARGEST:
+        raise InputError(
+            f"the values of `{predictor.name}` are too {'small' if size < 1 else 'large'} to "
+            "compute with. Express them in another unit, so that they lie nearer to 1.",
+            *predictor.key,
+        )
 
 
 def _refuse_separation(predictor: Predictor, is_case: Mask) -> None:

@@ -13,6 +13,7 @@ from roc_engine.stats.streams import Stream
 
 # Log odds that are this close tie, or rounding noise would decide their order.
 _TIED = 1e-10
+_ROWS_AT_ONCE = 1 << 14  # over all the resamples that are fitted together
 
 
 class Refits(NamedTuple):
@@ -23,42 +24,61 @@ class Refits(NamedTuple):
 
 
 def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
-    """Rows are drawn whatever their outcome. One seed draws the same rows for every model."""
+    """Refit to rows drawn whatever their outcome. One seed draws the same rows for every model."""
     stream, refits = Stream(seed, "model"), np.full((2, resamples), np.nan)
-    line, original = np.ones((2, len(is_case))), _Ranks(model.log_odds, is_case)
-    for number in range(resamples):
-        counts = draw_counts(stream, [len(is_case)], number, 1)[0].astype(np.float64)
-        drawn = np.flatnonzero(counts > 0)
-        terms = model.basis.take(drawn, axis=1)
-        solution = logistic.fit(terms, is_case[drawn], weights=counts[drawn], start=model.solution)
-        if solution is None:
+    original, batch = _Ranks(model.log_odds[None], is_case), max(_ROWS_AT_ONCE // len(is_case), 1)
+    for first in range(0, resamples, batch):
+        count = min(batch, resamples - first)
+        counts = draw_counts(stream, [len(is_case)], first, count).astype(np.float64)
+        drawn = np.flatnonzero(counts.any(axis=0))
+        solutions = logistic.fit_each(
+            model.basis.take(drawn, axis=1)[None],
+            is_case[drawn],
+            np.tile(model.solution, (count, 1)),
+            weights=counts.take(drawn, axis=1),
+        )
+        if not len(fitted := np.flatnonzero(~np.isnan(solutions[:, 0]))):
             continue
-        line[1] = solution @ model.basis
+        counts, log_odds = counts[fitted], (solutions[fitted, None] @ model.basis)[:, 0]
         # The original model's excess has a mean of zero. Taking it off removes most of the noise.
-        refits[0, number] = _Ranks(line[1], is_case).excess(counts) - original.excess(counts)
-        if (calibrated := logistic.fit(line, is_case, start=np.array([0.0, 1.0]))) is not None:
-            refits[1, number] = calibrated[1]
+        optimism = _Ranks(log_odds, is_case).excess(counts) - original.excess(counts)
+        lines = np.stack([np.ones_like(log_odds), log_odds], axis=1)
+        calibrated = logistic.fit_each(lines, is_case, np.tile([0.0, 1.0], (len(fitted), 1)))
+        refits[:, first + fitted] = optimism, calibrated[:, 1]
     return Refits(*refits)
 
 
 class _Ranks:
-    """Rows in the order of their log odds, for the AUC of any resample."""
+    """Rows in the order of each model's log odds, for the AUC of any resample."""
 
     def __init__(self, log_odds: Floats, is_case: Mask) -> None:
         self._order = log_odds.argsort()
         self._is_case = is_case[self._order].astype(np.float64)
-        is_apart = np.diff(log_odds[self._order]) > _TIED
-        self._starts = None if is_apart.all() else np.flatnonzero(np.append(True, is_apart))
+        is_apart = np.diff(np.take_along_axis(log_odds, self._order, 1)) > _TIED
+        self._ties = None
+        if not is_apart.all():
+            # Where each row's run of ties starts and ends.
+            places = np.arange(1, len(is_case))
+            starts = np.maximum.accumulate(np.insert(places * is_apart, 0, 0, axis=1), axis=1)
+            ends = np.where(is_apart, places - 1, places[-1])
+            ends = np.minimum.accumulate(np.insert(ends[:, ::-1], 0, places[-1], axis=1), axis=1)
+            self._ties = starts, ends[:, ::-1]
         self._observed = self._auc(self._is_case, 1 - self._is_case)
 
-    def excess(self, counts: Floats) -> float:
-        """The AUC in a resample minus that in the original rows."""
-        drawn = counts[self._order]
+    def excess(self, counts: Floats) -> Floats:
+        """Return the AUC in each resample minus that in the original rows."""
+        drawn = np.take_along_axis(counts, self._order, 1)
         cases = drawn * self._is_case
         return self._auc(cases, drawn - cases) - self._observed
 
-    def _auc(self, cases: Floats, controls: Floats) -> float:
-        if self._starts is not None:
-            cases, controls = (np.add.reduceat(each, self._starts) for each in (cases, controls))
-        passed = controls.cumsum()
-        return float((cases * (passed - controls / 2)).sum() / (cases.sum() * passed[-1]))
+    def _auc(self, cases: Floats, controls: Floats) -> Floats:
+        passed = controls.cumsum(axis=1)
+        below = passed - controls
+        if self._ties is not None:
+            starts, ends = self._ties
+            below, passed = (
+                np.take_along_axis(below, starts, 1),
+                np.take_along_axis(passed, ends, 1),
+            )
+        pairs = cases.sum(axis=1) * passed[:, -1]
+        return np.asarray((cases * (below + passed)).sum(axis=1) / (2 * pairs))
