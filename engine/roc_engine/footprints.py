@@ -5,6 +5,7 @@ from hashlib import sha256
 
 import numpy as np
 
+from roc_engine.machine import unix_line_ends
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.sample import Indices, Sample
 
@@ -30,7 +31,7 @@ def _lasting(table: object) -> str:
     if isinstance(table, tuple):
         return "/".join(map(_lasting, table))
     if isinstance(table, bytes):
-        return sha256(table.replace(b"\r\n", b"\n")).hexdigest()
+        return sha256(unix_line_ends(table)).hexdigest()
     return table if isinstance(table, str) else ""
 
 

@@ -22,6 +22,7 @@ from roc_engine.results.record import Curve
 from roc_engine.results.result import Estimate, Estimated
 from roc_engine.stats import delong, intervals, logistic
 from roc_engine.stats.coarsening import Coarsening, withheld
+from roc_engine.stats.distributions import chi_squared_tail
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import RowIdentity, Sample, Study
 from roc_engine.stats.thinning import thinned
@@ -188,12 +189,10 @@ def _curve(ranking: Ranking) -> Columns:
 
 def _add_test(findings: Findings, full: Fitted, base: Fitted, sample: Sample) -> None:
     """The likelihood-ratio test."""
-    from scipy.special import chdtrc
-
     before, after = (logistic.deviance(each.log_odds, sample.is_case) for each in (base, full))
     # Where nothing is gained, the difference of two sums is rounding noise of either sign.
     statistic = before - after if before - after > 1e-13 * before else 0.0
     df = len(full.terms) - len(base.terms)
     findings.add("statistic", statistic, "number")
     findings.add("df", df, "count")
-    findings.add("p", chdtrc(df, statistic), "p")
+    findings.add("p", chi_squared_tail(statistic, df), "p")
