@@ -1,6 +1,7 @@
 """Confidence intervals and p-values that more than one method uses."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal
@@ -41,6 +42,20 @@ def on_log_scale(ratio: float, log_se: float, level: float) -> Interval:
 def on_logit_scale(proportion: float, logit_se: float, level: float) -> Interval:
     low, high, _ = wald(math.log(proportion / (1 - proportion)), logit_se, level)
     return Interval(float(expit(low)), float(expit(high)))
+
+
+def accepted(
+    is_accepted: Callable[[float], bool], estimate: float, least: float, most: float
+) -> Interval:
+    """Invert a test: find the range of values around the estimate that it accepts."""
+
+    def limit(inside: float, outside: float) -> float:
+        for _ in range(52):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if is_accepted(middle) else (inside, middle)
+        return inside
+
+    return Interval(limit(estimate, least), limit(estimate, most))
 
 
 def binomial(

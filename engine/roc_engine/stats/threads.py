@@ -1,8 +1,9 @@
 """Run NumPy's work on several threads. No result depends on the number of threads."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar
+
+from roc_engine.machine import core_count
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -12,7 +13,7 @@ THREADED_FROM = 200_000
 
 
 def thread_count(numbers: int) -> int:
-    return min(os.cpu_count() or 1, 8) if numbers >= THREADED_FROM else 1
+    return min(core_count(), 8) if numbers >= THREADED_FROM else 1
 
 
 def each(work: Callable[[T], R], items: Sequence[T], numbers: int) -> list[R]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from roc_docs_plugin.render.views import grouping
 from roc_docs_plugin.render.views.formatting import constant, percent
+from roc_docs_plugin.render.views.measures import auc_method_words, by_label
 from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
 from roc_engine.keys.cutoffs import CRITERIA, ORIGINS, Rule
 from roc_engine.keys.names import identifier
@@ -156,22 +157,24 @@ def bootstrap(analysis: Analysis, curve: Curve) -> str:
     return f"{count} bootstrap resamples stratified by outcome"
 
 
-def auc_method(analysis: Analysis, curve: Curve) -> str:
-    """Completes "the interval is by …"."""
+def auc_method(analysis: Analysis, curve: Curve, prefix: str | None = None) -> str:
+    """Name the method of the curve's interval, or of the one under `prefix`, after "by"."""
+    method: str = analysis.keys.interval
+    if method == "auto":
+        method = analysis.text(f"{prefix or curve.prefix}auc.method")
+    if method == "bootstrap":
+        return f"percentiles of {bootstrap(analysis, curve)}"
     clustered = f"{curve.prefix}clusters" in analysis
     variance = "Obuchowski's method for clustered data" if clustered else "DeLong's method"
     if analysis.keys.folds:
         variance = "LeDell's method for clustered data" if clustered else "LeDell's method"
-    return {
-        "delong": variance,
-        "logit": f"{variance} on the logit scale",
-        "hanley-mcneil": "Hanley and McNeil's method",
-        "bootstrap": f"percentiles of {bootstrap(analysis, curve)}",
-    }[analysis.keys.interval]
+    return auc_method_words(method, variance)
 
 
 def auc_methods(analysis: Analysis) -> str:
-    return joined(list(dict.fromkeys(auc_method(analysis, curve) for curve in analysis.curves)))
+    """Name each curve's method, after "by"."""
+    curves = analysis.curves
+    return by_label({grouping.mention(analysis, c): auc_method(analysis, c) for c in curves})
 
 
 def folds(analysis: Analysis) -> str:

@@ -1,5 +1,6 @@
 """Words and tables for the measures of a two-by-two table, and for the checks."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from roc_docs_plugin.render.views.formatting import constant, percent
@@ -29,6 +30,29 @@ def in_a_sentence(measure: str) -> str:
 
 
 _APPARENT = "Results marked apparent are from people to whom the model was fitted, and flatter it."
+
+
+def auc_method_words(method: str, variance: str = "DeLong's method") -> str:
+    """Put the value of an `auc.method` in words that complete "the interval is by …"."""
+    return {
+        "delong": variance,
+        "logit": f"{variance} on the logit scale",
+        "newcombe": "Newcombe's score method",
+        "logit-newcombe": (
+            f"the outer limits of Newcombe's score method and {variance} on the logit scale"
+        ),
+        "hanley-mcneil": "Hanley and McNeil's method",
+    }[method]
+
+
+def by_label(methods: Mapping[str, str]) -> str:
+    """Name the methods of several labelled AUCs, and say which has which if they differ."""
+    labels: dict[str, list[str]] = {}
+    for label, method in methods.items():
+        labels.setdefault(method, []).append(label)
+    if len(labels) == 1:
+        return next(iter(labels))
+    return ", and by ".join(f"{method} for {joined(own)}" for method, own in labels.items())
 
 
 def is_clustered(subject: Subject[Any]) -> bool:

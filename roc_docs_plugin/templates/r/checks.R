@@ -138,10 +138,26 @@ check_auc <- function(prefix, curve, level, interval, independent = TRUE) {
     se <- sqrt((area * (1 - area) + (m - 1) * (area / (2 - area) - area^2) +
                   (n - 1) * (2 * area^2 / (1 + area) - area^2)) / (m * n))
   }
-  check(paste0(name, c(".se", ".low", ".high")), c(se, auc_limits(area, se, level, interval)))
+  check(paste0(name, c(".se", ".low", ".high")), c(se, auc_limits(area, se, level, interval, m, n)))
 }
 
-auc_limits <- function(area, se, level, interval) {
+# Newcombe's score interval: the true AUCs from which this one is few enough standard errors away.
+newcombe_limits <- function(area, m, n, level) {
+  excess <- function(t) {
+    variance <- t * (1 - t) * (1 + ((m + n) / 2 - 1) * ((1 - t) / (2 - t) + t / (1 + t))) / (m * n)
+    (area - t)^2 - qnorm((1 + level) / 2)^2 * variance
+  }
+  sapply(0:1, function(end) {
+    if (area == end) end else uniroot(excess, c(area + (end - area) * 1e-13, end), tol = 1e-15)$root
+  })
+}
+
+# `m` and `n` count the cases and controls. Only the default interval, "auto", needs them.
+auc_limits <- function(area, se, level, interval, m, n) {
+  if (interval == "auto" && min(m, n) * min(area, 1 - area) < 5 - 1e-9) {
+    if (min(m, n) < 2 || (is.na(se) && !area %in% 0:1)) return(c(NA, NA))
+    return(range(newcombe_limits(area, m, n, level), auc_limits(area, se, level, "logit"), na.rm = TRUE))
+  }
   if (interval == "logit") return(plogis(normal_limits(qlogis(area), se / (area * (1 - area)), level)))
   pmin(pmax(normal_limits(area, se, level), 0), 1)
 }
@@ -234,7 +250,8 @@ check_folds <- function(prefix, curve, level, interval, independent = TRUE) {
   if (!independent) return()
   se <- sqrt(positive_or_na(auc_covariance(list(curve), FALSE)[1]))
   check(paste0(prefix, "auc", c(".se", ".low", ".high", ".p")),
-        c(se, auc_limits(area, se, level, interval), 2 * pnorm(-abs(area - 0.5) / se)))
+        c(se, auc_limits(area, se, level, interval, length(curve$cases) + 0, length(curve$controls) + 0),
+          2 * pnorm(-abs(area - 0.5) / se)))
 }
 
 # `levels` are the column's labels by their names, and `tested` the names in the test of heterogeneity.

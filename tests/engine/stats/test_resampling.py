@@ -56,7 +56,7 @@ def test_neither_chunks_nor_threads_matter(monkeypatch):
     monkeypatch.setattr("roc_engine.stats.ranking.SEARCHED_AT_ONCE", 7)
     monkeypatch.setattr("roc_engine.stats.ranking.PICKED_AT_ONCE", 50)
     monkeypatch.setattr(threads, "THREADED_FROM", 0)
-    monkeypatch.setattr(threads.os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(threads, "core_count", lambda: 3)
     assert dict(roc(**keys)) == expected
     assert roc(**keys, seed=2)["mean_texture.auc.low"] != expected["mean_texture.auc.low"]
 

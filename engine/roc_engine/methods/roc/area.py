@@ -8,7 +8,8 @@ import numpy as np
 from roc_engine.methods.roc.keys import Partial, RocKeys
 from roc_engine.results.checks import verdict
 from roc_engine.results.findings import Findings, Interval, Undefined
-from roc_engine.stats import delong, intervals
+from roc_engine.stats import auc_intervals, delong, intervals
+from roc_engine.stats.auc_intervals import AucInterval
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.ranking import Floats, Ranking, Staircase, run_lengths, run_starts
 from roc_engine.stats.resampling import Resampler
@@ -16,29 +17,50 @@ from roc_engine.stats.sample import Sample
 
 
 def add_auc(findings: Findings, ranking: Ranking, keys: RocKeys, resampler: Resampler) -> None:
-    auc, se = ranking.auc, _standard_error(ranking)
-    add_interval(findings, ranking.sample, auc, _interval(ranking, se, keys, resampler))
+    """Add the AUC with its interval, and its test against 0.5."""
+    auc, interval = ranking.auc, interval_by_keys(ranking, keys, resampler)
+    add_interval(findings, ranking.sample, auc, interval)
     if ranking.sample.clusters is None:
         findings.add("auc.p", _mann_whitney_p(ranking), "p")
     else:
+        se = interval.se
         p = se if isinstance(se, Undefined) else intervals.two_sided_p((auc - 0.5) / se)
         findings.add("auc.p", p, "p")
     if ranking.sample.true_auc is not None:
         findings.add("true_auc", ranking.sample.true_auc, "bounded")
 
 
-def add_interval(
-    findings: Findings, sample: Sample, auc: float, interval: Interval | Undefined
-) -> None:
-    if isinstance(interval, Interval):
-        clipped = interval.low < 0 or interval.high > 1
+def add_interval(findings: Findings, sample: Sample, auc: float, interval: AucInterval) -> None:
+    """Add the AUC with its interval, and a warning if that had to be capped at 0 or 1."""
+    if isinstance(limits := interval.limits, Interval):
+        clipped = limits.low < 0 or limits.high > 1
         warning = (
             "The AUC's interval reached past 0 or 1 and was capped there, so it is too narrow on "
-            "the other side. The logit interval stays inside."
+            "the other side. The default interval stays inside."
         )
         passed = "The AUC's interval lies between 0 and 1."
         findings.notes.append(verdict("clipped", sample.curve, clipped, warning, passed))
-    findings.estimate("auc", auc, capped(interval), "bounded", se=True)
+    interval.add_to(findings, auc)
+
+
+def interval_by_keys(ranking: Ranking, keys: RocKeys, resampler: Resampler) -> AucInterval:
+    """Return the interval of a curve's AUC that the keys ask for."""
+    se = auc_intervals.standard_error(ranking.auc, delong.variance(ranking))
+    if keys.interval == "bootstrap" and not isinstance(se, Undefined):
+        resampled = resampler.bootstrap([ranking], lambda draw: draw.staircase.auc)
+        limits = intervals.percentile(resampled, keys.level)
+        se = limits if isinstance(limits, Undefined) else limits.se or 0.0
+        return AucInterval(limits, se, keys.interval)
+    if keys.interval == "hanley-mcneil" and not isinstance(se, Undefined):
+        se = math.sqrt(auc_intervals.hanley_mcneil_variance(ranking.auc, ranking.m, ranking.n))
+    return interval_from_se(ranking.auc, se, ranking.sample, keys)
+
+
+def auc_interval(ranking: Ranking, keys: RocKeys, resampler: Resampler) -> Interval | Undefined:
+    limits, se, _ = interval_by_keys(ranking, keys, resampler)
+    if isinstance(limits, Undefined):
+        return limits
+    return limits._replace(se=None if isinstance(se, Undefined) else se)
 
 
 def capped(interval: Interval | Undefined) -> Interval | Undefined:
@@ -47,43 +69,15 @@ def capped(interval: Interval | Undefined) -> Interval | Undefined:
     return Interval(max(interval.low, 0.0), min(interval.high, 1.0), interval.se)
 
 
-def auc_interval(ranking: Ranking, keys: RocKeys, resampler: Resampler) -> Interval | Undefined:
-    return _interval(ranking, _standard_error(ranking), keys, resampler)
-
-
-def _standard_error(ranking: Ranking) -> float | Undefined:
-    variance = delong.variance(ranking)
-    if isinstance(variance, Undefined):
-        return variance
-    if ranking.auc in (0, 1):
-        return Undefined("the groups do not overlap, so the estimated variance is zero")
-    return math.sqrt(variance) if variance > 0 else Undefined("the estimated variance is zero")
-
-
-def hanley_mcneil_variance(auc: Any, m: Any, n: Any) -> Any:
-    """Hanley and McNeil (1982), with Q1 − A² and Q2 − A² factored so that nothing cancels."""
-    return (
-        auc * (1 - auc) * (1 + (m - 1) * (1 - auc) / (2 - auc) + (n - 1) * auc / (1 + auc)) / m / n
-    )
-
-
-def _interval(
-    ranking: Ranking, se: float | Undefined, keys: RocKeys, resampler: Resampler
-) -> Interval | Undefined:
-    if isinstance(se, Undefined):
-        return se
-    if keys.interval == "bootstrap":
-        resampled = resampler.bootstrap([ranking], lambda draw: draw.staircase.auc)
-        return intervals.percentile(resampled, keys.level)
-    if keys.interval == "hanley-mcneil":
-        se = math.sqrt(hanley_mcneil_variance(ranking.auc, ranking.m, ranking.n))
-    return normal_interval(ranking.auc, se, keys)
-
-
-def normal_interval(auc: float, se: float, keys: RocKeys) -> Interval:
-    if keys.interval == "logit":
-        return intervals.on_logit_scale(auc, se / (auc * (1 - auc)), keys.level)._replace(se=se)
-    return intervals.wald(auc, se, keys.level)
+def interval_from_se(
+    auc: float, se: float | Undefined, sample: Sample, keys: RocKeys
+) -> AucInterval:
+    """Return the interval that the keys ask for, given the AUC's standard error."""
+    if keys.interval == "auto":
+        return auc_intervals.default_interval(auc, se, sample, keys.level)
+    formula = auc_intervals.logit if keys.interval == "logit" else intervals.wald
+    limits = se if isinstance(se, Undefined) else formula(auc, se, keys.level)
+    return AucInterval(limits, se, keys.interval)
 
 
 def _mann_whitney_p(ranking: Ranking) -> float | Undefined:

@@ -12,9 +12,8 @@ from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Scores
 
 _DELONG_ADVICE = (
-    "In small groups DeLong's interval is too narrow when the AUC is high: with 30 cases and 30 "
-    "controls at an AUC of 0.95, the 95% interval covers about 87% of the time, and the logit "
-    "interval about 94%."
+    "In small groups DeLong's interval is too narrow when the AUC is high. Remove `interval` for "
+    "one that is not."
 )
 
 

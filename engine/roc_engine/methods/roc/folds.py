@@ -10,10 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from roc_engine.errors import InputError
-from roc_engine.methods.roc.area import add_interval, normal_interval
+from roc_engine.methods.roc.area import add_interval, interval_from_se
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.findings import Columns, Findings, Undefined
 from roc_engine.stats import delong, intervals
+from roc_engine.stats.auc_intervals import standard_error
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Floats, Ranking
@@ -92,11 +93,8 @@ def _sensitivities(ranking: Ranking, false_positive_rates: Floats) -> Floats:
 
 
 def add_mean_auc(findings: Findings, folds: Folds, keys: RocKeys) -> None:
-    se = folds.variance
-    if not isinstance(se, Undefined):
-        se = math.sqrt(se) if se > 0 else Undefined("the estimated variance is zero")
-    interval = se if isinstance(se, Undefined) else normal_interval(folds.auc, se, keys)
-    add_interval(findings, folds.pooled.sample, folds.auc, interval)
+    sample, se = folds.pooled.sample, standard_error(folds.auc, folds.variance)
+    add_interval(findings, sample, folds.auc, interval_from_se(folds.auc, se, sample, keys))
     p = se if isinstance(se, Undefined) else intervals.two_sided_p((folds.auc - 0.5) / se)
     findings.add("auc.p", p, "p")
     findings.add("folds", len(folds.rankings), "count")

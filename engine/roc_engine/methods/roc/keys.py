@@ -32,8 +32,6 @@ from roc_engine.results.record import Curve
 
 MOST_THRESHOLDS = 1000  # rows in the table of thresholds
 
-AucInterval = Literal["delong", "logit", "hanley-mcneil", "bootstrap"]
-
 
 class Partial(Keys, frozen=True, kw_only=True):
     """The range of a partial AUC: one of these."""
@@ -61,7 +59,10 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
     """ROC curves, their AUCs, cut-offs and comparisons."""
 
     level: Level = 0.95
-    interval: Annotated[AucInterval, about("The interval for the AUC.")] = "delong"
+    interval: Annotated[
+        Literal["auto", "delong", "logit", "hanley-mcneil", "bootstrap"],
+        about("The interval for the AUC. `auto` is DeLong's, unless that would be too narrow."),
+    ] = "auto"
     proportions: Proportions = "wilson"
     cutoffs: Annotated[
         dict[str, OneRule | dict[str, OneRule]],
@@ -113,7 +114,7 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
 
     def _refuse_with_folds(self) -> None:
         unfit = {
-            "interval": self.interval not in ("delong", "logit"),
+            "interval": self.interval not in ("auto", "delong", "logit"),
             "missing": self.missing == "pairwise",
             "subgroups": self.subgroups is not None,
         }

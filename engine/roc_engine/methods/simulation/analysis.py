@@ -6,13 +6,13 @@ import numpy as np
 
 from roc_engine.entry import takes
 from roc_engine.keys.limits import Limits
-from roc_engine.methods.roc.area import hanley_mcneil_variance
 from roc_engine.methods.simulation.keys import SimulationKeys
 from roc_engine.methods.simulation.studies import Studies
 from roc_engine.results.findings import Findings, Undefined
 from roc_engine.results.record import Kind
 from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats import intervals
+from roc_engine.stats.auc_intervals import hanley_mcneil_variance
 from roc_engine.stats.buffers import Buffers
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.resampling import in_chunks

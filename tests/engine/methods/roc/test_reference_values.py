@@ -56,7 +56,7 @@ def test_scores_one_bit_apart_are_not_tied():
     assert (result["auc"], result["at.youden.youden"]) == (1, 1)
     assert float(result.record().values["at.youden.threshold"].text) > 1
     assert {"separation", "rounding-noise"} <= warnings(result)
-    assert result["auc.low"] is None and "do not overlap" in result.reason("auc.low")
+    assert result["auc.se"] is None and "do not overlap" in result.reason("auc.se")
 
 
 def test_tiny_scores_are_no_noise():
@@ -145,7 +145,7 @@ def test_a_float32_score_is_at_the_cutoff_that_it_prints_as():
 
 def test_checks_apply_only_where_they_should():
     assert warnings(roc(counts=RATINGS, cutoffs={"four": 4})) == set()
-    result = roc(controls=[1, 2, 3, 5], cases=[4, 6, 7, 8])
+    result = roc(controls=[1, 2, 3, 5], cases=[4, 6, 7, 8], interval="delong")
     assert warnings(result) == {"small-group", "clipped", "chosen-cutoff", "tied-cutoffs"}
     assert result["auc.high"] == 1
     assert "clipped" not in warnings(

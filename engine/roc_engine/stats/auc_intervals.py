@@ -1,0 +1,104 @@
+"""The default confidence interval of an AUC.
+
+DeLong's interval is too narrow when few pairs are out of order. There the default takes the outer
+limits of the logit interval, which follows the data's own spread, and of Newcombe's (2006) score
+interval, which needs no estimated variance and so exists at an AUC of 1.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roc_engine.results.findings import Findings, Interval, Undefined
+from roc_engine.stats import delong, intervals
+from roc_engine.stats.independence import independent_units
+from roc_engine.stats.ranking import Ranking
+from roc_engine.stats.sample import Sample
+
+NO_OVERLAP = Undefined("the groups do not overlap, so the estimated variance is zero")
+# Just under 5, so that rounding cannot decide a study that has exactly 5.
+_LEAST_FOR_DELONG = 5 - 1e-9
+
+
+class AucInterval(NamedTuple):
+    """An AUC's limits and standard error, and the name of the method behind the limits."""
+
+    limits: Interval | Undefined
+    se: float | Undefined
+    method: str
+
+    def add_to(self, findings: Findings, auc: float | Undefined, name: str = "auc") -> None:
+        """Add the AUC with its `.se`, `.low`, `.high` and `.method`. Limits stop at 0 and 1."""
+        limits = self.limits
+        ends = limits[:2] if isinstance(limits, Interval) else (limits, limits)
+        findings.add(name, auc, "bounded")
+        findings.add(f"{name}.se", self.se, "bounded")
+        for part, end in zip(("low", "high"), ends, strict=True):
+            capped = end if isinstance(end, Undefined) else min(max(end, 0.0), 1.0)
+            findings.add(f"{name}.{part}", capped, "bounded")
+        findings.add(f"{name}.method", self.method, "text")
+
+
+def standard_error(auc: float, variance: float | Undefined) -> float | Undefined:
+    """Return the root of an AUC's variance, or the reason why it has no standard error."""
+    if isinstance(variance, Undefined):
+        return variance
+    if auc in (0, 1):
+        return NO_OVERLAP
+    return math.sqrt(variance) if variance > 0 else Undefined("the estimated variance is zero")
+
+
+def interval_of(ranking: Ranking, level: float) -> AucInterval:
+    """Return the default interval of a curve's own AUC."""
+    se = standard_error(ranking.auc, delong.variance(ranking))
+    return default_interval(ranking.auc, se, ranking.sample, level)
+
+
+def default_interval(
+    auc: float, se: float | Undefined, sample: Sample, level: float
+) -> AucInterval:
+    """Return the default interval of any AUC on these rows, given its `standard_error`."""
+    cases, controls = (
+        independent_units(side, sample.clusters) for side in (sample.is_case, ~sample.is_case)
+    )
+    if isinstance(se, Undefined):
+        if se != NO_OVERLAP:
+            return AucInterval(se, se, "delong")
+        return AucInterval(newcombe(auc, cases, controls, level), se, "newcombe")
+    if suits_delong(auc, cases, controls):
+        return AucInterval(intervals.wald(auc, se, level), se, "delong")
+    first, second = logit(auc, se, level), newcombe(auc, cases, controls, level)
+    outer = Interval(min(first.low, second.low), max(first.high, second.high))
+    return AucInterval(outer, se, "logit-newcombe")
+
+
+def suits_delong(auc: Any, cases: Any, controls: Any) -> Any:
+    """Tell whether DeLong's interval can be trusted, for one study or an array of them."""
+    return np.minimum(cases, controls) * np.minimum(auc, 1 - auc) >= _LEAST_FOR_DELONG
+
+
+def logit(auc: float, se: float, level: float) -> Interval:
+    """Return the normal interval on the logit scale, from the AUC's own standard error."""
+    return intervals.on_logit_scale(auc, se / (auc * (1 - auc)), level)
+
+
+def hanley_mcneil_variance(auc: Any, m: Any, n: Any) -> Any:
+    """Return Hanley and McNeil's (1982) variance, factored so that nothing cancels."""
+    return (
+        auc * (1 - auc) * (1 + (m - 1) * (1 - auc) / (2 - auc) + (n - 1) * auc / (1 + auc)) / m / n
+    )
+
+
+def newcombe_variance(auc: Any, m: Any, n: Any) -> Any:
+    """Return Newcombe's variance: Hanley and McNeil's, made symmetric in the two groups."""
+    mean = (m + n) / 2
+    return hanley_mcneil_variance(auc, mean, mean) * mean / m * mean / n
+
+
+def newcombe(auc: float, m: float, n: float, level: float) -> Interval:
+    """Return Newcombe's score interval (his method 5): the true AUCs that a z test accepts."""
+    z = intervals.critical_z(level)
+    return intervals.accepted(
+        lambda truth: (auc - truth) ** 2 <= z * z * newcombe_variance(truth, m, n), auc, 0.0, 1.0
+    )
