@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 from msgspec import Struct
-from scipy.special import stdtrit
 
 from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, Fit, fit
 from roc_engine.methods.meta_analysis.studies import Studies
 from roc_engine.results.findings import Columns, Findings, Interval, Undefined
+from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.intervals import expit, on_log_scale, wald
 from roc_engine.stats.ranking import Floats
 
@@ -65,7 +65,7 @@ class Summary(Struct, frozen=True):
             return
         count = np.count_nonzero(self.studies.totals[:, list(MEASURES).index(name)])
         spread = math.sqrt(between + self.model.uncertainty[at, at])
-        reach = -stdtrit(count - 2, (1 - level) / 2) * spread
+        reach = critical_t(level, count - 2) * spread
         _add_prediction(findings, name, Interval(*expit(mean + np.array([-reach, reach])).tolist()))
 
     def correlation(self) -> float | Undefined:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from scipy.special import chdtrc, fdtrc, stdtrit
 
 from roc_engine.results.findings import Interval, Undefined
 from roc_engine.stats.delong import Placements
+from roc_engine.stats.distributions import critical_t, f_tail
 from roc_engine.stats.ranking import Counts, Floats, Ranking
 
 TOO_FEW = Undefined("it needs at least two cases and two controls")
@@ -29,14 +29,12 @@ class Error(NamedTuple):
     def interval(self, estimate: float, level: float, lowest: float) -> Interval:
         """Cut off where an AUC, or a difference of two, must end."""
         se = math.sqrt(self.variance)
-        margin = -float(stdtrit(self.df, (1 - level) / 2)) * se
+        margin = critical_t(level, self.df) * se
         return Interval(max(estimate - margin, lowest), min(estimate + margin, 1.0), se)
 
     def p(self, statistic: float, numerator_df: int = 1) -> float:
         """The upper tail of F."""
-        if math.isinf(self.df):
-            return float(chdtrc(numerator_df, statistic * numerator_df))
-        return float(fdtrc(numerator_df, self.df, statistic))
+        return f_tail(statistic, numerator_df, self.df)
 
 
 class Areas(Struct, frozen=True):
