@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from roc_engine.keys.simulate import Population, SimulatedScore
+from roc_engine.stats.distributions import normal_cdf
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.sample import Mask, Scores
 
@@ -73,10 +74,8 @@ class Model(Struct, frozen=True):
         return np.linspace(low, high, self.categories + 1)[1:-1]
 
     def _rates(self, hidden: Floats) -> tuple[Floats, Floats]:
-        from scipy.special import ndtr
-
         (mean_0, mean_1), (sd_0, sd_1) = self.means, self.sds
-        return ndtr((mean_1 - hidden) / sd_1), ndtr((hidden - mean_0) / sd_0)
+        return normal_cdf((mean_1 - hidden) / sd_1), normal_cdf((hidden - mean_0) / sd_0)
 
     def _measured(self, hidden: Floats) -> Floats:
         if self.distribution == "risk":
