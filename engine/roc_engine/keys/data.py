@@ -76,8 +76,9 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     data: Annotated[
         str | None,
         about(
-            "A CSV, workbook, SPSS, Stata, SAS or Parquet file outside docs/, by its path "
-            "from the folder of mkdocs.yml. In Python, also a data frame or a mapping.",
+            "A CSV, workbook, SPSS, Stata, SAS or Parquet file. In Python, also a data frame or "
+            "a mapping. On a site, the file is outside docs/, and its path starts at the folder "
+            "of mkdocs.yml.",
             arrays=True,
         ),
     ] = None
@@ -85,6 +86,17 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     header: Annotated[
         bool | None,
         about("`false` for a file without column names. They are then 1, 2, 3, …", reading=True),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        about(
+            "The character set of a text, SPSS, Stata or SAS file, such as `windows-1250`.",
+            reading=True,
+        ),
+    ] = None
+    unweighted: Annotated[
+        bool | None,
+        about("`true` counts each row once in an SPSS file saved with WEIGHT BY.", reading=True),
     ] = None
     dataset: Annotated[
         Literal["hanley1982", "wdbc"] | None, about("A bundled public data set.")

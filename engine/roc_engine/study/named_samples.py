@@ -119,7 +119,9 @@ def _with_defaults(own: SampleKeys, shared: dict[str, Any], where: Where) -> Sam
     if lists or any(key in given for key in _SOURCES):
         defaults |= dict.fromkeys((*_SOURCES, "publish"))
         if "data" not in given:
-            defaults |= dict.fromkeys(("sheet", "header", "cases", "controls"))
+            defaults |= dict.fromkeys(
+                ("sheet", "header", "encoding", "unweighted", "cases", "controls")
+            )
     elif own.publish:
         raise InputError("`publish` must stand beside the `data` that it publishes.", "publish")
     defaults |= dict.fromkeys(unused_keys(SampleKeys, given))
