@@ -1,5 +1,6 @@
 """Keys that say where the rows come from and how to read them."""
 
+import re
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import field
@@ -62,6 +63,28 @@ class Condition(Keys, frozen=True, kw_only=True):
 
 
 Where = dict[str, Label | list[Label] | Condition]
+
+# In a published `where`, this and a digest stand in place of each person's id.
+HIDDEN_ID = "hidden id"
+_ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|mrn|patient|subject|participant)([\W_]?(id|no|nr|number))?)"
+)
+
+
+def is_hidden_id(label: str) -> bool:
+    return label.startswith(HIDDEN_ID)
+
+
+def is_named_like_an_id(column: str) -> bool:
+    return bool(_ID_NAME.fullmatch(column))
+
+
+def labels_of(test: str | list[str] | Condition) -> list[str]:
+    """List the labels that a test of `where` keeps, or those that its `not` refuses."""
+    labels = test.other_than if isinstance(test, Condition) else test
+    return [labels] if isinstance(labels, str) else labels or []
+
+
 GroupOrder = Annotated[
     list[Label] | None,
     about("Values of `group` in the order to show and compare them. Others follow.", reading=True),
@@ -72,6 +95,7 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     """A table, and which of its rows to use. Subclasses declare its columns with `column`."""
 
     takes_risk: ClassVar[bool] = False  # whether `score` may be a model's equation
+    rows_are_people: ClassVar[bool] = True  # False if they are results, such as those of studies
 
     data: Annotated[
         str | None,
@@ -112,7 +136,7 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     smallest_group: Annotated[
         Size | None,
         about(
-            "The fewest people that a curve's segment or a bin of an unpublished file may span. "
+            "The fewest people in a group, level, bin or curve's segment of an unpublished file. "
             "On a site, the site's `smallest_group`."
         ),
     ] = None

@@ -57,6 +57,7 @@ class Findings:
     series: dict[str, Callable[[], Columns]] = field(default_factory=dict)
     tables: dict[str, Callable[[], list[dict[str, Value]]]] = field(default_factory=dict)
     of_rows: list[str] = field(default_factory=list)  # those that may show single rows
+    inside: dict[str, list[str]] = field(default_factory=dict)  # as `Record` has it
     # Whole curves for Python callers, by prefix. They are rows, so no record has them.
     curve_points: dict[str, Callable[[], Any]] = field(default_factory=dict)
 

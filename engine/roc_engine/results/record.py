@@ -14,6 +14,9 @@ Kind = Literal[
 # A `warning` prints unasked, and `passed` is a check that found nothing.
 Severity = Literal["warning", "passed"]
 
+# The code of the only note of a result that is wholly about a few people.
+ALL_WITHHELD = "all-withheld"
+
 INFINITIES = {"Infinity": float("inf"), "-Infinity": float("-inf")}
 
 
@@ -107,6 +110,14 @@ class Record(Struct, frozen=True):
     engine: str  # the version that ran
     of_rows: list[str] = []  # the series and tables that may show single rows
     withheld: list[str] = []  # those of them that the privacy gate took out
+    # For a set of people, those of other columns that lie within it, all by their counts' names.
+    inside: dict[str, list[str]] = {}
+    is_screened: bool = False  # the rule for small sets of people has been applied
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the privacy gate left nothing to show."""
+        return any(note.code == ALL_WITHHELD for note in self.notes)
 
     @property
     def is_random(self) -> bool:

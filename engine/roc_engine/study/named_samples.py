@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 
 from roc_engine.errors import Fault, InputError
 from roc_engine.keys.columns import asked_columns, column_roles
-from roc_engine.keys.data import SampleKeys, StudyKeys, Where
+from roc_engine.keys.data import SampleKeys, StudyKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import loose_name
@@ -33,14 +32,14 @@ def sample_studies(keys: StudyKeys, limits: Limits) -> list[TableStudy]:
     samples = keys.samples or {}
     limits.require("curves", len(samples), "samples", "samples")
     names = curve_names(samples, "samples", "Rename the sample.")
-    shared = structs.asdict(keys) | {"data": opened(keys.data, limits)}
+    keys = replace(keys, data=opened(keys.data, limits))
     merged, scored_rows = {}, {}
     standard = column_roles(StudyKeys)
     added = {path: one for path, one in asked_columns(keys).items() if path[0] not in standard}
     size = 0
     for label, own in samples.items():
         with _in_sample(label, own):
-            merged[label] = _with_defaults(own, shared, keys.where_of(label))
+            merged[label] = sample_keys(keys, label)
             scored_rows[label] = scored = read_scored(merged[label], limits, added)
             if merged[label].data is None and not isinstance(own.outcome, str | None):
                 # Two studies of one size may well be given the same array of outcomes.
@@ -112,7 +111,9 @@ def _in_sample(label: str, own: SampleKeys) -> Iterator[None]:
         raise InputError.of(faults) from None
 
 
-def _with_defaults(own: SampleKeys, shared: dict[str, Any], where: Where) -> SampleKeys:
+def sample_keys(keys: StudyKeys, label: str) -> SampleKeys:
+    """Return a named sample's keys, with those beside `samples` as their defaults."""
+    own, shared = (keys.samples or {})[label], structs.asdict(keys)
     given = {key: value for key, value in structs.asdict(own).items() if value is not None}
     defaults = {key: shared[key] for key in own.__struct_fields__ if key != "direction"}
     lists = "cases" in given and not isinstance(own.cases, str)
@@ -132,7 +133,7 @@ def _with_defaults(own: SampleKeys, shared: dict[str, Any], where: Where) -> Sam
             "Give that column's whole condition in each sample.",
             "where",
         )
-    given["where"] = where or None
+    given["where"] = keys.where_of(label) or None
     return SampleKeys(**defaults | given)
 
 

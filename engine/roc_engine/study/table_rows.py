@@ -13,6 +13,7 @@ from roc_engine.keys.declaring import Role
 from roc_engine.keys.limits import Limits
 from roc_engine.stats.sample import Indices
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
+from roc_engine.study.pseudonyms import with_real_ids
 from roc_engine.study.rows import Omitted, SelectedRows
 from roc_engine.study.sentinels import refuse_sentinels
 from roc_engine.study.summary_rows import SummarySearch
@@ -40,6 +41,7 @@ def read_rows(
         raise InputError("this needs at least one column.")
     table, whole = fetch(keys, given | {("where", name): name for name in tests}, limits)
     size = _common_length(list(whole.values()))
+    tests = with_real_ids(keys, whole, limits)
     kept, filtered, undecided = select(tests, whole)
 
     numeric = [path for path, one in asked.items() if one.role in ("number", "number or label")]

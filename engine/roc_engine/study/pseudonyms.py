@@ -1,0 +1,85 @@
+"""Make pseudonyms for the ids in `where`, and turn them back with the data file.
+
+A pseudonym is a digest of the id that is keyed with the file's content, so it says nothing to
+somebody who lacks the file, or who has only its SHA-256.
+"""
+
+import hmac
+from collections.abc import Iterable, Mapping
+
+from msgspec import structs
+
+from roc_engine.errors import InputError, KeyPath
+from roc_engine.keys.data import Condition, TableKeys, Where, is_hidden_id, labels_of
+from roc_engine.keys.limits import Limits
+from roc_engine.keys.spelling import Meaning
+from roc_engine.machine import unix_line_ends
+from roc_engine.tables.column import Column
+from roc_engine.tables.file import DataFile
+from roc_engine.tables.source import fetch, opened
+
+_DIGITS = 16
+
+
+class IdColumn:
+    """A column of a data file, whose labels may be ids."""
+
+    def __init__(self, column: Column, file: DataFile) -> None:
+        self._labels = column.labels(ids=True)
+        self.distinct, self.rows = len(self._labels.words), len(self._labels.codes)
+        self._file = file
+
+    def digest(self, label: str) -> str | None:
+        """Return the digest of a label, or None if no row has it."""
+        [meant], meanings = self._labels.named(label), self._labels.meanings
+        return self._digest(meanings[meanings.index(meant)]) if meant in meanings else None
+
+    def by_digest(self) -> dict[str, str]:
+        """Return each label under its digest."""
+        return dict(zip(map(self._digest, self._labels.meanings), self._labels.words, strict=True))
+
+    def _digest(self, meant: Meaning) -> str:
+        key = self._file.once("id key", self._key)
+        return hmac.digest(key, str(meant).encode(), "sha256").hex()[:_DIGITS]
+
+    def _key(self) -> bytes:
+        # Git may change a file's line ends.
+        return hmac.digest(b"ids", unix_line_ends(self._file.content), "sha256")
+
+
+def tested_columns(sources: Iterable[TableKeys], name: str, limits: Limits) -> list[IdColumn]:
+    """Read a column in each of these sources that is a file, and whose `where` tests it."""
+    return [
+        IdColumn(fetch(source, {("where", name): name}, limits)[1]["where", name], file)
+        for source in sources
+        if name in (source.where or {})
+        and isinstance(file := opened(source.data, limits), DataFile)
+    ]
+
+
+def with_real_ids(keys: TableKeys, columns: Mapping[KeyPath, Column], limits: Limits) -> Where:
+    """Return the keys' `where`, with the id that each pseudonym stands for."""
+    where = dict(keys.where or {})
+    for name, test in where.items():
+        if not any(map(is_hidden_id, labels := labels_of(test))):
+            continue
+        file, ids = opened(keys.data, limits), {}
+        if isinstance(file, DataFile):
+            ids = IdColumn(columns["where", name], file).by_digest()
+        real = [_real_id(label, ids, name) if is_hidden_id(label) else label for label in labels]
+        where[name] = (
+            structs.replace(test, other_than=real) if isinstance(test, Condition) else real
+        )
+    return where
+
+
+def _real_id(pseudonym: str, ids: Mapping[str, str], column: str) -> str:
+    for digest in pseudonym.split():
+        if digest in ids:
+            return ids[digest]
+    raise InputError(
+        f"`where` has a hidden id that this data file cannot reveal. Ask the authors which "
+        f"`{column}` it stands for, and put that in its place.",
+        "where",
+        column,
+    )
