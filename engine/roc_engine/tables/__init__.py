@@ -1,1 +1,1 @@
-"""From files, frames and arrays to columns. A format's library loads only when it is needed."""
+"""Read columns from files, frames and arrays. A format's library loads only when needed."""

@@ -1,4 +1,4 @@
-"""Cells from Python's own columns: lists, NumPy arrays, and pandas, Polars or Arrow series."""
+"""Read cells from lists, NumPy arrays, and pandas, Polars or Arrow series."""
 
 from collections.abc import Iterable, Mapping, Set
 from types import NoneType
@@ -13,13 +13,13 @@ _FEW_WORDS = 6
 
 
 def library_of(value: object) -> str:
-    """The package that a frame or series is from, found without importing it."""
+    """Return the package that a frame or series is from, found without importing it."""
     packages = (base.__module__.partition(".")[0] for base in type(value).__mro__)
     return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), "")
 
 
 def cells_of(values: Any, key: KeyPath) -> Cells:
-    """The cells of one column. Numbers are not copied."""
+    """Return the cells of one column. Numbers are not copied."""
     shape: tuple[int, ...] = getattr(values, "shape", (0,))
     if len(shape) == 2 and shape[1] == 1 and isinstance(values, np.ndarray):
         values = values[:, 0]
@@ -57,7 +57,7 @@ def _from_numpy(values: Any) -> Cells:
 
 
 def _few_words(values: Any) -> WordCells | None:
-    """An outcome's two or three words, found by comparing, which beats hashing each row."""
+    """Find an outcome's two or three words by comparing, which beats hashing each row."""
     codes, seen = np.zeros(len(values), np.int8), np.zeros(len(values), bool)
     words: list[str] = []
     while not seen.all():

@@ -1,4 +1,4 @@
-"""How a column's cells are stored. Each kind can be read as numbers or as words."""
+"""Store a column's cells, in forms that can each be read as numbers or as words."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
@@ -17,7 +17,7 @@ EXACT_INTEGERS = 2**53
 
 
 class Numbers(NamedTuple):
-    """`absent` marks the rows that hold no number, and is None if there are none."""
+    """A column's numbers. `absent` marks the rows that hold none, and is None if all do."""
 
     values: Scores
     absent: Mask | None = None
@@ -52,7 +52,7 @@ def either(first: Mask | None, second: Mask | None) -> Mask | None:
 
 
 class WordCells(Struct, frozen=True):
-    """Each row's index in `spellings`, which may repeat or go unused."""
+    """Cells of text, as each row's index in `spellings`, which may repeat or go unused."""
 
     codes: Codes
     spellings: Sequence[str]
@@ -70,7 +70,7 @@ class WordCells(Struct, frozen=True):
         return int(np.argmax(self.codes == code))
 
     def tally(self) -> list[int]:
-        """How many rows have each spelling."""
+        """Return how many rows have each spelling."""
         if len(self.spellings) == 2:
             second = int(np.count_nonzero(self.codes))
             return [len(self) - second, second]
@@ -108,7 +108,7 @@ class WordCells(Struct, frozen=True):
 
 
 class NumberCells(Struct, frozen=True):
-    """Booleans, integers or floats. NaN is missing, as are the rows that `masked` marks."""
+    """Cells of numbers or booleans. NaN is missing, as are the rows that `masked` marks."""
 
     values: Scores
     masked: Mask | None = None
@@ -144,13 +144,13 @@ class NumberCells(Struct, frozen=True):
 
 
 def spelled(values: Scores) -> list[str]:
-    """The shortest text that reads back as each number, in its own precision."""
+    """Return the shortest text that reads back as each number, in its own precision."""
     if values.dtype == np.float32:
         return list(map(str, values))
     return list(map(repr, values.tolist()))
 
 
 def past_exact(values: Scores) -> bool:
-    """Whether any finite value is so large that a float may have rounded a whole number."""
+    """Return whether any finite value is so large that a float may have rounded a whole number."""
     large = (values >= EXACT_INTEGERS) | (values <= -float(EXACT_INTEGERS))
     return bool(np.isfinite(values[large]).any())

@@ -1,4 +1,4 @@
-"""One column in use, read as numbers or labels, with errors that say where a bad cell is."""
+"""Read a column as numbers or labels, with errors that say where a bad cell is."""
 
 import re
 from collections.abc import Callable, Collection
@@ -28,6 +28,12 @@ _FEW_VALUES = 8
 # No outcome, group or rating has this many, and reading millions as labels would be slow.
 _MOST_LABELS = 10_000
 
+_MEANS_MISSING = re.compile(
+    r"\b(missing|unknown|refused|no (answer|data|response)|do(n.?t| not) know|not (known|done"
+    r"|measured|recorded|assessed|tested|stated|asked|available|applicable)"
+    r"|fehlend|unbekannt|keine angabe|manquante?|inconnue?|perdido|desconocido)\b",
+    re.IGNORECASE,
+)
 _ADVICE = {
     r"[<>≤≥].*": "Put a number past that limit in its place, so that the row keeps its rank",
     r".*\d ?%": "Write the column as plain numbers, without %",
@@ -39,7 +45,7 @@ _ADVICE = {
 
 
 class Labels(NamedTuple):
-    """Each row's index in `words`, or -1 if missing. Every word occurs, and they are in order."""
+    """A column's sorted labels, all in use, with each row's index in them or -1 if missing."""
 
     column: "Column"
     codes: Codes
@@ -48,7 +54,7 @@ class Labels(NamedTuple):
     absent: Mask | None
 
     def named(self, labels: str | list[str] | None) -> dict[Meaning, str]:
-        """The labels that a key gives, by their meaning. A value label may be given by its code."""
+        """Return the labels that a key gives, by meaning. A code stands for its value label."""
         return {self._resolved(meant): label for meant, label in meanings(labels).items()}
 
     def _resolved(self, meant: Meaning) -> Meaning:
@@ -56,7 +62,7 @@ class Labels(NamedTuple):
         return cells.named(meant) if isinstance(cells, LabelledCells) else meant
 
     def among(self, meant: Collection[Meaning]) -> Mask:
-        """The rows that have one of these labels."""
+        """Return the rows that have one of these labels."""
         resolved = set(map(self._resolved, meant))
         chosen = [word in resolved for word in self.meanings]
         if sum(chosen) == 1:
@@ -68,11 +74,11 @@ class Labels(NamedTuple):
         return int(np.argmax(self.codes == code))
 
     def row_of_rarest(self, codes: list[int]) -> int:
-        """Where to point among unexpected labels: the rarest is the likeliest to be a slip."""
+        """Return the first row of the rarest of these labels: the likeliest to be a slip."""
         return self.first_row(min(codes, key=np.bincount(self.codes + 1)[1:].__getitem__))
 
     def summary(self) -> str:
-        """What the column holds, as far as a message may tell."""
+        """Say what the column holds, as far as a message may tell."""
         if len(self.words) > _FEW_VALUES:
             return f"{len(self.words):,} different values"
         return listed(map(_shortened, self.words)) or "no values"
@@ -99,13 +105,14 @@ class Column(Struct):
     asked: str = ""  # its name as the keys spell it
     decimal: str | None = None
     variable_label: str = ""  # as SPSS, Stata and SAS files have
+    has_no_codes: bool = False  # `missing_codes` is an empty list: every number means itself
 
     @property
     def title(self) -> str:
         return f"`{self.name}` in {self.source}" if self.source else f"`{self.name}`"
 
     def take(self, rows: Indices | None) -> "Column":
-        """These rows, which errors still place where they were. None is all."""
+        """Select these rows, or all if None. Errors still give a row's place in the file."""
         if rows is None:
             return self
         return replace(
@@ -128,7 +135,7 @@ class Column(Struct):
         return InputError(f"in {place}, `{self.name}` has {found}", *self.key)
 
     def labels(self, *, ids: bool = False) -> Labels:
-        """The cells as labels. Of several spellings of one label, the most common stands.
+        """Read the cells as labels. Of several spellings of one label, the most common stands.
 
         Only `ids` may have any number of values.
         """
@@ -172,7 +179,7 @@ class Column(Struct):
         return Labels(self, codes, spellings, ordered, codes < 0 if gaps else None)
 
     def numbers(self, remedy: str = "") -> Numbers:
-        """The cells as numbers. `remedy` is one more way to settle a cell that is none."""
+        """Read the cells as numbers. `remedy` is further advice for a cell that is none."""
         try:
             values, absent = self.cells.numbers(self.decimal)
         except CellError as error:
@@ -190,7 +197,25 @@ class Column(Struct):
             cells = self.cells.words()
             is_code = np.array([tidy(word) in spelled for word in cells.spellings])
             absent = either(absent, if_any(is_code[cells.codes]))
+        if isinstance(self.cells, LabelledCells) and not self.has_no_codes:
+            self._refuse_labelled_missing(self.cells, Numbers(values, absent))
         return Numbers(values, absent)
+
+    def _refuse_labelled_missing(self, cells: LabelledCells, numbers: Numbers) -> None:
+        """Refuse a number such as 99 that is labelled "Missing" but not declared missing."""
+        values, absent = numbers
+        for code, label in cells.labels.items():
+            if isinstance(code, str) or not (is_missing(label) or _MEANS_MISSING.search(label)):
+                continue
+            has_code = values == code if absent is None else (values == code) & ~absent
+            if has_code.any():
+                codes = ", ".join([*self.missing_codes.values(), str(code)])
+                raise self.error(
+                    int(np.argmax(has_code)),
+                    f"the file's label for {code}, which would count as a number. If it means "
+                    f"that there is no value, add `missing_codes: {{{self.name}: [{codes}]}}`. "
+                    f"If it is a real value, say so with `missing_codes: {{{self.name}: []}}`.",
+                )
 
     def _require_missing(self, rows: Indices, remedy: str) -> None:
         """Refuse the first of these cells that holds a word."""

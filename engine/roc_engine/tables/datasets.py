@@ -24,7 +24,7 @@ DEFAULTS = {
 
 
 def load_dataset(name: str) -> dict[str, NDArray[Any]]:
-    """The columns of a bundled data set, `hanley1982` or `wdbc`, by name."""
+    """Return the columns of a bundled data set, `hanley1982` or `wdbc`, by name."""
     if name not in DEFAULTS:
         raise InputError(f"there is no data set `{name}`. {suggestion(name, DEFAULTS)}", "dataset")
     return {column: values.copy() for column, values in shared_dataset(name).items()}

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class DataFile:
-    """`name` is what messages call the file. Analyses that share this object parse it once."""
+    """A file's name and bytes. Analyses that share this object parse it once."""
 
     name: str
     content: bytes = field(repr=False)
@@ -46,7 +46,7 @@ class DataFile:
         return cls(name, content, sha256)
 
     def once(self, step: Hashable, parse: Callable[[], T]) -> T:
-        """The result of `parse`, which runs only the first time that `step` is asked for."""
+        """Return the result of `parse`, which runs only the first time that `step` is asked for."""
         if step not in self.parsed:
             self.parsed[step] = parse()
         result: T = self.parsed[step]
@@ -65,7 +65,7 @@ def _why_not_a_file(path: Path, name: str) -> str:
 
 
 def folder_problem(path: Path, name: str) -> str:
-    """What to say of a folder that was given as a data file."""
+    """Return the message for a folder that was given as a data file."""
     if path.suffix == ".parquet" or any(path.glob("*.parquet")) or any(path.glob("*=*/")):
         return f"`{name}` is a folder of Parquet files. Save the table as one Parquet file."
     return f"`{name}` is a folder. `data` takes one file."

@@ -20,7 +20,7 @@ class LabelledCells(Struct, frozen=True):
 
     @classmethod
     def of(cls, codes: Cells, labels: Mapping[str, str]) -> "LabelledCells":
-        """Codes that share a label stay apart, as `Other (8)` and `Other (9)`."""
+        """Label the codes. Codes that share a label stay apart, as `Other (8)` and `Other (9)`."""
         labels = {tidy(code): tidy(label) for code, label in labels.items() if tidy(label)}
         bare = {meaning(tidy(code)) for code in codes.words().spellings} - set(map(meaning, labels))
         uses = Counter([*map(meaning, labels.values()), *bare])
@@ -47,18 +47,18 @@ class LabelledCells(Struct, frozen=True):
         return WordCells(cells.codes, labels)
 
     def named(self, meant: Meaning) -> Meaning:
-        """The meaning of the label that a key names, by itself or else by its code."""
+        """Return the meaning of the label that a key names, by itself or else by its code."""
         if meant in self.labels and meant not in map(meaning, self.labels.values()):
             return meaning(self.labels[meant])
         return meant
 
     def code_of(self, word: str) -> Meaning:
-        """The code of one of `words()`."""
+        """Return the code of one of `words()`."""
         codes = (code for code, label in self.labels.items() if meaning(label) == meaning(word))
         return next(codes, meaning(word))
 
     def without(self, missing: Collection[Meaning]) -> "LabelledCells":
-        """These cells, empty where their label or code is among `missing`."""
+        """Return these cells, empty where their label or code is among `missing`."""
         dropped = set(map(self.named, missing))
         cells = self.codes.words()
         is_dropped = np.array([meaning(tidy(word)) in dropped for word in self.words().spellings])

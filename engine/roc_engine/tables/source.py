@@ -4,10 +4,11 @@ import os
 from collections.abc import Mapping
 
 from roc_engine.errors import InputError, KeyPath, suggestion
+from roc_engine.keys.columns import asked_columns, column_roles
 from roc_engine.keys.data import TableKeys
 from roc_engine.keys.equation import Equation
 from roc_engine.keys.limits import Limits
-from roc_engine.keys.spelling import Meaning, loose_name, meanings, tidy
+from roc_engine.keys.spelling import loose_name, meanings, tidy
 from roc_engine.tables.arrays import cells_of
 from roc_engine.tables.column import Column
 from roc_engine.tables.datasets import shared_dataset
@@ -21,14 +22,14 @@ _NEEDED_BY_EVERY_ROW = ("outcome", "group", "cluster", "weight")
 
 
 def opened(data: object, limits: Limits) -> object:
-    """A path as a `DataFile`, and anything else as it is."""
+    """Open a path as a `DataFile`, and return anything else as it is."""
     return DataFile.open(data, limits=limits) if isinstance(data, str | os.PathLike) else data
 
 
 def fetch(
     keys: TableKeys, asked: Mapping[KeyPath, object], limits: Limits, aligned: bool = True
 ) -> tuple[Table, dict[KeyPath, Column]]:
-    """A column for each key, which gives either its name or its values.
+    """Return a column for each key, which gives either its name or its values.
 
     A score may also be a model's equation, whose risks are computed from its predictors' columns.
     `aligned` says that the columns' rows belong together.
@@ -73,7 +74,8 @@ def _fetch(
         )
     if keys.missing_codes is not None:
         for column in columns.values():
-            column.missing_codes = _missing_codes(keys, column)
+            codes = _missing_codes(keys, column)
+            column.missing_codes, column.has_no_codes = meanings(codes), codes == []
             if isinstance(column.cells, LabelledCells):
                 column.cells = column.cells.without(column.missing_codes)
         _check_coded_columns(keys, [*table.header, *(column.name for column in columns.values())])
@@ -83,7 +85,14 @@ def _fetch(
 def _table(keys: TableKeys, names: Wanted, limits: Limits) -> Table:
     data = opened(keys.data, limits)
     if isinstance(data, DataFile):
-        return file_table(data, keys.sheet, keys.header, names, limits)
+        ids = [key for key in names if column_roles(type(keys)).get(str(key[0])) == "id"]
+        table = file_table(
+            data, keys.sheet, keys.header, names, limits, encoding=keys.encoding, ids=ids
+        )
+        _require_weight(keys, table)
+        return table
+    if keys.encoding is not None:
+        raise InputError("`encoding` needs a file in `data`.", "encoding")
     if keys.header is False:
         raise InputError("`header: false` needs a text file or a workbook in `data`.", "header")
     if keys.sheet is not None:
@@ -102,16 +111,33 @@ def _table(keys: TableKeys, names: Wanted, limits: Limits) -> Table:
     return Table({})
 
 
+def _require_weight(keys: TableKeys, table: Table) -> None:
+    """Refuse a file that SPSS would weight, until the keys say how often a row counts."""
+    if not table.weighted_by or keys.unweighted:
+        return
+    if any(column.role == "weight" for column in asked_columns(keys).values()):
+        return
+    name = table.weighted_by
+    remedy = f"If `{name}` says how often each row counts, add `weight: {name}`."
+    if "weight" not in column_roles(type(keys)).values():
+        remedy = "This method takes no weights."
+    raise InputError(
+        f"{table.source} was saved with WEIGHT BY {name}, so a row may stand for several people. "
+        f"{remedy} Only if each row is to count once, add `unweighted: true`.",
+        "data",
+    )
+
+
 def _array_name(values: object, key: KeyPath) -> str:
     name = getattr(values, "name", None)
     return tidy(name) if isinstance(name, str) and name and len(key) == 1 else str(key[-1])
 
 
-def _missing_codes(keys: TableKeys, column: Column) -> dict[Meaning, str]:
+def _missing_codes(keys: TableKeys, column: Column) -> str | list[str] | None:
     if not isinstance(keys.missing_codes, dict):
-        return meanings(keys.missing_codes)
+        return keys.missing_codes
     by_column = {loose_name(name): codes for name, codes in keys.missing_codes.items()}
-    return meanings(by_column.get(loose_name(column.name)))
+    return by_column.get(loose_name(column.name))
 
 
 def _check_coded_columns(keys: TableKeys, known: list[str]) -> None:

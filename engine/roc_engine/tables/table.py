@@ -1,4 +1,4 @@
-"""A source of named columns, and how a name that an author types finds its column."""
+"""Find the columns that an author names in a table's header, and read them from a frame."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -30,10 +30,11 @@ class Table(NamedTuple):
     after_gaps: Sequence[int] = ()  # the rows, from 0, that come right after a blank line
     hidden: Sequence[int] = ()  # the rows that a workbook hides
     variable_labels: Mapping[KeyPath, str] = {}
+    weighted_by: str = ""  # the column of an SPSS file's WEIGHT BY
 
 
 def find_columns(header: Sequence[str], wanted: Wanted, source: str) -> dict[KeyPath, int]:
-    """The position of each wanted column. An exact name wins over another spelling of it."""
+    """Find each wanted column's position. An exact name wins over another spelling of it."""
     names = list(map(tidy, header))
     loose = list(map(loose_name, names))
     found, faults = {}, []
@@ -65,13 +66,13 @@ def _hint(name: str, header: list[str]) -> str:
 
 
 def named_in(row: Sequence[str], wanted: Wanted) -> int:
-    """How many of the wanted names a row holds. The header is the first row with the most."""
+    """Count the wanted names in a row. The header is the first row with the most."""
     present = set(map(loose_name, row))
     return sum(loose_name(name) in present for name in wanted.values())
 
 
 def frame_table(frame: Any, wanted: Wanted, source: str = "`data`") -> Table:
-    """Columns of a pandas or Polars frame, an Arrow table, a record array or a mapping."""
+    """Read columns of a pandas or Polars frame, an Arrow table, a record array or a mapping."""
     library, identity = library_of(frame), id(frame)
     if library == "polars" and hasattr(frame, "collect"):
         frame = frame.collect()
@@ -94,5 +95,5 @@ def frame_table(frame: Any, wanted: Wanted, source: str = "`data`") -> Table:
 
 
 def row_indexes(columns: list[Any]) -> list[Any]:
-    """The row labels of those columns that are pandas series."""
+    """Return the row labels of those columns that are pandas series."""
     return [column.index for column in columns if hasattr(column, "iloc")]

@@ -21,7 +21,7 @@ class Sheet(Struct):
     columns: dict[str, Numbers | WordCells] = field(default_factory=dict)
 
     def free_name(self, name: str) -> str:
-        """`name`, numbered if another column has it."""
+        """Return `name`, numbered if another column has it."""
         name = name or "column"
         names = chain([name], (f"{name}_{number}" for number in count(2)))
         return next(free for free in names if free not in (*self.columns, *self.reserved))
@@ -33,7 +33,7 @@ class Sheet(Struct):
 
 
 def csv_bytes(sheets: list[Sheet]) -> bytes:
-    """The sheets one below another, each with empty cells in the columns that it lacks."""
+    """Write the sheets one below another, each with empty cells in the columns that it lacks."""
     names = list(dict.fromkeys(name for sheet in sheets for name in sheet.columns))
     header = ",".join(map(_quoted, names)) + "\n"
     chunks = (chunk for sheet in sheets for chunk in _chunks(sheet, names))

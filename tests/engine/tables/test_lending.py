@@ -8,6 +8,7 @@ from threading import Thread
 import pytest
 
 from roc_engine import InputError, roc
+from roc_engine.tables.formats import delimited
 from roc_engine.tables.formats.lending import Lent
 from tests.engine.data.loading import file
 
@@ -24,6 +25,7 @@ def test_it_waits_for_another_thread_to_let_go():
     ("last_row", "limits"), [(b"1,4", {}), (b"1,4,5\n1,6", {}), (b"1,4", {"rows": 2})]
 )
 def test_a_text_file_leaves_nothing_with_arrow(monkeypatch, last_row, limits):
+    monkeypatch.setattr(delimited, "_ARROW_FROM_BYTES", 0)
     watches, add = [], Lent.add
     monkeypatch.setattr(
         Lent, "add", lambda self, lent: watches.append(weakref.ref(lent)) or add(self, lent)

@@ -1,4 +1,4 @@
-"""Cells that Arrow holds. Text becomes numbers here without a loop over rows."""
+"""Read cells that Arrow holds. Text becomes numbers without a loop over rows."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -61,7 +61,7 @@ class TextCells:
         return len(self.text)
 
     def take(self, rows: Indices) -> "TextCells":
-        """`rows` ascend. A filter works chunk by chunk, where Arrow's take joins them first."""
+        """Select ascending rows with a filter, which unlike Arrow's take joins no chunks."""
         chosen = np.zeros(len(self), bool)
         chosen[rows] = True
         return replace(self, text=self.text.filter(booleans(chosen)))
@@ -107,7 +107,7 @@ def _tidied(chunk: Any) -> Any:
 
 
 def _plain(chunk: Any, mark: str) -> Any:
-    """Numbers spelled as Arrow reads them, and null for any other cell."""
+    """Respell numbers as Arrow reads them, and make any other cell null."""
     chunk = pc.ascii_lower(_tidied(chunk))
     chunk = pc.if_else(_matches(chunk, number_pattern(mark)), chunk, null_like(chunk))
     chunk = pc.replace_substring_regex(chunk, thousands_pattern(mark), "")
@@ -117,7 +117,7 @@ def _plain(chunk: Any, mark: str) -> Any:
 
 
 def _parsed(text: Any, plain: Callable[[Any], Any]) -> Numbers:
-    """Whole numbers stay integers, so that those past 2^53 keep their order."""
+    """Parse numbers. Whole ones stay integers, so that those past 2^53 keep their order."""
     values, absent = _cast(text, plain, np.float64)  # first, for a cast to integers would take 0x1F
     # Arrow is slow to refuse a column of fractions.
     for integer in (np.int64, np.uint64) if (values == np.trunc(values)).all() else ():
@@ -131,7 +131,7 @@ def _parsed(text: Any, plain: Callable[[Any], Any]) -> Numbers:
 
 
 def _cast(text: Any, plain: Callable[[Any], Any], dtype: type[np.number[Any]]) -> Numbers:
-    """Chunk by chunk, so that a long column's text is never held twice."""
+    """Convert text to numbers chunk by chunk, so that a long column is never held twice."""
     values, absent = np.empty(len(text), dtype), np.empty(len(text), bool)
     start = 0
     for chunk in map(plain, text.chunks):

@@ -1,7 +1,4 @@
-"""The rows of a text file, as Arrow splits them. Python's reader only finds the line of a fault.
-
-Arrow's functions take longer to load than a small file takes to analyse, so they load on demand.
-"""
+"""Split a large text file's rows with Arrow. Python's reader only finds the line of a fault."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -10,19 +7,20 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import INVISIBLE
 from roc_engine.stats.sample import Mask
 from roc_engine.tables.cells import Cells
+from roc_engine.tables.formats.arrow import TextCells
 from roc_engine.tables.formats.body import Body
 from roc_engine.tables.formats.buffers import booleans, to_numpy
 from roc_engine.tables.formats.footnotes import is_blank
 from roc_engine.tables.formats.lending import Lent
 
 _BLOCK_BYTES = 1 << 22
-_FEW_CELLS = 10_000  # which are read as a workbook's text is
 _BLANK = rf"^[\s\p{{Z}}{INVISIBLE}]*$"
 
 
@@ -50,10 +48,6 @@ class ArrowBody(Body):
         gaps = [*blank, *(at - before for before, at in enumerate(skipped))]
         self.after_gaps = sorted({at - bisect_left(blank, at) for at in gaps} - {rows})
         text = {at: pa.chunked_array(parts, pa.string()) for at, parts in chunks.items()}
-        if rows * len(text) <= _FEW_CELLS:
-            return {at: self._spelled(text[at].to_pylist()) for at in text}
-        from roc_engine.tables.formats.arrow import TextCells
-
         return {at: TextCells(text[at], self.layout.file_mark, is_csv=True) for at in text}
 
     def _batches(self, skipped: list[int]) -> Iterator[Any]:
@@ -90,8 +84,6 @@ class ArrowBody(Body):
             characters = np.frombuffer(column.buffers()[2] or b"", np.uint8)
             if not (characters <= ord("\r")).any():
                 continue
-            import pyarrow.compute as pc
-
             signs = (pc.match_substring_regex(column, sign) for sign in self._signs_of_rows(at))
             for row in np.flatnonzero(to_numpy(pc.and_(*signs))):
                 raise self._stray_quote(self.place(rows_before + int(row)))
@@ -103,8 +95,6 @@ def _blank_rows(batch: Any) -> Mask:
         blank &= ~_starts_visibly(column)
         if not blank.any():
             return blank
-    import pyarrow.compute as pc
-
     for column in batch.columns:
         cells = column.filter(booleans(blank))
         blank[np.flatnonzero(blank)] = to_numpy(pc.match_substring_regex(cells, _BLANK))
@@ -112,7 +102,7 @@ def _blank_rows(batch: Any) -> Mask:
 
 
 def _starts_visibly(column: Any) -> Mask:
-    """Which cells start with an ASCII character that prints."""
+    """Return which cells start with an ASCII character that prints."""
     _, offsets, characters = column.buffers()
     edges = np.frombuffer(offsets, np.int32)[column.offset :][: len(column) + 1]
     first = np.frombuffer(characters or b" ", np.uint8).take(edges[:-1], mode="clip")

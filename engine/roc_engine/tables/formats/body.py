@@ -1,4 +1,4 @@
-"""The rows of a text file, as Python's own reader splits them."""
+"""Split a text file's rows with Python's own reader."""
 
 import csv
 import io
@@ -67,7 +67,7 @@ class Body(Struct):
         limits.require("rows", rows, f"rows or more in {self.name}", "data")
 
     def _records(self) -> Iterator[tuple[int, list[str] | None]]:
-        """Each row with the line that it starts on. A row that cannot be read is None, and last."""
+        """Yield each row with its first line. A row that cannot be read is None, and last."""
         stream = io.BytesIO(self.text[: self.end])
         stream.seek(self.layout.start)
         lines = io.TextIOWrapper(stream, "utf-8", newline="")
@@ -97,7 +97,7 @@ class Body(Struct):
         return InputError(f"the file {self.name} cannot be read as a table.", "data")
 
     def _signs_of_rows(self, at: int) -> tuple[str, str]:
-        """Patterns that a cell of this column has both of, if its lines are rows themselves."""
+        """Return two patterns that a cell of this column fits if its lines are rows themselves."""
         separator = f"\\x{ord(self.layout.separator):02x}"
         cell, last = rf"[^\r\n{separator}]*{separator}", len(self.layout.names) - 1
         # The rest of its own row, and then the next row as far as this column.

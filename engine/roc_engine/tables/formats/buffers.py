@@ -15,7 +15,7 @@ from roc_engine.stats.sample import Mask
 
 
 def to_numpy(array: Any) -> NDArray[Any]:
-    """An array or chunked array of numbers or booleans, with 0 for null."""
+    """Convert an array or chunked array of numbers or booleans, with 0 for null."""
     if isinstance(array, pa.ChunkedArray):
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
     if pa.types.is_boolean(array.type):
@@ -43,5 +43,5 @@ def null_like(array: Any) -> Any:
 
 
 def as_text(array: Any) -> Any:
-    """The values as strings, with an empty one for null."""
+    """Return the values as strings, with an empty one for null."""
     return array.cast(pa.large_string()).fill_null(strings([""])[0])

@@ -1,14 +1,16 @@
-"""A text file's bytes as UTF-8."""
+"""Convert a text file's bytes to UTF-8."""
 
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from roc_engine.errors import InputError
 from roc_engine.keys.spelling import Meaning, meaning, tidy
+from roc_engine.tables.cells import NumberCells
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.table import Table
 
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be", "windows-1252")
+NAME_THE_ENCODING = "Name its character set with `encoding`, such as `encoding: windows-1250`"
 
 
 class Decoded(NamedTuple):
@@ -16,17 +18,32 @@ class Decoded(NamedTuple):
     is_assumed: bool = False  # to be Windows-1252, which no file can prove
 
 
-def decoded(file: DataFile) -> Decoded:
-    read = Decoded(file.content) if file.content.isascii() else _transcoded(file.content)
+def decoded(file: DataFile, encoding: str | None = None) -> Decoded:
+    """Return the file's text as UTF-8, from `encoding` or else from the one that it shows."""
+    read: Decoded | None
+    if encoding is not None:
+        read = Decoded(_from_encoding(file, encoding))
+    else:
+        read = Decoded(file.content) if file.content.isascii() else _transcoded(file.content)
     if read is None or b"\0" in read.text:
         raise InputError(
-            f"the file {file.name} is not text in UTF-8, UTF-16 or Windows-1252, or has a NUL "
-            "character. Save the table as CSV UTF-8.",
+            f"the file {file.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, "
+            f"or has a NUL character. {NAME_THE_ENCODING}, or save the table as CSV UTF-8.",
             "data",
         )
     if not read.text or read.text.isspace():
         raise InputError(f"the file {file.name} is empty.", "data")
     return read
+
+
+def _from_encoding(file: DataFile, encoding: str) -> bytes:
+    try:
+        return file.content.decode(encoding).encode()
+    except UnicodeError:
+        problem = f"the file {file.name} has text that is not in {encoding}"
+    except (LookupError, ValueError):
+        problem = f"the character set `{encoding}` of {file.name} is unknown"
+    raise InputError(f"{problem}. {NAME_THE_ENCODING}.", "encoding")
 
 
 def _transcoded(content: bytes) -> Decoded | None:
@@ -47,6 +64,8 @@ def require_distinct_labels(table: Table) -> None:
     Shift-JIS has ア as `ƒA` and ヂ as `ƒa`, which would pass for one label in two letter cases.
     """
     for key, (name, cells) in table.columns.items():
+        if isinstance(cells, NumberCells):
+            continue
         words = cells.words()
         seen: dict[Meaning, str] = {}
         for code, word in enumerate(spelling.strip(" ") for spelling in words.spellings):
@@ -57,6 +76,6 @@ def require_distinct_labels(table: Table) -> None:
                 raise InputError(
                     f"in {table.source}, {table.place(words.first_row(code))}, `{name}` has a "
                     "label that may or may not equal another, depending on the file's encoding. "
-                    "Save the table as CSV UTF-8.",
+                    f"{NAME_THE_ENCODING}, or save the table as CSV UTF-8.",
                     *key,
                 )

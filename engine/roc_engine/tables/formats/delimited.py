@@ -1,5 +1,6 @@
-"""Text files."""
+"""Read columns from a text file."""
 
+from functools import partial
 from importlib.util import find_spec
 
 from roc_engine.keys.limits import Limits
@@ -15,10 +16,17 @@ from roc_engine.tables.table import Table, Wanted, find_columns
 
 # Up to this size every column is kept, so that no later block parses the file again.
 _KEEP_ALL_BYTES = 1 << 26
+# Python splits a smaller file in less time than Arrow takes to load.
+_ARROW_FROM_BYTES = 1 << 17
 
 
-def delimited_table(file: DataFile, header: bool | None, wanted: Wanted, limits: Limits) -> Table:
-    text, is_assumed = file.once("text", lambda: decoded(file))
+def delimited_table(
+    file: DataFile, header: bool | None, wanted: Wanted, limits: Limits, encoding: str | None
+) -> Table:
+    """Return the wanted columns of a text file."""
+    if encoding is not None:  # what is parsed of the file in another encoding must not be reused
+        file = file.once(("in", encoding), partial(DataFile, file.name, file.content))
+    text, is_assumed = file.once("text", lambda: decoded(file, encoding))
     source = f"{file.name} (read as Windows-1252)" if is_assumed else file.name
     layout = find_layout(text, wanted, has_header=header is not False)
     if cell := layout.aligned_cell:
@@ -28,7 +36,8 @@ def delimited_table(file: DataFile, header: bool | None, wanted: Wanted, limits:
     found = find_columns(layout.names, wanted, source)
     roles = Roles.of(found)
     end = file.once((layout, roles), lambda: table_end(text, layout, roles))
-    body = file.once((layout, end), lambda: _body_type()(source, text, layout, end))
+    splitter = Body if len(text) < _ARROW_FROM_BYTES else _body_type()
+    body = file.once((layout, end), lambda: splitter(source, text, layout, end))
     if lacking := set(found.values()) - set(body.columns):
         is_small = len(text) <= _KEEP_ALL_BYTES
         body.parse(set(range(len(layout.names))) if is_small else lacking, limits)
@@ -49,7 +58,7 @@ def delimited_table(file: DataFile, header: bool | None, wanted: Wanted, limits:
 
 
 def _body_type() -> type[Body]:
-    """Arrow is many times faster, but a browser's Python does not have it."""
+    """Choose Arrow to split a large file, except in a browser, whose Python does not have it."""
     if find_spec("pyarrow") is None:
         return Body
     from roc_engine.tables.formats.arrow_body import ArrowBody

@@ -37,12 +37,12 @@ def is_marked(text: str) -> bool:
 
 
 def records(rows: Rows) -> list[Sequence[str]]:
-    """The rows that show what the table's cells look like: those that cannot be notes."""
+    """Return the rows that show what the table's cells look like: those that cannot be notes."""
     return [row for row in rows if len(_filled(row)) > 1 and not is_marked(tidy(" ".join(row)))]
 
 
 def table_length(last_rows: Rows, first_rows: Rows, roles: Roles) -> int:
-    """How many of a file's last rows, blank ones included, come before its footnotes."""
+    """Return how many of a file's last rows, blank ones included, come before its footnotes."""
     above = records(first_rows) or [row for row in first_rows if has_number(row)]
     above = [row for row in above if roles.outcome in _filled(row)] or above
     length = len(last_rows)
@@ -58,7 +58,7 @@ def table_length(last_rows: Rows, first_rows: Rows, roles: Roles) -> int:
 
 
 def _is_total(row: Sequence[str], above: Rows, roles: Roles) -> bool:
-    """Whether a row has no outcome, and a word such as "Total" in place of an id."""
+    """Return whether a row has no outcome, and a word such as "Total" in place of an id."""
     filled = _filled(row)
     at = min(filled)
     if roles.outcome is None or roles.outcome in filled or at in roles.tested:
@@ -90,7 +90,7 @@ def _is_note(row: Sequence[str], above: Rows, outcome_at: int | None, is_under_g
 
 
 def _is_under_gap(rows: Rows, at: int) -> bool:
-    """Whether only lone cells stand between this row and a blank one above it."""
+    """Return whether only lone cells stand between this row and a blank one above it."""
     sizes = (len(_filled(row)) for row in reversed(rows[:at]))
     return next((size for size in sizes if size != 1), None) == 0
 

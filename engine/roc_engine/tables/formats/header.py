@@ -17,12 +17,12 @@ Rows = Sequence[Sequence[str]]
 
 
 def numbered(width: int) -> list[str]:
-    """The names of columns under `header: false`."""
+    """Return the names of columns under `header: false`."""
     return [str(number) for number in range(1, width + 1)]
 
 
 def under_titles(rows: Iterable[Sequence[str]]) -> int:
-    """Where rows without a header start: under any lone phrases that a blank row sets apart."""
+    """Find where rows without a header start: under any lone phrases above a blank row."""
     start = 0
     for at, row in enumerate(rows):
         cells = list(filter(None, map(tidy, row)))
@@ -45,7 +45,7 @@ def require_numbers(wanted: Wanted, width: int, source: str) -> None:
 
 
 def column_of(rows: Rows, at: int) -> list[str]:
-    """The cells at one position that are not missing."""
+    """Return the cells at one position that are not missing."""
     cells = (tidy(row[at]) for row in rows if at < len(row))
     return [cell for cell in cells if not is_missing(cell)]
 
@@ -76,7 +76,7 @@ def require_header(table: Table, first_rows: Rows, place: str) -> None:
 
 
 def _heads_numbers(name: str, cells: list[str]) -> bool:
-    """Whether this is a word with only numbers under it."""
+    """Return whether this is a word with only numbers under it."""
     is_word = name[:1].isalpha() and isinstance(meaning(name), str) and not is_missing(name)
     return is_word and bool(cells) and all(as_number(cell) is not None for cell in cells)
 

@@ -1,6 +1,8 @@
-"""What kind of file this is. Its first bytes tell, since its name may say otherwise."""
+"""Tell a file's kind from its first bytes, since its name may say otherwise."""
 
+import io
 import re
+import zipfile
 from pathlib import PurePath
 from typing import Literal
 
@@ -26,6 +28,8 @@ _EXPORT = "Save the table as CSV"
 _FROM_R = "Save the data frame with `write.csv`"
 _REFUSED = {
     rb"RD[XA][23]\n|[XA]\n\x00\x00\x00": ("an R data file", _FROM_R),
+    rb"\x1c\x00{7}ENCRYPTED": ("an SPSS file with a password", "Save a copy without one"),
+    rb"PARE(?s:.{0,20})[\x00-\x08]": ("an encrypted Parquet file", "Save a copy that is not"),
     rb"\x1f\x8b": ("compressed with gzip", _UNPACK),
     rb"BZh[1-9]1AY": ("compressed with bzip2", _UNPACK),
     rb"\xfd7zXZ": ("compressed with xz", _UNPACK),
@@ -43,7 +47,7 @@ _R_SUFFIXES = (".rds", ".rda", ".rdata")
 
 
 def kind_of(file: DataFile) -> Kind:
-    """The kind of a file that can be read. Any other is refused by its name."""
+    """Return the kind of a file that can be read. Any other is refused by its name."""
     head = file.content[:_HEAD_BYTES]
     if head.startswith(b"PK\x03\x04"):
         return _zipped_kind(file)
@@ -59,9 +63,6 @@ def kind_of(file: DataFile) -> Kind:
 
 
 def _zipped_kind(file: DataFile) -> Kind:
-    import io
-    import zipfile
-
     try:
         names = zipfile.ZipFile(io.BytesIO(file.content)).namelist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):

@@ -1,4 +1,4 @@
-"""Where a text file's table starts, and what separates its cells."""
+"""Find where a text file's table starts, and what separates its cells."""
 
 import csv
 import re
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
         return self.separator == " " or self.aligned_cell is not None
 
 
-class _Header(NamedTuple):
+class _TextHeader(NamedTuple):
     separator: str
     cells: list[str]
     first_line: int
@@ -54,14 +54,14 @@ class _Header(NamedTuple):
 
 
 def with_tabs(text: bytes, aligned_cell: bytes) -> bytes:
-    """Aligned text with one tab between its cells, line for line."""
+    """Put one tab between the cells of aligned text, line for line."""
     cells = re.compile(aligned_cell).findall
     lines = text.replace(_NO_BREAK_SPACE, b" ").splitlines()
     return b"".join(b"\t".join(cells(line)) + b"\n" for line in lines)
 
 
 def find_layout(text: bytes, wanted: Wanted, has_header: bool) -> Layout:
-    """The layout that shows the most wanted names, or with no header the one that fits the rows."""
+    """Find the layout with the most wanted names or, with no header, the one that fits the rows."""
     head = b"".join(text[:_HEAD_BYTES].splitlines(keepends=True)[: 10 * HEADER_WITHIN])
     plain = _layout(head, _SEPARATORS if has_header else _SEPARATORS_UNNAMED, wanted, has_header)
     if named_in(plain.names, wanted) == len(wanted):
@@ -110,8 +110,8 @@ def _layout(head: bytes, separators: Sequence[str], wanted: Wanted, has_header: 
     )
 
 
-def _fitted(header: _Header, rows: Rows, is_quoted: bool) -> tuple[list[str], bool]:
-    """A name for each cell of a row, and whether the first cell is one of R's row names."""
+def _fitted(header: _TextHeader, rows: Rows, is_quoted: bool) -> tuple[list[str], bool]:
+    """Return a name for each cell of a row, and whether the first cell is one of R's row names."""
     names = header.cells
     widths = Counter(map(len, rows))
     width = widths.most_common(1)[0][0]
@@ -128,7 +128,7 @@ def _fitted(header: _Header, rows: Rows, is_quoted: bool) -> tuple[list[str], bo
     return names, False
 
 
-def _find_header(lines: list[str], separators: Sequence[str], wanted: Wanted) -> _Header:
+def _find_header(lines: list[str], separators: Sequence[str], wanted: Wanted) -> _TextHeader:
     best, most = None, 0
     for header in _candidates(lines, separators):
         found = named_in(header.cells, wanted)
@@ -140,11 +140,11 @@ def _find_header(lines: list[str], separators: Sequence[str], wanted: Wanted) ->
     return best or max(
         _candidates(lines, separators),
         key=lambda header: sum(map(bool, header.cells)),
-        default=_Header(",", [], 0, 0),
+        default=_TextHeader(",", [], 0, 0),
     )
 
 
-def _candidates(lines: list[str], separators: Sequence[str]) -> Iterator[_Header]:
+def _candidates(lines: list[str], separators: Sequence[str]) -> Iterator[_TextHeader]:
     for first in range(min(len(lines), HEADER_WITHIN)):
         for separator in separators:
             # The first separator is always tried, for a table may have a single column.
@@ -155,23 +155,23 @@ def _candidates(lines: list[str], separators: Sequence[str]) -> Iterator[_Header
                 cells = [unguarded(_unquoted(tidy(cell))) for cell in next(reader)]
             except csv.Error:
                 continue
-            yield _Header(separator, cells, first, first + reader.line_num)
+            yield _TextHeader(separator, cells, first, first + reader.line_num)
 
 
-def _number_columns(lines: list[str], separators: Sequence[str]) -> _Header:
-    """Numbers for the cells, by the first separator that cuts most rows alike."""
+def _number_columns(lines: list[str], separators: Sequence[str]) -> _TextHeader:
+    """Number the columns, by the first separator that cuts most rows alike."""
     for separator in separators:
         rows = _first_rows(lines, separator, None)
         for width, count in Counter(map(len, rows)).most_common(1):
             if width > 1 and 2 * count > len(rows):
                 first = _under_titles(lines[:HEADER_WITHIN], separator)
-                return _Header(separator, numbered(width), first, first)
+                return _TextHeader(separator, numbered(width), first, first)
     # A single column, once spaces too have failed to cut the lines.
-    return _Header(separators[0], numbered(1) if len(separators) == 1 else [], 0, 0)
+    return _TextHeader(separators[0], numbered(1) if len(separators) == 1 else [], 0, 0)
 
 
 def _under_titles(lines: list[str], separator: str) -> int:
-    """The first line of rows without a header. Excel's `sep=;` and uncut phrases are no rows."""
+    """Find where rows without a header start. Excel's `sep=;` and uncut phrases are no rows."""
     rows = [
         []
         if line.startswith("sep=") or (separator not in line and " " in line)
@@ -182,7 +182,7 @@ def _under_titles(lines: list[str], separator: str) -> int:
 
 
 def _unquoted(cell: str) -> str:
-    """A space before its opening quote leaves a cell its quotes."""
+    """Remove the quotes that a cell keeps when a space comes before them."""
     return cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 

@@ -20,7 +20,7 @@ class Lent:
         self._returned: SimpleQueue[object] = SimpleQueue()
 
     def add(self, lent: T) -> T:
-        """`lent` is made for the occasion, and nobody but Arrow keeps it."""
+        """Watch an object that only Arrow will keep, and return it."""
         self._watches.append(weakref.ref(lent, self._returned.put))
         return lent
 

@@ -1,4 +1,4 @@
-"""Numbers as files spell them: with either decimal mark, and with thousands set apart."""
+"""Read numbers as files spell them: with either decimal mark, and with thousands set apart."""
 
 import re
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def number_pattern(mark: str) -> str:
 
 
 def settled_mark(matching: Callable[[str], Mask], file_mark: str) -> str:
-    """A column's decimal mark. Its own cells tell first, and then the rest of the file.
+    """Return a column's decimal mark. Its own cells tell first, and then the rest of the file.
 
     `matching` gives the rows whose whole cell fits a pattern.
     """

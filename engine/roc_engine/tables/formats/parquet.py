@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""Read columns from a Parquet file."""
 
 from functools import partial
 
@@ -18,9 +18,12 @@ def parquet_table(file: DataFile, wanted: Wanted, limits: Limits) -> Table:
     try:
         return _read(file, wanted, limits)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise InputError(
-            f"the Parquet file {file.name} is damaged or cut short.", "data"
-        ) from error
+        problem = "is damaged or cut short"
+        if isinstance(error, UnicodeDecodeError) or "UTF8" in str(error):
+            problem = "has text that is not in UTF-8, as Parquet requires, or is damaged"
+        elif "crypt" in str(error):
+            problem = "is encrypted"
+        raise InputError(f"the Parquet file {file.name} {problem}.", "data") from error
 
 
 def _read(file: DataFile, wanted: Wanted, limits: Limits) -> Table:

@@ -1,4 +1,4 @@
-"""Cells from the typed values that a workbook or a statistics package stores."""
+"""Make cells of the typed values that a workbook or a statistics package stores."""
 
 import datetime
 import re
@@ -14,7 +14,7 @@ from roc_engine.tables.formats.numerals import SpelledCells
 
 
 def stored_cells(values: Sequence[Any], file_mark: str = ".") -> Cells:
-    """`values` are numbers, text, dates or None. Whole numbers are integers, as in a CSV file."""
+    """Make cells of numbers, text, dates or None. Whole numbers are integers, as in a CSV file."""
     types = set(map(type, values))
     if types == {float}:
         numbers = np.array(values)

@@ -1,4 +1,4 @@
-"""Where a text file's table ends and its footnotes begin."""
+"""Find where a text file's table ends and its footnotes begin."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _TAIL_BYTES = 1 << 16
 
 
 def table_end(text: bytes, layout: Layout, roles: Roles) -> int:
-    """The first byte of the footnotes, or the length of a text that has none."""
+    """Return the first byte of the footnotes, or the length of a text that has none."""
     tail = _last_rows(text, layout.start)
     rows = list(parsed_rows([row.decode() for row in tail], layout.separator, layout.escape))
     if len(rows) != len(tail):  # a stray quote, which parsing the whole file reports
@@ -27,7 +27,7 @@ def table_end(text: bytes, layout: Layout, roles: Roles) -> int:
 
 
 def _last_rows(text: bytes, start: int) -> list[bytes]:
-    """The last lines, joined where a quoted cell spans several."""
+    """Return the last lines, joined where a quoted cell spans several."""
     lines = text[max(start, len(text) - _TAIL_BYTES) :].splitlines(keepends=True)
     if len(text) - start > _TAIL_BYTES:
         lines = lines[1:]  # cut short
@@ -41,7 +41,7 @@ def _last_rows(text: bytes, start: int) -> list[bytes]:
 
 
 def _prose_joined(rows: Rows, layout: Layout) -> list[Sequence[str]]:
-    """The rows, with a sentence in one cell although the separator cut it up."""
+    """Return the rows, with a sentence in one cell although the separator cut it up."""
     width = len(layout.names)
     full = [row for row in records(layout.first_rows) if len(row) == width]
     known = {tidy(cell) for row in full for cell in row}

@@ -1,6 +1,7 @@
-"""Workbooks. Every cell is read as it is stored, however it is formatted, hidden rows too."""
+"""Read columns from a workbook. Cells give their stored values, in hidden rows too."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,10 +23,11 @@ from roc_engine.tables.formats.header import (
 from roc_engine.tables.formats.kinds import WorkbookKind
 from roc_engine.tables.formats.stored import stored_cells
 from roc_engine.tables.formats.workbook.book import Book, Grid
+from roc_engine.tables.formats.workbook.marks import CellRange
 from roc_engine.tables.table import Table, Wanted, find_columns, named_in
 
 
-class _Header(NamedTuple):
+class _SheetHeader(NamedTuple):
     names: list[str]
     start: int  # the first row under it, from 0
 
@@ -37,7 +39,9 @@ def workbook_table(
     header: bool | None,
     wanted: Wanted,
     limits: Limits,
+    ids: Collection[KeyPath],
 ) -> Table:
+    """Return the wanted columns of a sheet. Only the columns of `ids` may have merged cells."""
     book = file.once("book", lambda: Book(file, kind, limits))
     has_header = header is not False
     title = _only_sheet(book, wanted, has_header) if sheet is None else _named_sheet(book, sheet)
@@ -52,17 +56,19 @@ def workbook_table(
     rows = _without_footnotes(grid, filled, first_rows, Roles.of(found))
     if not rows:
         raise InputError(f"there are no rows under the header in {source}.", "data")
+    tall = [s for s in grid.marks.merged if start <= s.top <= rows[-1] and s.top < s.bottom]
+    id_columns = {at for key, at in found.items() if key in ids}
     columns: dict[KeyPath, tuple[str, Cells]] = {}
     for key, at in found.items():
-        for span in grid.marks.merged:
-            is_tall = start <= span.top <= rows[-1] and span.top < span.bottom
-            if is_tall and span.left <= at <= span.right:
+        merged = [span for span in tall if span.left <= at <= span.right]
+        for span in merged:
+            if at not in id_columns or span.left < at:
                 raise InputError(
                     f"in {source}, the cells {span} of `{names[at]}` are merged, so only "
                     "their first row has the value. Unmerge them and fill in each row.",
                     *key,
                 )
-        read = partial(_cells, grid, at, rows)
+        read = partial(_cells, grid, at, rows, merged)
         columns[key] = names[at], file.once((title, start, len(rows), at), read)
     table = Table(
         columns,
@@ -88,7 +94,7 @@ def _named_sheet(book: Book, sheet: str) -> str:
 
 
 def _only_sheet(book: Book, wanted: Wanted, has_header: bool) -> str:
-    """The visible sheet that has the wanted columns, or else the one that has most of them."""
+    """Return the visible sheet that has the wanted columns, or else the one with most."""
     found = {
         title: named_in(_header(book.grid(title), wanted, has_header).names, wanted)
         for title in book.visible or book.titles
@@ -103,18 +109,18 @@ def _only_sheet(book: Book, wanted: Wanted, has_header: bool) -> str:
     return max(found, key=found.__getitem__)
 
 
-def _header(grid: Grid, wanted: Wanted, has_header: bool) -> _Header:
-    """The first row with the most wanted names, or with none the first of the fullest."""
+def _header(grid: Grid, wanted: Wanted, has_header: bool) -> _SheetHeader:
+    """Return the first row with the most wanted names, or with none the first of the fullest."""
     if not grid.rows:
-        return _Header([], 0)
+        return _SheetHeader([], 0)
     head = map(grid.texts, range(min(len(grid.rows), HEADER_WITHIN)))
     if not has_header:
-        return _Header(numbered(len(grid.rows[0])), under_titles(head))
-    best, most = _Header([], 0), (0, 0)
+        return _SheetHeader(numbered(len(grid.rows[0])), under_titles(head))
+    best, most = _SheetHeader([], 0), (0, 0)
     for row, names in enumerate(head):
         found = named_in(names, wanted)
         if (merit := (found, 0 if found else sum(map(bool, names)))) > most:
-            best, most = _Header(names, row + 1), merit
+            best, most = _SheetHeader(names, row + 1), merit
         if found == len(wanted):
             break
     return best
@@ -130,7 +136,12 @@ def _without_footnotes(
     return rows[: bisect_left(rows, end)]
 
 
-def _cells(grid: Grid, at: int, rows: list[int]) -> Cells:
+def _cells(grid: Grid, at: int, rows: list[int], merged: list[CellRange]) -> Cells:
+    """Return a column's cells, with the value of merged cells in each row that they span."""
+    holders = rows.copy()
+    for span in merged:
+        first, end = bisect_left(rows, span.top), bisect_right(rows, span.bottom)
+        holders[first:end] = [span.top] * (end - first)
     first_rows = (grid.rows[row] for row in rows[:HEADER_WITHIN])
     file_mark = usual_mark([cell for cell in row if isinstance(cell, str)] for row in first_rows)
-    return stored_cells(grid.column(at, rows), file_mark)
+    return stored_cells(grid.column(at, holders), file_mark)

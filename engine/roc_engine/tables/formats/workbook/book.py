@@ -1,4 +1,4 @@
-"""A workbook's sheets, as calamine reads them."""
+"""Load a workbook's sheets with calamine."""
 
 import io
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class Grid(Struct):
     marks: Marks
 
     def filled(self, start: int) -> list[int]:
-        """The rows from `start` on that are not blank."""
+        """Return the rows from `start` on that are not blank."""
         return [at for at in range(start, len(self.rows)) if _is_filled(self.rows[at])]
 
     def texts(self, row: int) -> list[str]:
@@ -104,6 +104,8 @@ class Book:
             is_locked = "EncryptedPackage".encode("utf-16-le") in self.content
             if is_locked or isinstance(error, calamine.PasswordError):
                 problem = "has a password. Save a copy without one"
+            elif isinstance(error, OverflowError):
+                problem = "has a date or time out of range. Mend it, or format it as a number"
             else:
                 problem = "is damaged, or is not a workbook. Save it as xlsx or as CSV"
             raise InputError(f"the file {self.name} {problem}.", "data") from error

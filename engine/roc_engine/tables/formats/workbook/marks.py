@@ -1,11 +1,11 @@
-"""What a sheet says about its cells besides their values. Rows and columns count from 0."""
+"""Record a sheet's merged cells, hidden rows and uncalculated formulas, counting from 0."""
 
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
 
-class Span(NamedTuple):
+class CellRange(NamedTuple):
     """A rectangle of cells, with its last row and column."""
 
     top: int
@@ -18,7 +18,7 @@ class Span(NamedTuple):
 
 
 class Marks(Struct):
-    merged: list[Span] = field(default_factory=list)
+    merged: list[CellRange] = field(default_factory=list)
     hidden: set[int] = field(default_factory=set)  # rows, whether by hand or by a filter
     uncalculated: list[tuple[int, int]] = field(default_factory=list)  # formulas with no result
     area: int = 0  # at most this many cells lie between A1 and the last value, if that is known

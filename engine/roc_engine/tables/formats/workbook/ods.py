@@ -1,10 +1,10 @@
-"""The marks of an OpenDocument sheet."""
+"""Find the merged cells, hidden rows and uncalculated formulas of an OpenDocument sheet."""
 
 import io
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from roc_engine.tables.formats.workbook.marks import Marks, Span
+from roc_engine.tables.formats.workbook.marks import CellRange, Marks
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
@@ -37,7 +37,7 @@ def _mark_rows(element: ElementTree.Element, rows: range, marks: Marks) -> None:
         columns = range(column, column + _count(cell, "columns-repeated"))
         if (height := _count(cell, "rows-spanned")) > 1:
             right = column + _count(cell, "columns-spanned") - 1
-            marks.merged.append(Span(rows.start, column, rows.start + height - 1, right))
+            marks.merged.append(CellRange(rows.start, column, rows.start + height - 1, right))
         # A formula whose result is empty text still has a paragraph.
         if f"{_TABLE}formula" in cell.attrib and _VALUE_TYPE not in cell.attrib and not len(cell):
             marks.uncalculated += [(rows.start, at) for at in columns]

@@ -1,4 +1,4 @@
-"""The marks of a sheet in Excel's older format, of which only xlrd tells the hidden rows."""
+"""Find the merged cells and hidden rows of a sheet in Excel's older format."""
 
 import io
 import re
@@ -7,14 +7,14 @@ import xlrd
 from python_calamine import CalamineSheet
 from xlrd.compdoc import CompDoc
 
-from roc_engine.tables.formats.workbook.marks import Marks, Span
+from roc_engine.tables.formats.workbook.marks import CellRange, Marks
 
 # A ROW record's type and length, and 12 bytes later its flags, of which 0x20 hides it.
 _MAY_BE_HIDDEN_ROW = re.compile(rb"\x08\x02\x10\x00(?=.{12}[ -?`-\x7f\xa0-\xbf\xe0-\xff])", re.S)
 
 
 def xls_marks(content: bytes, sheet: CalamineSheet) -> Marks:
-    merged = [Span(*first, *last) for first, last in sheet.merged_cell_ranges]
+    merged = [CellRange(*first, *last) for first, last in sheet.merged_cell_ranges]
     return Marks(merged, _hidden_rows(content, sheet.name))
 
 

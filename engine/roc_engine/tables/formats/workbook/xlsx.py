@@ -1,4 +1,4 @@
-"""The marks of an xlsx sheet. Searching its XML is many times faster than parsing it again."""
+"""Find an xlsx sheet's marks by searching its XML, which is much faster than parsing it."""
 
 import io
 import posixpath
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from roc_engine.tables.formats.workbook.marks import Marks, Span
+from roc_engine.tables.formats.workbook.marks import CellRange, Marks
 
 # Each pattern starts with fixed text, which is what makes a search fast.
 _MERGED = re.compile(rb"mergeCell [^>]*?ref=[\"']([A-Z]+\d+):([A-Z]+\d+)")
@@ -34,7 +34,7 @@ def xlsx_marks(archive: ZipFile, title: str) -> Marks:
     xml = _read(archive, _links(archive, book_path)[link][0])
     spans = _MERGED.findall(xml, max(xml.rfind(b"sheetData>"), 0))
     return Marks(
-        [Span(*_position(first.decode()), *_position(last.decode())) for first, last in spans],
+        [CellRange(*_position(first.decode()), *_position(last.decode())) for first, last in spans],
         set(_hidden_rows(xml)) if _HIDDEN.search(xml) else set(),
         list(_uncalculated(xml, doubts_zero=bool(_RECALCULATE.search(book)))),
         _area(xml),
@@ -47,7 +47,7 @@ def _read(archive: ZipFile, path: str) -> bytes:
 
 
 def _links(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:
-    """The path and kind of each part that this one refers to, by id."""
+    """Return the path and kind of each part that this one refers to, by id."""
     folder, name = posixpath.split(part)
     links = ElementTree.fromstring(_read(archive, posixpath.join(folder, "_rels", f"{name}.rels")))
     return {
@@ -90,7 +90,7 @@ def _hidden_rows(xml: bytes) -> Iterator[int]:
 
 
 def _uncalculated(xml: bytes, doubts_zero: bool) -> Iterator[tuple[int, int]]:
-    """A program that cannot calculate stores no result, or stores 0 and asks Excel to."""
+    """Yield formulas with no result, or with a 0 that the workbook asks Excel to recalculate."""
 
     def is_placeholder(result: str | bytes | None) -> bool:
         return not result or not result.strip() or (doubts_zero and float(result) == 0)
