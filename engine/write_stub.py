@@ -47,13 +47,14 @@ def _function(name: str, function: Any, result: str) -> str:
         if parameter.kind is Parameter.VAR_KEYWORD:
             parameters.append(f"**{parameter.name}: Any")
             continue
+        if parameter.kind is Parameter.KEYWORD_ONLY and "*" not in parameters:
+            parameters.append("*")
         if parameter.name == "limits":
             annotation = "Mapping[str, int] | None"
         else:
             annotation = _union(shapes(keys[parameter.name].type))
         default = "" if parameter.default is Parameter.empty else f" = {parameter.default!r}"
         parameters.append(f"{parameter.name}: {annotation}{default}")
-    parameters.insert(1 if "data" in keys else 0, "*")
     summary = function.__doc__.partition("\n")[0]
     return f'def {name}({", ".join(parameters)}) -> {result}:\n    """{summary}"""'
 
@@ -65,7 +66,7 @@ def _union(choices: list[Shape]) -> str:
 
 
 def _types(shape: Shape) -> list[str]:
-    """What a caller may pass, which is wider than what the checked key then holds."""
+    """Name the types that a caller may pass, which are more than the checked key then holds."""
     if shape.base is Literal:
         return [f"Literal{list(shape.arguments)}"]
     if shape.is_keys:

@@ -1,4 +1,4 @@
-"""ROC analysis and the rest of a diagnostic-accuracy study.
+"""Analyse ROC curves and the rest of a diagnostic-accuracy study.
 
 >>> from roc_engine import roc
 >>> roc(controls=[1, 2], cases=[2, 3])["auc"]

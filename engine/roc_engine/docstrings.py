@@ -1,4 +1,4 @@
-"""NumPy-style docstrings, written from declared keys."""
+"""Write NumPy-style docstrings from declared keys."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import structs
 
 from roc_engine.keys.checking import Shape, describe, fields, shapes
+from roc_engine.keys.columns import paired_with_outcome
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.outline import Entry, default_of, outline
@@ -18,9 +19,14 @@ _INDENT = "    "
 _WIDTH = 76  # `help` indents by four more
 
 
-def docstring(written: str, declared: type[Keys], result: str | None) -> str:
-    """The written docstring, with sections on the keywords and the result before its examples."""
-    prose, prompt, examples = cleandoc(written).partition(">>>")
+def docstring(function: str, written: str, declared: type[Keys], result: str | None) -> str:
+    """Return the written docstring, with sections on the keywords and the result put in."""
+    before, heading, references = cleandoc(written).partition("References\n----------\n")
+    prose, prompt, examples = before.partition(">>>")
+    if not prompt:
+        references, prompt, examples = references.partition(">>>")
+    if score := paired_with_outcome(declared):
+        prose = f"{prose.strip()}\n\nTwo arrays need no keywords: `{function}(outcome, {score})`."
     parameters = [
         *_lines(outline(declared, set()), ""),
         "limits : dict, optional",
@@ -30,8 +36,11 @@ def docstring(written: str, declared: type[Keys], result: str | None) -> str:
     ]
     sections = [prose.strip(), _section("Parameters", "\n".join(parameters))]
     if result:
-        about = "A mapping of each value's name to the value, which is None if not defined."
+        about = "A mapping of each value's name to the value, which is None if not defined. "
+        about += "`to_frame()` gives them as a data frame."
         sections.append(_section("Returns", "\n".join([result, *_wrapped(about, _INDENT)])))
+    if heading:
+        sections.append(_section("References", references))
     if examples:
         sections.append(_section("Examples", prompt + examples))
     return "\n\n".join(filter(None, sections))
@@ -51,7 +60,8 @@ def _lines(entries: list[Entry], margin: str) -> Iterator[str]:
     for name, key, inner in entries:
         choices, inside = shapes(key.type), margin + _INDENT
         yield f"{margin}{name} : {_type_names(choices)}{_default_words(key)}"
-        yield from _wrapped(choices[0].description + _range_words(key), inside)
+        meaning = choices[0].description.partition(" On a site, ")[0]  # of no use in Python
+        yield from _wrapped(meaning + _range_words(key), inside)
         for _, keys, own in inner:
             if own:
                 yield from ("", *_lines(own, inside), "")

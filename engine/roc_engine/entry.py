@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from roc_engine.docstrings import docstring
 from roc_engine.keys.checking import check, fields
+from roc_engine.keys.columns import paired_with_outcome
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.outline import default_of
@@ -19,21 +20,21 @@ F = TypeVar("F", bound=Callable[..., object])
 R_co = TypeVar("R_co", covariant=True)
 
 
-class Entry(Protocol[R_co]):
+class MethodFunction(Protocol[R_co]):
+    """A method's public function."""
+
     def __call__(
-        self, data: object = None, *, limits: Mapping[str, int] | None = None, **keys: Any
+        self, *positional: object, limits: Mapping[str, int] | None = None, **keys: Any
     ) -> R_co: ...
 
 
-def takes(declared: type[K]) -> Callable[[Callable[[K, Limits], R]], Entry[R]]:
+def takes(declared: type[K]) -> Callable[[Callable[[K, Limits], R]], MethodFunction[R]]:
     """Decorate `analyse(keys, limits)`, so that `help` and errors speak of the declared keys."""
 
-    def decorate(analyse: Callable[[K, Limits], R]) -> Entry[R]:
+    def decorate(analyse: Callable[[K, Limits], R]) -> MethodFunction[R]:
         @wraps(analyse)
-        def entry(
-            data: object = None, *, limits: Mapping[str, int] | None = None, **keys: Any
-        ) -> R:
-            given = keys if data is None else {"data": data, **keys}
+        def entry(*positional: object, limits: Mapping[str, int] | None = None, **keys: Any) -> R:
+            given = _by_name(positional, keys, declared, analyse.__name__)
             checked, most = check(declared, given, arrays=True), check(Limits, limits or {})
             result = analyse(checked, most)
             result.inputs, result.limits = checked, most
@@ -44,6 +45,28 @@ def takes(declared: type[K]) -> Callable[[Callable[[K, Limits], R]], Entry[R]]:
     return decorate
 
 
+def _by_name(
+    positional: tuple[object, ...], keys: dict[str, Any], declared: type[Keys], function: str
+) -> dict[str, Any]:
+    """Name the positional arguments: one is `data`, and two are the outcome and the score."""
+    score = paired_with_outcome(declared)
+    names = ["outcome", score] if score and len(positional) == 2 else ["data"]
+    if len(positional) > len(names) or (names != ["data"] and _is_table(positional[0], keys)):
+        arrays = f", or {function}(outcome, {score}) with two arrays" if score else ""
+        raise TypeError(f"name the arguments: call {function}(data, KEY=VALUE, ...){arrays}.")
+    named = dict(zip(names, positional, strict=False))
+    if twice := named.keys() & keys.keys():
+        raise TypeError(f"{function}() got `{min(twice)}` both by position and by name.")
+    return {k: v for k, v in (named | keys).items() if k != "data" or v is not None}
+
+
+def _is_table(first: object, keys: dict[str, Any]) -> bool:
+    """Tell the mistaken call `roc(frame, "status")` from `roc("status", "age", data=frame)`."""
+    if isinstance(first, str):
+        return not keys.keys() & {"data", "dataset"}
+    return isinstance(first, Mapping) or hasattr(first, "columns")
+
+
 def documented(declared: type[Keys]) -> Callable[[F], F]:
     """Give a function of `**keys` the signature and the docstring of the declared keys."""
 
@@ -51,7 +74,7 @@ def documented(declared: type[Keys]) -> Callable[[F], F]:
         returned = function.__annotations__.get("return")
         is_result = isinstance(returned, type) and issubclass(returned, Result)
         result = returned.__name__ if is_result else None
-        function.__doc__ = docstring(function.__doc__ or "", declared, result)
+        function.__doc__ = docstring(function.__name__, function.__doc__ or "", declared, result)
         function.__signature__ = _signature(declared)
         function.declared_keys = declared
         return function
@@ -63,13 +86,14 @@ def _signature(declared: type[Keys]) -> Signature:
     keys = fields(declared)
     # A key such as `lambda` or `log-scale` can only be passed as `**{"lambda": …}`.
     names = [name for name in keys if name.isidentifier() and not iskeyword(name)]
+    leading = [name for name in ("data", paired_with_outcome(declared)) if name in names]
     parameters = [
         Parameter(
             name,
-            Parameter.POSITIONAL_OR_KEYWORD if name == "data" else Parameter.KEYWORD_ONLY,
+            Parameter.POSITIONAL_OR_KEYWORD if name in leading else Parameter.KEYWORD_ONLY,
             default=Parameter.empty if keys[name].required else default_of(keys[name]),
         )
-        for name in sorted(names, key=lambda name: name != "data")
+        for name in dict.fromkeys([*leading, *names])
     ]
     parameters.append(Parameter("limits", Parameter.KEYWORD_ONLY, default=None))
     if len(names) < len(keys):

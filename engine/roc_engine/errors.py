@@ -1,6 +1,7 @@
-"""The one error that bad input raises, and the wording that its messages share."""
+"""Define the error that bad input raises, and the wording that its messages share."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import NamedTuple
 
 KeyPath = tuple[str | int, ...]
@@ -9,7 +10,7 @@ _MOST_LISTED = 12
 
 
 class Fault(NamedTuple):
-    """What is wrong and how to mend it. `key` lets a page point at the right line."""
+    """A message on what is wrong and how to mend it, with the key that it is about."""
 
     message: str
     key: KeyPath = ()
@@ -24,35 +25,33 @@ class InputError(ValueError):
 
     @classmethod
     def of(cls, faults: Iterable[Fault]) -> "InputError":
-        """Several faults at once, so that one run reports them all."""
+        """Make one error of several faults, so that one run reports them all."""
         found = list(faults)
         error = cls("\n".join(fault.message for fault in found))
         error.faults = found
         return error
 
     def under(self, *key: str | int) -> "InputError":
-        """The same faults, for keys that stand inside `key`."""
+        """Return the same faults, for keys that stand inside `key`."""
         return self.of(Fault(fault.message, key + fault.key) for fault in self.faults)
 
 
 def listed(names: Iterable[object]) -> str:
-    """Names for a message, cut short where there are many."""
+    """List names for a message, and cut the list short if it is long."""
     quoted = [f"`{name}`" for name in names]
     more = len(quoted) - _MOST_LISTED
     return ", ".join(quoted[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def did_you_mean(name: str, valid: Iterable[str]) -> str:
-    """A question to append to a message, with its leading space, or nothing if no name is near."""
-    from difflib import get_close_matches
-
+    """Return " Did you mean `NAME`?" for the nearest valid name, or nothing if none is near."""
     folded = {choice.casefold(): choice for choice in valid}
     nearest = get_close_matches(name.casefold()[:200], folded, n=1, cutoff=0.55)
     return f" Did you mean `{folded[nearest[0]]}`?" if nearest else ""
 
 
 def suggestion(name: str, valid: Iterable[str]) -> str:
-    """A sentence that offers the nearest valid name, or else lists them."""
+    """Return a sentence that offers the nearest valid name, or else lists them."""
     choices = list(dict.fromkeys(valid))
     if not choices:
         return "There are none to choose from."

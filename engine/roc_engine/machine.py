@@ -1,4 +1,4 @@
-"""What differs from one machine to the next: its cores, and its files' line ends."""
+"""Count this machine's cores, and normalize the line ends of its files."""
 
 import os
 

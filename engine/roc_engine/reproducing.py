@@ -1,4 +1,4 @@
-"""What a block's `reproduce.py` uses to find its data and check its values."""
+"""Find the data and check the values for a block's `reproduce.py`."""
 
 import hashlib
 import io
@@ -19,7 +19,7 @@ EXPORT = "--export"
 
 
 def ask_for(name: str, sha256: str) -> DataFile:
-    """An unpublished data file: from the command line, the zip's folders, or by asking."""
+    """Find an unpublished data file: on the command line, in the zip's folders, or by asking."""
     paths = [argument for argument in sys.argv[1:] if argument != EXPORT]
     paths += [str(path) for path in (Path(name), Path("..", name)) if path.exists()]
     if not paths and sys.stdin and sys.stdin.isatty():
@@ -41,7 +41,7 @@ def ask_for(name: str, sha256: str) -> DataFile:
 
 
 def _with_line_ends(name: str, content: bytes, sha256: str) -> DataFile:
-    """The file that was analysed, even if Git has since changed its line ends."""
+    """Return the file that was analysed, even if Git has since changed its line ends."""
     unix = unix_line_ends(content)
     for form in (content, unix, unix.replace(b"\n", b"\r\n")):
         if hashlib.sha256(form).hexdigest() == sha256:

@@ -1,4 +1,4 @@
-"""What a page's `reproduce.py` uses to run each block's script, and to check derived values."""
+"""Run each block's script and check the derived values, for a page's `reproduce.py`."""
 
 import argparse
 import contextlib
@@ -13,7 +13,7 @@ DIFFERS, CANNOT_RUN = 1, 2
 
 
 class Page:
-    """This module needs only Python itself, so that it can say what else is missing."""
+    """A page's scripts and values. It needs only Python, so it can say what else is missing."""
 
     def __init__(self, script: str, python: str) -> None:
         parser = argparse.ArgumentParser(description="Check every number on the page.")
@@ -52,7 +52,7 @@ class Page:
             self._statuses[folder] = stop.code if isinstance(stop.code, int) else DIFFERS
 
     def value(self, folder: str, name: str) -> Any:
-        """A derived value, or a published one, which its block's script has checked."""
+        """Return a derived value, or a published one, which its block's script has checked."""
         from roc_engine.results.published import read_published
 
         if (folder, name) in self._derived:

@@ -33,7 +33,7 @@ _NUMBER = re.compile(r"[-+]?((\d+(_\d{3})*\.?\d*|\.\d+)(e[-+]?\d+)?|\.?inf(inity
 
 
 class Bare(str):
-    """Text typed without quotes. Its key decides whether it is a number, a boolean or a word."""
+    """Text typed without quotes, which its key reads as a number, a boolean or a word."""
 
     __slots__ = ()
 
@@ -59,7 +59,7 @@ class Shape(NamedTuple):
         return None
 
     def extra(self, name: str) -> Any:
-        """What `about`, `column` or another `Meta` says under this name, or None."""
+        """Return what `about`, `column` or another `Meta` says under this name, or None."""
         return next(filter(None, ((meta.extra or {}).get(name) for meta in self.metas)), None)
 
     def allows(self, flag: str) -> bool:
@@ -75,7 +75,7 @@ class Shape(NamedTuple):
 
 
 def shapes(annotation: Any, metas: tuple[Meta, ...] = ()) -> list[Shape]:
-    """The alternatives that an annotation allows, in order."""
+    """Return the alternatives that an annotation allows, in order."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return shapes(arguments[0], arguments[:0:-1] + metas)
@@ -86,7 +86,7 @@ def shapes(annotation: Any, metas: tuple[Meta, ...] = ()) -> list[Shape]:
 
 @cache
 def fields(keys: type[Keys]) -> dict[str, structs.FieldInfo]:
-    """The declared keys, by the name that an author types."""
+    """Return the declared keys, by the name that an author types."""
     return {field.encode_name: field for field in structs.fields(keys)}
 
 
@@ -101,7 +101,7 @@ def _required(keys: type[Keys]) -> list[str]:
 
 
 def describe(annotation: Any) -> str:
-    """What a key takes, in words."""
+    """Say in words what a key takes."""
     return _either([shape for shape in shapes(annotation) if shape.base is not NoneType])
 
 

@@ -1,4 +1,4 @@
-"""What a class of keys declares about a table: its columns, and how they are read."""
+"""Find the columns that a class of keys asks for, and how they are read."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -19,7 +19,7 @@ class AskedColumn(NamedTuple):
 
 @cache
 def column_roles(keys: type[Keys]) -> dict[str, Role]:
-    """The keys that name columns, each with how its columns are read.
+    """Return the keys that name columns, each with how its columns are read.
 
     >>> from roc_engine.keys.data import OutcomeKeys
     >>> column_roles(OutcomeKeys)
@@ -31,7 +31,7 @@ def column_roles(keys: type[Keys]) -> dict[str, Role]:
 
 @cache
 def reading_keys(keys: type[Keys]) -> list[str]:
-    """The keys that name no column and only describe or select a table's rows.
+    """Return the keys that name no column and only describe or select a table's rows.
 
     >>> from roc_engine.keys.data import TableKeys
     >>> reading_keys(TableKeys)[:2]
@@ -40,8 +40,17 @@ def reading_keys(keys: type[Keys]) -> list[str]:
     return [key for key, choices in _shapes(keys).items() if choices[0].allows("reading")]
 
 
+@cache
+def paired_with_outcome(keys: type[Keys]) -> str:
+    """Return the key that a call such as `roc(outcome, score)` gives second, if there is one."""
+    declared = fields(keys)
+    # In a signature it follows `data`, so it needs a default.
+    optional = (key for key in ("score", "test") if key in declared and not declared[key].required)
+    return next(optional, "") if "outcome" in declared else ""
+
+
 def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
-    """Every column that these keys ask for. Lists and mappings give one entry for each item."""
+    """Return every column that the keys ask for, with one entry for each item of a list."""
     declared, asked = type(keys), dict[KeyPath, AskedColumn]()
     for key, role in column_roles(declared).items():
         given, choices = getattr(keys, fields(declared)[key].name), _shapes(declared)[key]
@@ -62,7 +71,7 @@ def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
 
 
 def _lists_columns(given: object) -> bool:
-    """Whether this is a list of names or of arrays, and not one column's values."""
+    """Return whether this is a list of names or of arrays, and not one column's values."""
     return isinstance(given, list | tuple) and all(hasattr(item, "__len__") for item in given)
 
 

@@ -1,4 +1,4 @@
-"""The pieces that keys are declared with."""
+"""Define the base class, annotations and common types with which keys are declared."""
 
 from typing import Annotated, Literal
 
@@ -15,7 +15,7 @@ class Keys(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A set of keys. `__post_init__` raises `InputError` for a combination that makes no sense."""
 
     def role_of(self, path: KeyPath, declared: Role) -> Role:
-        """How one of a key's columns is read, for a method in which another key decides that."""
+        """Return how a column is read. Override it if another key decides that."""
         return declared
 
 

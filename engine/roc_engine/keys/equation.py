@@ -28,7 +28,7 @@ class Term(NamedTuple):
 
     @property
     def predictor(self) -> str:
-        """As `predictors` lists it."""
+        """Return the term's name as `predictors` lists it."""
         return f"log({self.column})" if self.is_log else self.column
 
     def __str__(self) -> str:
@@ -48,7 +48,7 @@ class FittedEquation(str):
 
 @dataclass(frozen=True)
 class Equation:
-    """A category's reference level has a term too, with a coefficient of 0.
+    """A logistic model's intercept and terms. A reference level has a term of 0.
 
     >>> text = "logistic(-2.5 + 0.5 * log(ca125) + 0 * [sex = F] - 0.25 * [sex = M])"
     >>> model = Equation.parse(text)
@@ -63,7 +63,7 @@ class Equation:
 
     @classmethod
     def parse(cls, text: object) -> "Equation | None":
-        """None for anything else, such as a column's name."""
+        """Read an equation from text. Return None for anything else, such as a column's name."""
         if not isinstance(text, str) or not (found := re.fullmatch(_EQUATION, text)):
             return None
         coefficients: dict[Term, float] = {}

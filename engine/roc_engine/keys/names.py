@@ -1,4 +1,4 @@
-"""The one rule by which a column, group or cut-off becomes part of a value's name."""
+"""Turn the label of a column, group or cut-off into part of a value's name."""
 
 import re
 import unicodedata
@@ -13,19 +13,19 @@ _COMPARISONS = {"<": "lt", "<=": "le", "≤": "le", ">": "gt", ">=": "ge", "≥"
 
 
 def identifier(label: str) -> str:
-    """`CA-125` is `CA_125`: each run of other signs is one underscore, and none ends the name."""
+    """Turn a label into a name, with an underscore for each run of signs: `CA-125` is `CA_125`."""
     return re.sub(r"\W+", " ", unicodedata.normalize("NFC", label)).strip().replace(" ", "_")
 
 
 def identifiers(labels: Iterable[str], key: str, remedy: str) -> list[str]:
-    """Identifiers for `labels`, or an error at `key` that ends with `remedy`."""
+    """Return identifiers for `labels`, or an error at `key` that ends with `remedy`."""
     return _distinct([(label, identifier(label)) for label in labels], key, remedy)
 
 
 def named_numbers(
     given: float | list[float] | dict[str, float], noun: str, label: Callable[[float], str]
 ) -> dict[str, float]:
-    """The numbers of a key such as `thresholds`, each by its own name or else by its label."""
+    """Name the numbers of a key such as `thresholds`, by their own names or else their labels."""
     if isinstance(given, dict):
         labels, numbers = list(given), list(given.values())
     else:
@@ -36,7 +36,7 @@ def named_numbers(
 
 
 def filter_names(columns: Iterable[str]) -> list[str]:
-    """Names for the tests of `where`. One that has no name of its own goes by its place.
+    """Name the tests of `where`. One that has no name of its own is numbered.
 
     >>> filter_names(["Age (years)", "#", "ER+", "ER-"])
     ['Age_years', 'test_2', 'test_3', 'test_4']
@@ -49,7 +49,7 @@ def filter_names(columns: Iterable[str]) -> list[str]:
 
 
 def curve_names(labels: Iterable[str], key: str, remedy: str) -> list[str]:
-    """As `identifiers`, but labels that only their signs tell apart have those spelled out.
+    """Return identifiers for curves, and spell out the signs that alone tell labels apart.
 
     >>> curve_names(["ER+", "ER−", "<50", "≥50", "80+"], "group", "")
     ['ER_pos', 'ER_neg', 'lt_50', 'ge_50', '80']

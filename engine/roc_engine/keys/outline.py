@@ -1,4 +1,4 @@
-"""Declared keys with the keys inside them, in the order in which a reference explains them."""
+"""List declared keys and the keys inside them, in the order of the reference page."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
 def outline(
     keys: type[Keys], explained: set[type[Keys]], skipped: Collection[str] = ()
 ) -> list[Entry]:
-    """Inner keys are listed where they are first met, and are then added to `explained`.
+    """List the keys. Inner keys are listed where first met, and are added to `explained`.
 
     Those that `keys` also has itself, as a sample's are, are not listed again.
     """
@@ -44,7 +44,7 @@ def outline(
 
 
 def default_of(key: structs.FieldInfo) -> Any:
-    """The default of a key that is not required, as a caller would write it."""
+    """Return the default of a key that is not required, as a caller would write it."""
     return to_builtins(key.default_factory() if key.default is NODEFAULT else key.default)
 
 

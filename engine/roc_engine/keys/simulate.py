@@ -72,7 +72,7 @@ class SimulatedScore(Keys, frozen=True, kw_only=True):
 
     @property
     def means(self) -> tuple[float, float | None]:
-        """The controls', then the cases'."""
+        """Return the mean of the controls and that of the cases."""
         if isinstance(self.mean, Means):
             return self.mean.controls, self.mean.cases
         return self.mean or 0.0, None
@@ -84,7 +84,7 @@ class SimulatedScore(Keys, frozen=True, kw_only=True):
         return self.sd or 1.0, self.sd or 1.0
 
     def with_defaults(self, shared: "SimulatedScore") -> "SimulatedScore":
-        """This score, with those of the shared keys that it lacks and has a use for."""
+        """Return this score, with those of the shared keys that it lacks and has a use for."""
         distribution = self.distribution or shared.distribution or "normal"
         usable = _USES[distribution] + (("auc",) if self.means[1] is None else ())
         keys = {key: getattr(shared, key) for key in usable}
@@ -156,17 +156,17 @@ class Population(SimulatedScore, frozen=True, kw_only=True):
 
     @property
     def share(self) -> float:
-        """The population's share of cases."""
+        """Return the population's share of cases."""
         return self.prevalence or (self.cases or 0) / self.size
 
     @property
     def case_count(self) -> int:
-        """The cases in a study with fixed sizes."""
+        """Return the cases in a study with fixed sizes."""
         return self.cases or round(self.size * self.share)
 
     @property
     def markers(self) -> dict[str, SimulatedScore]:
-        """Each score's complete keys, by its name."""
+        """Return each score's complete keys, by its name."""
         if self.scores is None:
             return {"score": self}
         return {name: score.with_defaults(self) for name, score in self.scores.items()}

@@ -1,4 +1,4 @@
-"""When two pieces of text mean the same label, number or column."""
+"""Decide when two pieces of text mean the same label, number or column."""
 
 import re
 import unicodedata
@@ -23,19 +23,19 @@ _FORMULA = re.compile(r"'*[-+=@]")
 
 
 def tidy(text: str) -> str:
-    """The text as a person sees it: no padding, no invisible characters, plain single spaces."""
+    """Remove padding and invisible characters, and make each run of spaces a single one."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_DROP_INVISIBLE))
     return " ".join(text.split())
 
 
 def is_missing(word: str) -> bool:
-    """A database's NULL is missing only in capitals, for `null` is also a genotype."""
+    """Return whether a word means missing. NULL does only in capitals, as `null` is a genotype."""
     return word.casefold() in _MISSING or word == "NULL"
 
 
 def as_number(word: str) -> int | float | None:
-    """The number that a tidy word spells beyond doubt, if one."""
+    """Return the number that a tidy word spells beyond doubt, if one."""
     word = word.replace("−", "-")
     if _INTEGER.fullmatch(word):
         return int(word)
@@ -45,7 +45,7 @@ def as_number(word: str) -> int | float | None:
 
 
 def usual_mark(rows: Iterable[Iterable[str]], separator: str = "") -> str:
-    """The decimal mark that a file's rows as a whole suggest."""
+    """Return the decimal mark that a file's rows as a whole suggest."""
     decimals = (re.fullmatch(r"-?\d+([.,])\d+", cell.strip()) for row in rows for cell in row)
     marks = {match[1] for match in decimals if match and not re.fullmatch(TWO_WAYS, match[0])}
     if len(marks) == 1:
@@ -54,25 +54,25 @@ def usual_mark(rows: Iterable[Iterable[str]], separator: str = "") -> str:
 
 
 def without_zeros(word: str) -> str:
-    """`2.0` as `2`: a column of whole numbers with a gap is often saved as floats."""
+    """Turn `2.0` into `2`: a column of whole numbers with a gap is often saved as floats."""
     return re.sub(r"^(-?[0-9]+)[.,]0{1,2}$", r"\1", word)
 
 
 def meaning(word: str) -> Meaning:
-    """`1`, `1.0` and `TRUE` mean one thing, and so do `Case` and `case`."""
+    """Return what a label stands for: `1`, `1.0` and `TRUE` are alike, as are `Case` and `case`."""
     number = as_number(word)
     folded = word.casefold()
     return _TRUTHS.get(folded, folded) if number is None else number
 
 
 def meanings(labels: str | list[str] | None) -> dict[Meaning, str]:
-    """The labels that a key gives, by their meaning."""
+    """Return the labels that a key gives, by their meaning."""
     given = [labels] if isinstance(labels, str) else labels or []
     return {meaning(tidy(label)): label for label in given}
 
 
 def in_order(meant: Meaning) -> tuple[bool, Meaning]:
-    """A sort key: numbers by size, then words."""
+    """Return a sort key: numbers by size, then words."""
     return isinstance(meant, str), meant
 
 
@@ -81,15 +81,15 @@ def is_sheet_error(word: str) -> bool:
 
 
 def loose_name(name: str) -> str:
-    """`Mean radius`, `mean_radius` and R's `mean.radius` name one column."""
+    """Normalize a column's name, so that `Mean radius`, `mean_radius` and `mean.radius` match."""
     return re.sub(r"[ _.]+", " ", tidy(name).casefold())
 
 
 def guarded(word: str) -> str:
-    """A word that no spreadsheet will run as a formula."""
+    """Put an apostrophe before a word that a spreadsheet would run as a formula."""
     return f"'{word}" if _FORMULA.match(word) and as_number(word) is None else word
 
 
 def unguarded(word: str) -> str:
-    """Undo `guarded`."""
+    """Remove the apostrophe that `guarded` puts before a word."""
     return word[1:] if word.startswith("'") and guarded(word[1:]) == word else word

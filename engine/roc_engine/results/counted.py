@@ -9,7 +9,7 @@ V = TypeVar("V", bound=Values)
 
 
 class CountedResult(Result):
-    """With several curves, a curve's attributes are on `curves[NAME]`."""
+    """A result of cases and controls. With several curves, see `curves[NAME]` for each."""
 
     n = Named[int]()
     cases = Named[int]()
@@ -22,12 +22,12 @@ class CountedResult(Result):
     prevalence = Named[float]()
 
     def _pairs(self, kind: type[V]) -> dict[tuple[str, str], V]:
-        """The values under each `A.vs.B`."""
+        """Return the values under each `A.vs.B`."""
         curves = self._findings.curves
         pairs = ((curves[i].name, curves[j].name) for i, j in compared_pairs(curves))
         return {(a, b): kind(self._findings, f"{a}.vs.{b}.") for a, b in pairs if not self._prefix}
 
     def _at(self, kind: type[V]) -> dict[str, V]:
-        """The values under each `at.NAME`."""
+        """Return the values under each `at.NAME`."""
         names = (name.split(".")[1] for name in self if name.startswith("at."))
         return {name: kind(self._findings, f"{self._prefix}at.{name}.") for name in names}

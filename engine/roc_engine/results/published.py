@@ -1,4 +1,4 @@
-"""`published.csv`: the values of a page, as its scripts check them."""
+"""Read and write `published.csv`, the values of a page that its scripts check."""
 
 import csv
 import io

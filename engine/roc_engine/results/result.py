@@ -1,7 +1,7 @@
 """What a method returns: its values by name, and as typed attributes."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -9,8 +9,20 @@ from roc_engine import __version__
 from roc_engine.errors import suggestion
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
+from roc_engine.results.display import (
+    PARTS,
+    ValueRow,
+    as_frame,
+    as_html_table,
+    as_lines,
+    short_number,
+    value_rows,
+)
 from roc_engine.results.findings import Findings
 from roc_engine.results.record import Note, Record
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 T = TypeVar("T")
 
@@ -22,6 +34,14 @@ class Estimate(float):
     high: float | None = None
     se: float | None = None
     p: float | None = None
+
+    def __repr__(self) -> str:
+        if self.low is None or self.high is None:
+            return str(self)
+        return f"{short_number(self)} ({short_number(self.low)} to {short_number(self.high)})"
+
+    def __str__(self) -> str:
+        return float.__repr__(self)  # so that a CSV file or an f-string gets the number
 
 
 class Values(Mapping[str, Any]):
@@ -47,15 +67,27 @@ class Values(Mapping[str, Any]):
         return sum(1 for _ in self)
 
     def __repr__(self) -> str:
-        width = max(map(len, self), default=0)
-        return "\n".join(f"{name:{width}}  {self._printed(name)}" for name in self)
+        return as_lines(self._rows(), self._warnings())
 
-    def _printed(self, name: str) -> str:
-        reason = self.reason(name)
-        return f"not defined: {reason}" if reason else str(self[name])
+    def _repr_html_(self) -> str:
+        return as_html_table(self._rows(), self._warnings())
+
+    def _rows(self) -> list[ValueRow]:
+        return value_rows({name: self._findings.values[self._prefix + name] for name in self})
+
+    def _warnings(self) -> list[str]:
+        return []
+
+    def to_frame(self) -> Any:
+        """Return a pandas data frame with a row for each value, indexed by its name.
+
+        The columns `value`, `low`, `high`, `se` and `p` are floats. `text` holds a value that is
+        a word, and `reason` says why a value or its interval is not defined.
+        """
+        return as_frame(self._rows())
 
     def reason(self, name: str) -> str | None:
-        """Why a value is not defined."""
+        """Return why a value is not defined, or None if it is."""
         return self._findings.values[self._prefix + name].reason if self[name] is None else None
 
 
@@ -85,7 +117,7 @@ class Estimated(Named[T]):
         if values[self.name] is None:
             return None
         estimate = Estimate(values[self.name])
-        for part in ("low", "high", "se", "p"):
+        for part in PARTS:
             if f"{self.name}.{part}" in values:
                 setattr(estimate, part, values[f"{self.name}.{part}"])
         return estimate
@@ -99,7 +131,7 @@ class Result(Values):
 
     @property
     def notes(self) -> list[Note]:
-        """What a reader should know of these values."""
+        """Return the warnings that a page would print with these values."""
         own = (
             note
             for note in self._all_notes()
@@ -109,7 +141,7 @@ class Result(Values):
 
     @property
     def curves(self) -> dict[str, Self]:
-        """With several scores, groups or samples: the values of each, by its name."""
+        """Return the result of each score, group or sample by its name, if there are several."""
         named = (curve for curve in self._findings.curves if curve.name)
         results = {curve.name: type(self)(self._findings, curve.prefix) for curve in named}
         for result in results.values():
@@ -118,11 +150,23 @@ class Result(Values):
 
     @property
     def samples(self) -> list[Any]:
-        """The rows behind each curve of cases and controls."""
+        """Return the rows behind each curve of cases and controls."""
         return self._findings.samples
 
+    def plot(self, ax: "Axes | None" = None, *, label: str | None = None, **style: Any) -> "Axes":
+        """Draw the curves with matplotlib, and return the axes.
+
+        Args:
+            ax: The axes to draw on. By default, those of a new figure.
+            label: What the legend calls a single curve, or puts before the name of each.
+            style: Properties of the lines, such as `color` or `linestyle`.
+        """
+        from roc_engine.plotting import plot
+
+        return plot(self._findings, self._prefix, ax, label, style)
+
     def record(self, extras: Collection[str] | None = None) -> Record:
-        """The result as plain data, with these series and tables of each curve, or all."""
+        """Return the result as plain data, with these series and tables of each curve, or all."""
         findings = self._findings
 
         def wanted(name: str) -> bool:
@@ -142,6 +186,9 @@ class Result(Values):
             engine=__version__,
             of_rows=list(filter(wanted, findings.of_rows)),
         )
+
+    def _warnings(self) -> list[str]:
+        return [f"{note.curve}: {note.text}" if note.curve else note.text for note in self.notes]
 
     def _all_notes(self) -> list[Note]:
         return self._findings.notes + [write() for write in self._findings.late_notes]

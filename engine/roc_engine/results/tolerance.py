@@ -1,4 +1,4 @@
-"""When two runs count as giving the same value."""
+"""Decide whether two runs give the same value."""
 
 import math
 

@@ -36,7 +36,7 @@ class Model(Struct, frozen=True):
         return measured if self.decimals is None else np.round(measured, self.decimals) + 0.0
 
     def rates(self, thresholds: Floats) -> tuple[Floats, Floats]:
-        """Sensitivity and specificity at or above each threshold."""
+        """Return sensitivity and specificity at or above each threshold."""
         if self.distribution == "ordinal":
             edges = np.concatenate([[-np.inf], self._cuts(), [np.inf]])
             lowest = np.clip(np.ceil(thresholds), 1, self.categories + 1).astype(np.intp)
@@ -67,7 +67,7 @@ class Model(Struct, frozen=True):
         return float(np.trapezoid(sensitivity, specificity))
 
     def _cuts(self) -> Floats:
-        """Evenly spaced limits of the categories, over the bulk of both groups."""
+        """Return evenly spaced limits of the categories, over the bulk of both groups."""
         pairs = list(zip(self.means, self.sds, strict=True))
         low = min(mean - 1.5 * sd for mean, sd in pairs)
         high = max(mean + 1.5 * sd for mean, sd in pairs)
@@ -109,7 +109,7 @@ def model_of(population: Population, score: str | None) -> Model:
 
 
 def _as_risk(model: Model, keys: SimulatedScore, prevalence: float) -> Model:
-    """Groups d SDs apart have a log likelihood ratio that is normal, with mean ±d²/2 and SD d."""
+    """Make the score a risk. Groups d SDs apart have a log likelihood ratio N(±d²/2, d²)."""
     distance = model.means[1] - model.means[0]
     slope = keys.slope or 1.0
     centre = math.log(prevalence / (1 - prevalence)) - (keys.intercept or 0.0)

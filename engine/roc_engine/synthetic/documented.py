@@ -1,4 +1,4 @@
-"""`simulate`, with its keywords explained."""
+"""Export `simulate` with a docstring that explains its keywords."""
 
 from roc_engine.entry import documented
 from roc_engine.keys.simulate import Simulate

@@ -1,4 +1,4 @@
-"""Synthetic studies, and the truth about the population that they are drawn from."""
+"""Draw synthetic studies, and compute the truth about their population."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +16,7 @@ from roc_engine.synthetic.binormal import Floats, model_of
 
 
 def simulate(*, limits: Mapping[str, int] | None = None, **keys: Any) -> dict[str, NDArray[Any]]:
-    """Synthetic columns: `outcome`, 1 for a case, and `score` or the named scores.
+    """Draw synthetic columns: `outcome`, 1 for a case, and `score` or the named scores.
 
     >>> int(simulate(seed=7, n=240, prevalence=0.3, auc=0.77)["outcome"].sum())
     72
@@ -38,7 +38,7 @@ def draw_columns(simulation: Simulate, limits: Limits) -> tuple[dict[str, Scores
 def draw_studies(
     population: Population, seed: int, stream: str, first: int, count: int, score: str | None = None
 ) -> tuple[Scores, Mask]:
-    """Studies `first` to `first + count` of a stream: scores and is_case, both (count, n).
+    """Draw `count` studies of a stream from `first` on: scores and is_case, both (count, n).
 
     With fixed group sizes the controls come first. `score` names a score; the default is the first.
     """
@@ -47,14 +47,14 @@ def draw_studies(
 
 
 def true_auc(population: Population, score: str | None = None) -> float:
-    """The AUC of the scores as delivered, for the direction `higher`. Ties count half."""
+    """Return the AUC of the scores as delivered, for the direction `higher`. Ties count half."""
     return model_of(population, score).auc()
 
 
 def true_rates(
     population: Population, thresholds: ArrayLike, score: str | None = None
 ) -> tuple[Floats, Floats]:
-    """The true sensitivity and specificity, when a score at or above a threshold is positive."""
+    """Return the true sensitivity and specificity of calling scores from a threshold positive."""
     return model_of(population, score).rates(np.asarray(thresholds, np.float64))
 
 
@@ -91,13 +91,13 @@ def _in_clusters(population: Population, deviates: Floats, stream: Stream) -> Fl
 
 
 def cluster_numbers(simulation: Simulate) -> dict[str, NDArray[np.intp]]:
-    """The column `cluster`, if there is one."""
+    """Return the column `cluster`, if there is one."""
     size = simulation.cluster_size
     return {"cluster": np.arange(simulation.size) // size + 1} if size else {}
 
 
 def _mixing(population: Population) -> list[list[float]]:
-    """The Cholesky factor of the correlations. NumPy's refuses a correlation of 1."""
+    """Return the Cholesky factor of the correlations. NumPy's refuses a correlation of 1."""
     factor: list[list[float]] = []
     for at, correlations in enumerate(population.correlations):
         row: list[float] = []

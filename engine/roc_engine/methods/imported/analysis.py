@@ -8,7 +8,7 @@ from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import identifier
 from roc_engine.methods.imported.keys import ImportedKeys
-from roc_engine.methods.imported.reading import Entry, as_rows, entries
+from roc_engine.methods.imported.reading import ImportedValue, as_rows, entries
 from roc_engine.results.findings import Findings, Undefined, stored
 from roc_engine.results.record import Value
 from roc_engine.results.result import Result
@@ -53,7 +53,7 @@ def imported(keys: ImportedKeys, limits: Limits) -> Result:
     return Result(findings)
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: ImportedValue) -> str:
     name = ".".join(filter(None, map(identifier, entry.name.split("."))))
     if not name:
         message = f"in {entry.place}, a value has no name. Give it one with a letter or digit."
@@ -61,7 +61,7 @@ def _name(entry: Entry) -> str:
     return name
 
 
-def _value(name: str, entry: Entry) -> Value:
+def _value(name: str, entry: ImportedValue) -> Value:
     value = entry.value
     if isinstance(value, bool):
         return stored(str(value).lower(), "text")

@@ -11,8 +11,8 @@ class ImportedKeys(Keys, frozen=True, kw_only=True):
     data: Annotated[
         str,
         about(
-            "A JSON file, or a CSV of `name` and `value`, outside docs/, by its path from the "
-            "folder of mkdocs.yml.",
+            "A JSON file, or a CSV of `name` and `value`. On a site, the file is outside docs/, "
+            "and its path starts at the folder of mkdocs.yml.",
             arrays=True,
         ),
     ]

@@ -1,4 +1,4 @@
-"""The named values in a JSON or CSV file, as R, Python and spreadsheets write them."""
+"""Read the named values in a JSON or CSV file, as R, Python and spreadsheets write them."""
 
 import json
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _ROW_NAMES = ("name", "_row", "term")
 _MOST_NAMED_ROWS = 30
 
 
-class Entry(NamedTuple):
+class ImportedValue(NamedTuple):
     name: str  # as the file spells it
     value: Scalar
     place: str  # for messages
@@ -34,7 +34,7 @@ class _Object(list[tuple[str, Any]]):
     """A JSON object that keeps a repeated key, so that the repeat can be reported."""
 
 
-def entries(file: DataFile, decimal: Any, limits: Limits) -> Iterator[Entry]:
+def entries(file: DataFile, decimal: Any, limits: Limits) -> Iterator[ImportedValue]:
     if kind_of(file) != "text":
         raise InputError(
             f"{file.name} is not text. Save it as JSON, or as a CSV of `name` and `value`.",
@@ -55,7 +55,7 @@ def as_rows(name: str, place: str) -> InputError:
     )
 
 
-def _of_json(source: str, text: str) -> Iterator[Entry]:
+def _of_json(source: str, text: str) -> Iterator[ImportedValue]:
     try:
         content = json.loads(text, object_pairs_hook=_Object)
         if not isinstance(content, list):
@@ -68,19 +68,19 @@ def _of_json(source: str, text: str) -> Iterator[Entry]:
         raise InputError(f"{source} is nested too deeply. Flatten it.", "data") from None
 
 
-def _flattened(node: Any, name: str, source: str) -> Iterator[Entry]:
+def _flattened(node: Any, name: str, source: str) -> Iterator[ImportedValue]:
     if not isinstance(node, list):
-        yield Entry(name, _of_text(node) if isinstance(node, str) else node, source)
+        yield ImportedValue(name, _of_text(node) if isinstance(node, str) else node, source)
     elif not node:  # R's NULL
         if name:
-            yield Entry(name, None, source)
+            yield ImportedValue(name, None, source)
     else:
         for key, child in node if isinstance(node, _Object) else _items(node, name, source):
             yield from _flattened(child, ".".join(filter(None, [name, key])), source)
 
 
 def _of_text(text: str) -> Scalar:
-    """jsonlite writes NA and Inf as text, and so every number of a vector that has a word."""
+    """Read text that may be a number: jsonlite writes NA, Inf and mixed vectors as text."""
     word = tidy(text)
     if is_missing(word):
         return None
@@ -88,7 +88,7 @@ def _of_text(text: str) -> Scalar:
 
 
 def _items(items: list[Any], name: str, source: str) -> list[tuple[str, Any]]:
-    """A list's items by their names, or else numbered from 1. R boxes a scalar as a list of one."""
+    """Name a list's items, or else number them from 1. R boxes a scalar as a list of one."""
     if all(isinstance(item, _Object) for item in items):
         # In a data frame, jsonlite leaves out the fields that are NA.
         fields: dict[str, Any] = dict.fromkeys(key for item in items for key, _ in item)
@@ -106,7 +106,7 @@ def _items(items: list[Any], name: str, source: str) -> list[tuple[str, Any]]:
     return [(str(number), item) for number, item in enumerate(items, 1)]
 
 
-def _of_csv(file: DataFile, keys: TableKeys, limits: Limits) -> Iterator[Entry]:
+def _of_csv(file: DataFile, keys: TableKeys, limits: Limits) -> Iterator[ImportedValue]:
     names, column = _columns(keys, limits)
     try:
         numbers, absent = column.cells.numbers(keys.decimal)
@@ -122,7 +122,7 @@ def _of_csv(file: DataFile, keys: TableKeys, limits: Limits) -> Iterator[Entry]:
             value = bool(meaning(word))
         elif absent is None or not absent[row]:
             value = numbers[row].item()
-        yield Entry(name, value, place)
+        yield ImportedValue(name, value, place)
 
 
 def _columns(keys: TableKeys, limits: Limits) -> list[Column]:
