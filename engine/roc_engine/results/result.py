@@ -185,6 +185,7 @@ class Result(Values):
             tables={name: make() for name, make in findings.tables.items() if wanted(name)},
             engine=__version__,
             of_rows=list(filter(wanted, findings.of_rows)),
+            inside=dict(findings.inside),
         )
 
     def _warnings(self) -> list[str]:
