@@ -1,9 +1,10 @@
 """Build the site, or run the tests, the linters or the benchmarks, in a `.venv` made on first use.
 
-python tasks.py site|runtime|test|lint|benchmark|stubs [ARGUMENTS]
+python tasks.py site|runtime|test|lint|benchmark|coverage|stubs [ARGUMENTS]
 
 `runtime` downloads the calculator's Python, which needs npm. Where npm is at hand, `site` does that
 too, and hosts the copy. Otherwise the site's calculator loads Pyodide's own distribution.
+`coverage` simulates the validation page's coverage table again; `--changed` only what moved.
 `stubs` rewrites the type stub that editors read. Run it after changing a method's keys.
 """
 
@@ -32,6 +33,7 @@ TASKS = {
         [["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports", "--no-logo"], ["mypy"]],
     ),
     "benchmark": ("[benchmark]", [["benchmarks"]]),
+    "coverage": ("", [["coverage_study"]]),
     "stubs": ("[lint]", [["engine.write_stub"], ["ruff", "format", STUB]]),
 }
 

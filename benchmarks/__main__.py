@@ -8,6 +8,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from roc_engine.machine import core_count
+
 FILES = sorted(Path(__file__).parent.glob("[a-z]*.py"))
 PARTS = [file.stem for file in FILES if "\ndef main(" in file.read_text("utf-8")]
 USUAL_PARTS = ["statistics", "commands", "builds", "sites", "papers"]
@@ -19,7 +21,7 @@ for package in ("engine", "roc_docs_plugin"):
 # New data for each run, so that nothing can be tuned to it.
 seed = int(os.environ.get("SEED") or random.randrange(10**6))
 print(
-    f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, SEED={seed}"
+    f"{platform.machine()}, {core_count()} cores, Python {platform.python_version()}, SEED={seed}"
 )
 for part in sys.argv[1:] or USUAL_PARTS:
     import_module(f"benchmarks.{part}").main(seed)

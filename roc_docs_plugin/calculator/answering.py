@@ -5,7 +5,6 @@ The data are the reader's own, so the result stands before the privacy gate.
 
 import json
 import re
-from base64 import b64encode
 from functools import lru_cache
 from typing import Any
 
@@ -27,11 +26,11 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.options import SiteLimits
 from roc_docs_plugin.config.presentation import Labels
 from roc_docs_plugin.config.templates import environment
-from roc_docs_plugin.export.source import as_yaml
 from roc_docs_plugin.pages.yaml_text import YamlError, read_yaml
 from roc_docs_plugin.render.html import render
+from roc_docs_plugin.render.literals import as_yaml
 from roc_docs_plugin.render.look import Look
-from roc_docs_plugin.render.rendered import Served, as_fragment
+from roc_docs_plugin.render.rendered import standalone_html
 from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.subject import joined
 from roc_engine.errors import InputError
@@ -159,12 +158,8 @@ def _result(form: Form, keys: dict[str, Any], file: DataFile | None, look: Look,
     result = roc(**arguments | ({"data": file} if file else {}), limits=_LIMITS.of_engine)
     computed = Computed(result.record(view_of("roc").needs(look.show)), json.dumps(arguments))
     rendered = render(look.subject(computed), look.show, kit=None)
-    parts = as_fragment(rendered).placed("", _download_address)
+    parts = standalone_html(rendered)
     return str(_macros().result(form, Markup(parts), block))
-
-
-def _download_address(name: str, file: Served) -> str:
-    return f"data:application/octet-stream;base64,{b64encode(b''.join(file.stretches)).decode()}"
 
 
 def _error_html(messages: list[str], block: str = "") -> str:

@@ -8,7 +8,7 @@ from msgspec import structs, to_builtins
 
 from roc_docs_plugin.calculator.form import MOST_VALUES, Choice, Form, Score
 from roc_docs_plugin.compute.computed import Computed
-from roc_docs_plugin.export.source import as_yaml
+from roc_docs_plugin.render.literals import as_yaml
 from roc_engine.keys.data import SOURCE_KEYS
 from roc_engine.keys.spelling import is_missing, unguarded
 

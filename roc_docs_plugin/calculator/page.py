@@ -12,10 +12,9 @@ from roc_docs_plugin.calculator.bundle import source_bundle
 from roc_docs_plugin.calculator.example import example
 from roc_docs_plugin.calculator.form import MOST_BYTES
 from roc_docs_plugin.compute.computed import Computed
-from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, fingerprint, source_fingerprint
 from roc_docs_plugin.config.templates import environment
 from roc_docs_plugin.render.look import Look
-from roc_docs_plugin.render.rendered import SITE_ROOT, Piece, Rendered, download_mark
+from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
 
 _ASSETS = Path(__file__).parents[1] / "assets"
 _FILES = ("calculator.css", "calculator.js", "calculator-worker.js")
@@ -28,6 +27,7 @@ def with_calculator(
     macros: Any = environment().get_template("html/calculator.html.jinja").module
     files = {name: (_ASSETS / name).read_bytes() for name in _FILES}
     files["calculator.zip"] = source_bundle()
+    served = {name: served_name(name, content) for name, content in files.items()}
     form, choices = example(computed)
     # The author's words describe the author's study, and never the reader's.
     plain = Look(look.show, style=look.style)
@@ -43,8 +43,8 @@ def with_calculator(
     opening = macros.opening(
         form,
         to_builtins(setup),
-        {name: Markup(download_mark(name)) for name in files},
-        Markup(f"{SITE_ROOT}/") + address if is_in_site else address,
+        {name: Markup(slot("download", own)) for name, own in served.items()},
+        Markup(f"{slot('root')}/") + address if is_in_site else address,
         urlsplit(address).hostname,
     )
     pieces = [
@@ -52,5 +52,5 @@ def with_calculator(
         *rendered.pieces,
         Piece("calculator-end", "calculator", str(macros.closing())),
     ]
-    digest = fingerprint(rendered.digest, *map(source_fingerprint, (ENGINE, PLUGIN)))[:16]
-    return structs.replace(rendered, pieces=pieces, files=rendered.files | files, digest=digest)
+    files = rendered.files | {served[name]: content for name, content in files.items()}
+    return structs.replace(rendered, pieces=pieces, files=files)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from roc_docs_plugin.checks.leaks import leaks
 from roc_docs_plugin.checks.lock import report
 from roc_docs_plugin.checks.lock.changes import Change, changes
 from roc_docs_plugin.checks.lock.file import FORMAT, Lock, read_lock
@@ -16,7 +17,6 @@ from roc_docs_plugin.cli import BAD_INPUT, FAILED_CHECK
 from roc_docs_plugin.cli.session import opened_site
 from roc_docs_plugin.config.project import RESULTS
 from roc_docs_plugin.pages.page import Page
-from roc_docs_plugin.privacy.leaks import leaks
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.site import Site
 from roc_engine import __version__

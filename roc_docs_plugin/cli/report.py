@@ -13,11 +13,11 @@ from roc_docs_plugin.cli.run import lone_block
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.project import find_config
 from roc_docs_plugin.config.templates import render
+from roc_docs_plugin.export.downloads import Download
 from roc_docs_plugin.hosts.host import asset
-from roc_docs_plugin.hosts.standalone import data_address
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import ProblemError
-from roc_docs_plugin.render.rendered import as_fragment
+from roc_docs_plugin.render.rendered import standalone_html
 from roc_docs_plugin.render.views import grouping
 from roc_docs_plugin.render.views.subject import joined
 from roc_docs_plugin.site import Site
@@ -69,13 +69,12 @@ def _report(site: Site, block: Block, file: str, title: str | None, is_word: boo
     # The warnings about the whole analysis, such as of a wrong direction, belong on page 1.
     pieces = sorted(rendered.pieces, key=lambda piece: piece.id != "warnings")
     rendered = structs.replace(rendered, pieces=pieces)
-    fragment = as_fragment(rendered, site.downloads.of(block.page, block).content)
     page = render(
         "html/report.html.jinja",
         title=title or f"ROC analysis of {file if assessed == 'the score' else assessed}",
         file=file,
         styles=Markup(asset("roc-docs.css")),
-        block=Markup(fragment.placed("roc-script", data_address)),
+        block=Markup(standalone_html(rendered, Download(site, block.page, [block]).content)),
     )
     if not is_word:
         return page.encode()

@@ -7,7 +7,6 @@ import click
 
 from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.pages.source import Source
 from roc_docs_plugin.problems import Place
 from roc_docs_plugin.render.text import as_text
@@ -17,7 +16,7 @@ from roc_engine.errors import InputError
 
 def lone_block(name: str, text: str, *, is_own_view: bool = False) -> tuple[Site, Block]:
     """A block that belongs to no page. It is its user's own, so it may read any file."""
-    site = Site(Library(Project.of_folder(Path.cwd(), confined=False)), is_own_view=is_own_view)
+    site = Site(Project.of_folder(Path.cwd(), confined=False), is_own_view=is_own_view)
     block = Block(name, Place(name, 0), text, site.project.options.limits)
     site.library.add(name, Source(name, [""])).ids |= {block.id: block} if block.id else {}
     return site, block

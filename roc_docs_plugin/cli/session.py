@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from roc_docs_plugin.config.project import load_project
-from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.site import Site
 
 
 @contextmanager
 def opened_site(config: Path) -> Iterator[Site]:
-    site = Site(Library(load_project(config)))
+    site = Site(load_project(config))
     try:
         yield site
     finally:
-        site.library.cache.prune(site.jobs())
+        site.prune_cache()

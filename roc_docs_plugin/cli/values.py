@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from roc_docs_plugin.cli.pages import page_named
+from roc_docs_plugin.compute.computed import NotStoredError
 from roc_docs_plugin.config.project import load_project
-from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Collected
 from roc_docs_plugin.render.views import formatting
 from roc_docs_plugin.render.views.typesetting import styled, with_hyphen
@@ -15,7 +15,7 @@ from roc_engine.results.record import Value
 
 
 def list_values(config: Path, page: str) -> None:
-    site = Site(Library(project := load_project(config)))
+    site = Site(project := load_project(config))
     path = page_named(project, page)
     blocks, problems = site.library.page(path).blocks, Collected()
     site.prepare(blocks, render=False)
@@ -40,7 +40,7 @@ def _as_known(values: dict[str, Value], name: str) -> str:
     """A private score has only the digits that the site prints."""
     try:
         return with_hyphen(formatting.quoted(values, name))
-    except formatting.NotStoredError:
+    except NotStoredError:
         parts = [values[part] for part in formatting.parts(values, name)]
         if any(part.is_unprinted for part in parts):
             return "(private until a page prints it)"

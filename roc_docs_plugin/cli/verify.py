@@ -1,6 +1,5 @@
 """`roc-docs verify`."""
 
-import os
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,8 +10,10 @@ from roc_docs_plugin.cli import FAILED_CHECK
 from roc_docs_plugin.cli.session import opened_site
 from roc_docs_plugin.compute.progress import progress
 from roc_docs_plugin.config.methods import method_named
+from roc_docs_plugin.export.downloads import Download
 from roc_docs_plugin.export.verifying import verify
 from roc_docs_plugin.problems import Collected
+from roc_engine.machine import core_count
 
 
 def verify_site(config: Path, languages: tuple[str, ...]) -> int:
@@ -22,14 +23,15 @@ def verify_site(config: Path, languages: tuple[str, ...]) -> int:
         problems.raise_any()
         stored = [block for block in blocks if site.plan(block).job.absent]
         blocks = [block for block in blocks if block not in stored and site.parts(block).kit]
-        downloads = [site.downloads.of(block.page, block) for block in blocks]
+        by_page = {page: Download(site, page) for page in {block.page for block in blocks}}
+        downloads = [by_page[block.page] for block in blocks]
         work = [
             (site.plan(block).job, download.content, download.folders[block], languages)
             for block, download in zip(blocks, downloads, strict=True)
         ]
     tally: Counter[str] = Counter()
     lines = []
-    threads = site.project.options.concurrency or os.cpu_count()
+    threads = site.project.options.concurrency or core_count()
     with ThreadPoolExecutor(threads) as pool, progress("verify", len(work)) as bar:
         for runs, block in zip(pool.map(lambda args: verify(*args), work), blocks, strict=True):
             bar.update()

@@ -6,7 +6,7 @@ name is its job's key, and for what is made from that job's result, a dot and a 
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -39,23 +39,27 @@ class Cache:
                 # Whoever reads it half written finds the seal broken.
                 (self._folder / name).write_bytes(_seal(name, content) + content)
 
-    def drop(self, name: str) -> None:
-        """Let the entry go when the cache is pruned, unless it is put again."""
-        self._used.discard(name)
+    def drop(self, jobs: Collection[str]) -> None:
+        """Delete all that belongs to these jobs."""
+        self._delete(lambda name, job: job in jobs)
 
     def prune(self, jobs: Collection[str]) -> None:
         """Keep only what belongs to these jobs. Anything else may hold rows that are now private.
 
         Of a job that was rendered in this run, the older renderings go too.
         """
+        rendered = {name.partition(".")[0] for name in self._used if "." in name}
+        self._delete(
+            lambda name, job: name not in self._used and (job not in jobs or job in rendered)
+        )
+
+    def _delete(self, is_unwanted: Callable[[str, str], bool]) -> None:
         if self._folder is None:
             return
-        rendered = {name.partition(".")[0] for name in self._used if "." in name}
         with suppress(OSError), os.scandir(self._folder) as entries:
             for entry in entries:
-                job = entry.name.partition(".")[0]
-                is_kept = entry.name in self._used or (job in jobs and job not in rendered)
-                if _ENTRY.fullmatch(entry.name) and not is_kept and entry.is_file():
+                name = entry.name
+                if is_unwanted(name, name.partition(".")[0]) and _ENTRY.fullmatch(name):
                     Path(entry.path).unlink(missing_ok=True)
 
 

@@ -7,9 +7,18 @@ from typing import Any
 from msgspec import Struct
 
 from roc_docs_plugin.compute.job import Footprint
+from roc_docs_plugin.config.changes import MethodChange, changes_of
 from roc_docs_plugin.config.methods import keys_of
+from roc_engine.errors import InputError
 from roc_engine.keys.checking import check
 from roc_engine.results.record import Record
+
+
+class NotStoredError(InputError):
+    """These digits of a private value did not pass the gate, so only its data could give them."""
+
+    def __init__(self) -> None:
+        super().__init__("it prints a value, or digits of one, that no page printed before.")
 
 
 class Copy(Struct, frozen=True):
@@ -29,7 +38,14 @@ class Computed(Struct, frozen=True, dict=True):
     software: dict[str, str] = {}  # the versions of Python and of the libraries that computed
     footprints: dict[str, Footprint] = {}  # by the curve's name
     copy: Copy | None = None  # None if the method reads no table
+    code: dict[str, str] = {}  # the version of each package that computed
+    revision: int = 0  # how many changes its method had had by then
     quoted: dict[str, list[str]] = {}  # the quotes for which the gate let scores out
+
+    @property
+    def later_changes(self) -> list[MethodChange]:
+        """List the changes to its method's numbers since a stored result was computed."""
+        return changes_of(self.record.method)[self.revision :] if self.code else []
 
     @cached_property
     def arguments(self) -> dict[str, Any]:

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from roc_docs_plugin.compute.computed import Computed, Copy
 from roc_docs_plugin.compute.job import Basis, File, Footprint, Job, private_data, with_data
 from roc_docs_plugin.compute.provenance import carrying_of, study_keys
-from roc_docs_plugin.config.fingerprints import library_versions
+from roc_docs_plugin.config.changes import changes_of
+from roc_docs_plugin.config.fingerprints import library_versions, package_versions
 from roc_docs_plugin.config.methods import method_named
-from roc_docs_plugin.privacy.gate import gated
 from roc_engine import footprints
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import check
@@ -32,6 +32,7 @@ LONGEST_CALL = 3000
 
 
 def compute(job: Job) -> Computed:
+    """Return a job's whole result, which has yet to pass the privacy gate."""
     carrying = carrying_of(job.method)
     receive = carrying.receive if carrying and job.taken else None
     arguments = receive(job) if receive else job.arguments
@@ -48,7 +49,8 @@ def compute(job: Job) -> Computed:
     reads_files = bool(job.files or (copy and copy.arguments))
     software = {"python": ".".join(map(str, sys.version_info[:2]))}
     software |= library_versions(job.method, reads_files=reads_files)
-    return gated(Computed(record, call, software, known, copy), job)
+    code, revision = package_versions(job.method), len(changes_of(job.method))
+    return Computed(record, call, software, known, copy, code, revision)
 
 
 def _copy(job: Job, result: Result, is_long: bool) -> Copy | None:

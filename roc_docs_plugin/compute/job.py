@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field, structs, to_builtins
 
 from roc_docs_plugin.config.fingerprints import fingerprint
-from roc_docs_plugin.config.presentation import Labels, OutputKeys, TableLook
+from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_engine.errors import KeyPath
 
@@ -62,24 +62,31 @@ class Printing(Struct, frozen=True):
     gives_cutoffs: bool = False
     # The words in the headings that `columns` picks by. A block without that key gives none.
     labels: Labels = field(default_factory=Labels)
-    curves: dict[str, str] = {}
+    figure: FigureKeys = field(default_factory=FigureKeys)
 
 
 class Job(Struct, frozen=True, dict=True):
     method: str
     arguments: dict[str, Any]  # the engine function's
     files: dict[str, File] = {}  # by their path as the block typed it
-    extras: list[str] = []  # the series and tables that are shown
+    # For each output that is shown: the series, tables and `settled` keys that it needs.
+    needs: dict[str, list[str]] = {}
     limits: dict[str, int] = {}
     taken: list[Taken] = []
     printing: Printing | None = None  # None if there is nothing for the gate to keep back
     is_for_site: bool = True  # False for the author's own view, which needs no scripts
+    settled: list[str] = []  # the arguments that the block did not give, but its outputs need
     stored: str | None = None  # the checksum of the result that stands in for absent files
 
     @property
     def sources(self) -> list[dict[str, Any]]:
         """The block's own keys, and each of its samples'."""
         return [self.arguments, *self.arguments.get("samples", {}).values()]
+
+    @property
+    def extras(self) -> list[str]:
+        """List what the outputs need, together."""
+        return sorted({need for needs in self.needs.values() for need in needs})
 
     @property
     def absent(self) -> list[str]:

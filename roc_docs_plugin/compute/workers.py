@@ -1,30 +1,30 @@
 """Share tasks between processes, once that is worth their start-up."""
 
 import multiprocessing
-import os
 import signal
+import sys
+import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from pathlib import Path
-from threading import Thread
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, as_completed
+from typing import TypeVar
 
-from roc_docs_plugin import process
-from roc_docs_plugin.compute.performing import Done, Task, perform
-from roc_engine.errors import Fault
+import loky
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 FORK_SECONDS, START_UP_SECONDS = 0.05, 0.5
 SMALL_TASK_SECONDS = 0.004
 # Handing over a small task costs a good part of doing it, so many are handed over in batches.
 MOST_IN_BATCH, BATCHES_PER_PROCESS = 5, 10
+IDLE_SECONDS = 10  # after which a worker ends, even if its build was killed
 
-_DIED = Fault("the process that computed this block died, perhaps for lack of memory.")
 
-
-def perform_all(tasks: Sequence[Task], most: int) -> Iterator[tuple[int, Done]]:
-    """Each task's number and outcome."""
-    waiting, durations = deque(range(len(tasks))), list[float]()
+def do_all(work: Callable[[T], R], tasks: Sequence[T], most: int) -> Iterator[tuple[T, R | None]]:
+    """Yield each task as it ends, with its outcome, or with None if its process died."""
+    waiting, durations = deque(tasks), list[float]()
     while waiting:
         # The first task also pays for the imports, so unless it is slow it says little.
         telling = durations[1:] or [each for each in durations if each > 2]
@@ -32,60 +32,47 @@ def perform_all(tasks: Sequence[Task], most: int) -> Iterator[tuple[int, Done]]:
         start_up = FORK_SECONDS if _can_fork() else START_UP_SECONDS
         processes = min(most, len(waiting), int(typical * len(waiting) / start_up))
         if processes > 1:
-            yield from _in_workers({number: tasks[number] for number in waiting}, processes)
+            yield from _in_workers(work, list(waiting), processes)
             return
-        number, start = waiting.popleft(), time.perf_counter()
-        done = perform(tasks[number])
+        task, start = waiting.popleft(), time.perf_counter()
+        outcome = work(task)
         durations.append(time.perf_counter() - start)
-        yield number, done
+        yield task, outcome
 
 
-def _in_workers(tasks: dict[int, Task], processes: int) -> Iterator[tuple[int, Done]]:
-    batch = min(max(len(tasks) // (BATCHES_PER_PROCESS * processes), 1), MOST_IN_BATCH)
-    while tasks:
-        pool = _pool(processes)
-        try:
-            outcomes = pool.map(perform, list(tasks.values()), chunksize=batch)
-            for number, done in zip(list(tasks), outcomes, strict=True):
-                del tasks[number]
-                yield number, done
-        except BrokenExecutor:
-            # A death ends every task. With one worker, the first that is left is its cause.
-            if processes == 1:
-                del tasks[number := next(iter(tasks))]
-                yield number, Done(faults=[_DIED])
-            processes = batch = 1
-        finally:
-            pool.shutdown(wait=False)
+def _in_workers(
+    work: Callable[[T], R], tasks: list[T], processes: int
+) -> Iterator[tuple[T, R | None]]:
+    size = min(max(len(tasks) // (BATCHES_PER_PROCESS * processes), 1), MOST_IN_BATCH)
+    # Unlike the standard library's, loky's workers need no guard in the program that called us.
+    context = multiprocessing.get_context("fork") if _can_fork() else None
+    pool = loky.ProcessPoolExecutor(
+        processes, context=context, timeout=IDLE_SECONDS, initializer=_end_on_interrupt
+    )
+    lost: list[T] = []
+    try:
+        batches = (tasks[at : at + size] for at in range(0, len(tasks), size))
+        futures = {pool.submit(_each, work, batch): batch for batch in batches}
+        for future in as_completed(futures):
+            try:
+                yield from zip(futures[future], future.result(), strict=True)
+            except BrokenExecutor:
+                lost += futures[future]
+    finally:
+        pool.shutdown(wait=False, kill_workers=True)
+    # A death ends every task that is left. Alone, a task shows whether it was the cause.
+    for task in lost:
+        yield from _in_workers(work, [task], 1) if len(tasks) > 1 else [(task, None)]
+
+
+def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:
+    return list(map(work, batch))
 
 
 def _can_fork() -> bool:
-    """That is safe only on Linux, and not beside a server's or a library's threads."""
-    return len(list(Path("/proc/self/task").glob("*"))) == 1
+    """Tell whether forking is safe: only on Linux, and not beside a server's threads."""
+    return sys.platform == "linux" and threading.enumerate() == [threading.main_thread()]
 
 
-def _pool(processes: int) -> Executor:
-    if _can_fork():
-        return ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start_forked)
-    # Unlike the standard library's, its workers need no guard in the program that called us.
-    import loky
-
-    pool: Executor = loky.ProcessPoolExecutor(processes, initializer=_start)
-    return pool
-
-
-def _start() -> None:
-    process.tune()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or else it would go on to the next task
-
-
-def _start_forked() -> None:
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    _start()
-    # It holds both ends of its queue, so it would wait for ever on a build that was killed.
-    Thread(target=end_with_parent, daemon=True).start()
+def _end_on_interrupt() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or else a worker would go on to the next task

@@ -4,7 +4,8 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from msgspec import Struct, field, yaml
+import yaml
+from msgspec import Struct, convert, field
 
 from roc_docs_plugin.config.methods import method_file, method_named
 
@@ -50,4 +51,5 @@ def matches_any(name: str, patterns: list[str]) -> bool:
 def changes_of(method: str) -> list[MethodChange]:
     """List a method's changes, oldest first. Their number is the method's revision."""
     address = method_named(method).changes
-    return yaml.decode(method_file(address), type=list[MethodChange]) if address else []
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return convert(yaml.load(method_file(address), loader), list[MethodChange]) if address else []

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import roc_engine
 from roc_docs_plugin.config.methods import distribution_of, method_named
+from roc_engine.machine import unix_line_ends
 
 # What the engine needs for any analysis, and to read files; then what draws and lays out.
 ENGINE_LIBRARIES = ("msgspec", "numpy", "scipy")
@@ -50,7 +51,7 @@ def _portable(path: str) -> bytes:
     """A file's content, with line ends that do not depend on the checkout."""
     with FileIO(path) as file:
         content = file.readall()
-    return content if b"\r" not in content or b"\0" in content else content.replace(b"\r\n", b"\n")
+    return content if b"\0" in content else unix_line_ends(content)
 
 
 def source_of(package: str) -> dict[str, bytes]:
@@ -81,13 +82,20 @@ version_of = cache(metadata.version)
 
 
 @cache
-def code_versions(method: str) -> dict[str, str]:
-    """The code that computes a method: the engine and, if it is another package's, that one."""
-    versions = {"engine": roc_engine.__version__, "engine source": source_fingerprint(ENGINE)}
-    if (package := method_named(method).package) != ENGINE:
-        owner = distribution_of(method)
-        versions |= {owner.name: owner.version, f"{owner.name} source": source_fingerprint(package)}
+def package_versions(method: str) -> dict[str, str]:
+    """Name the release of the engine and, for another package's method, of that package."""
+    versions = {"engine": roc_engine.__version__}
+    if method_named(method).package != ENGINE:
+        versions[distribution_of(method).name] = distribution_of(method).version
     return versions
+
+
+@cache
+def code_versions(method: str) -> dict[str, str]:
+    """Give `package_versions`, with a fingerprint of each package's source."""
+    versions = package_versions(method)
+    packages = zip(versions, (ENGINE, method_named(method).package), strict=False)
+    return versions | {f"{name} source": source_fingerprint(own) for name, own in packages}
 
 
 @cache

@@ -1,11 +1,11 @@
 """The plugin's options in mkdocs.yml."""
 
 import re
-from fnmatch import fnmatchcase
 from typing import Annotated
 
 from msgspec import Meta, field
 
+from roc_docs_plugin.config.changes import matches_any
 from roc_docs_plugin.config.style import Preset, StyleKeys
 from roc_engine.errors import InputError
 from roc_engine.keys.declaring import DEFAULT_SEED, Keys, Seed, Size, about
@@ -40,8 +40,7 @@ class IntendedChange(Keys, frozen=True, kw_only=True):
     reason: Annotated[str, about("Why, for readers of the validation page and the R scripts.")]
 
     def covers(self, method: str, name: str) -> bool:
-        patterns = (form for pattern in self.values for form in (pattern, f"*.{pattern}"))
-        return method == self.method and any(fnmatchcase(name, form) for form in patterns)
+        return method == self.method and matches_any(name, self.values)
 
 
 class Options(Keys, frozen=True, kw_only=True):

@@ -3,15 +3,15 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, source_of
 from roc_docs_plugin.config.templates import render
-from roc_docs_plugin.export.kit import Kit
-from roc_docs_plugin.export.source import literal
+from roc_docs_plugin.render.kit import Kit
+from roc_docs_plugin.render.literals import literal
 from roc_engine.results.record import Scalar
 
 _DATASETS = f"{ENGINE}/tables/bundled/"
@@ -28,30 +28,8 @@ class Derivation(NamedTuple):
     value: Scalar
 
 
-class Common(NamedTuple):
-    """The files that a zip starts with. Most pages have the same."""
-
-    packages: tuple[str, ...]
-    unused: tuple[str, ...]  # the folders that are left out
-    has_r: bool
-
-    @classmethod
-    def of(cls, kits: Collection[Kit]) -> "Common":
-        packages = tuple(sorted({package for kit in kits for package in kit.packages}))
-        # What another package imports is its own affair, so it gets the whole engine.
-        unused = _unused_methods(kits) if packages == (ENGINE,) else ()
-        return cls(packages, unused, any(kit.r for kit in kits))
-
-
-def zip_start(common: Common) -> bytes:
-    """A zip's bytes up to its page's own files."""
-    whole = _common_zip(common)
-    # A zip without a comment ends with the offset of its directory, and then two zero bytes.
-    return whole[: int.from_bytes(whole[-6:-2], "little")]
-
-
-def zip_end(common: Common, kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
-    """The rest, the same from build to build. `kits` are by the name of their folder."""
+def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
+    """Make a zip that is the same from build to build. `kits` are by their folder's name."""
     software = {name: pin for kit in kits.values() for name, pin in kit.software.items()}
     in_r = [folder for folder, kit in kits.items() if kit.r]
     scripts = {"README.txt": "python/README.txt", "reproduce.py": "python/page.py"}
@@ -66,7 +44,10 @@ def zip_end(common: Common, kits: Mapping[str, Kit], derivations: Sequence[Deriv
         files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
         for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
             files[path] = source_of(ENGINE)[path]
-    return zip_with(_common_zip(common), files)[len(zip_start(common)) :]
+    packages = tuple(sorted({package for kit in kits.values() for package in kit.packages}))
+    # What another package imports is its own affair, so it gets the whole engine.
+    unused = _unused_methods(kits.values()) if packages == (ENGINE,) else ()
+    return zip_with(_source_zip(packages, unused, bool(in_r)), files)
 
 
 def _unused_methods(kits: Iterable[Kit]) -> tuple[str, ...]:
@@ -88,17 +69,17 @@ def _imports_between_methods() -> dict[str, set[str]]:
 
 
 @cache
-def _common_zip(common: Common) -> bytes:
-    """A data set goes only where it is used, among the page's own files."""
+def _source_zip(packages: tuple[str, ...], unused: tuple[str, ...], has_r: bool) -> bytes:
+    """Zip the source that most pages share. A data set goes only where it is used."""
     files = {
         name: content
-        for package in common.packages
+        for package in packages
         for name, content in source_of(package).items()
         if not name.endswith(".pyi")
-        and not name.startswith(common.unused)
+        and not name.startswith(unused)
         and not (name.startswith(_DATASETS) and ".csv" in name)
     }
-    if common.has_r:
+    if has_r:
         files["checks.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/checks.R"]
     return zip_with(b"", files)
 

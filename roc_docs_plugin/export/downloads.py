@@ -1,50 +1,32 @@
 """What goes into a page's download: its blocks, those that it quotes, and its derived values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Protocol
 
-from roc_docs_plugin.compute.runner import Runner
 from roc_docs_plugin.config.fingerprints import PLUGIN, fingerprint, source_fingerprint
-from roc_docs_plugin.config.references import REF, Reference
+from roc_docs_plugin.config.references import REF
 from roc_docs_plugin.config.templates import r_literal
-from roc_docs_plugin.export.archive import Common, Derivation, zip_end, zip_start
-from roc_docs_plugin.export.kit import Kit
-from roc_docs_plugin.export.source import literal
+from roc_docs_plugin.export.archive import Derivation, page_zip
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.borrowing import Loans
-from roc_docs_plugin.pages.claims.claims import Claims
 from roc_docs_plugin.pages.claims.translation import as_source
-from roc_docs_plugin.pages.library import Library
-from roc_docs_plugin.problems import Place, ProblemError
-from roc_docs_plugin.render.rendered import Rendered
+from roc_docs_plugin.problems import ProblemError
+from roc_docs_plugin.render.kit import Kit
+from roc_docs_plugin.render.literals import literal
+from roc_docs_plugin.render.rendered import PAGE_DOWNLOAD
+from roc_docs_plugin.site import Site
 from roc_engine.keys.names import identifier
-from roc_engine.results.record import Value
-
-
-class Results(Protocol):
-    """What a download needs of the site."""
-
-    library: Library
-    runner: Runner
-    claims: Claims
-    loans: Loans
-
-    def parts(self, block: Block) -> Rendered: ...
-    def values(self, block: Block) -> dict[str, Value]: ...
-    def operands(self, block: Block, name: str) -> list[tuple[Block, str]]: ...
-    def resolve(self, block: Block, name: str) -> tuple[Block, str]: ...
-    def target(self, page: str, text: str, place: Place) -> tuple[Block, Reference]: ...
 
 
 class Download:
-    def __init__(self, site: Results, page: str, blocks: list[Block]) -> None:
-        self._site, self._page, self.blocks = site, page, blocks
+    """One page's zip. `shown` may have blocks that the page's file lacks, such as a macro's."""
+
+    def __init__(self, site: Site, page: str, shown: Iterable[Block] = ()) -> None:
+        self._site, self._page = site, page
         self.folders: dict[Block, str] = {}
         self._kits: dict[str, Kit] = {}
         self._derivations: dict[tuple[Block, str], Derivation] = {}
-        for block in blocks:
+        for block in dict.fromkeys(self._blocks(shown)):
             # A block that fails stops the build, and under a server must not take the others along.
             with suppress(ProblemError):
                 if site.parts(block).kit is None:
@@ -54,22 +36,25 @@ class Download:
                 for name in block.page_keys.derive:
                     self._derive(block, name)
         kits = [(folder, kit.digest) for folder, kit in self._kits.items()]
-        self.key = fingerprint(kits, list(self._derivations.values()))
+        self._key = fingerprint(kits, list(self._derivations.values()), source_fingerprint(PLUGIN))
+        self.name = f"{self._key[:16]}-{PAGE_DOWNLOAD}"
 
     @cached_property
-    def stretches(self) -> dict[str, bytes]:
-        """The zip's bytes by their keys in the cache, where pages share the first stretch."""
-        common, derivations = Common.of(self._kits.values()), list(self._derivations.values())
-        shared = fingerprint(common, *map(source_fingerprint, (PLUGIN, *common.packages)))
-        kept = self._site.runner.kept
-        return {
-            shared: kept(shared, lambda: zip_start(common)),
-            self.key: kept(self.key, lambda: zip_end(common, self._kits, derivations)),
-        }
-
-    @property
     def content(self) -> bytes:
-        return b"".join(self.stretches.values())
+        derivations = list(self._derivations.values())
+        return self._site.runner.kept(self._key, lambda: page_zip(self._kits, derivations))
+
+    def _blocks(self, shown: Iterable[Block]) -> Iterator[Block]:
+        """Yield the page's own blocks, and then those that it quotes or takes figures from."""
+        site, page = self._site, self._site.library.page(self._page)
+        yield from (*page.met_blocks, *shown)
+        for quote in page.quotes + page.other_quotes:
+            with suppress(ProblemError):
+                block, reference = site.target(page.path, quote.reference, quote.place)
+                yield from [] if reference.name.startswith(REF) else [block]
+        for block in page.met_blocks:
+            with suppress(ProblemError):
+                yield from (loan.block for loan in site.loans.taken_by(block))
 
     def _add(self, block: Block) -> str:
         if block not in self.folders:
@@ -87,7 +72,7 @@ class Download:
         return self.folders[block]
 
     def _derive(self, block: Block, name: str) -> None:
-        """After all that it is made from."""
+        """Add a derived value, after all that it is made from."""
         site = self._site
         if name not in block.page_keys.derive or (block, name) in self._derivations:
             return
@@ -106,27 +91,3 @@ class Download:
         self._derivations[block, name] = Derivation(
             self.folders[block], name, formula, source(literal), source(r_literal), value
         )
-
-
-class Downloads:
-    def __init__(self, site: Results) -> None:
-        self._site = site
-        self._made: dict[str, Download] = {}
-        self._further: dict[str, list[Block]] = {}
-
-    def of(self, path: str, *needed: Block) -> Download:
-        """A page's download. `needed` may be blocks that no file has, such as a macro's."""
-        made = self._made.get(path)
-        if made is None or not all(block in made.blocks for block in needed):
-            site, page = self._site, self._site.library.page(path)
-            self._further.setdefault(path, []).extend(needed)
-            blocks = [*page.met_blocks, *self._further[path]]
-            for quote in page.quotes + page.other_quotes:
-                with suppress(ProblemError):
-                    block, reference = site.target(path, quote.reference, quote.place)
-                    blocks += [] if reference.name.startswith(REF) else [block]
-            for block in page.met_blocks:
-                with suppress(ProblemError):
-                    blocks += [loan.block for loan in site.loans.taken_by(block)]
-            self._made[path] = Download(site, path, list(dict.fromkeys(blocks)))
-        return self._made[path]

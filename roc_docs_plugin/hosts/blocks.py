@@ -1,25 +1,28 @@
-"""A block on its page: with its author's words, and linked to the page's download."""
+"""A page's blocks as Markdown takes them: with their numbers, their authors' words and the zip."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from markdown.util import AtomicString
 
-from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.answers.blocks import Content, Wording, download, shown
-from roc_docs_plugin.answers.inline import InlineValue
+from roc_docs_plugin.calculator.page import with_calculator
+from roc_docs_plugin.config.references import REF
+from roc_docs_plugin.export.downloads import Download
 from roc_docs_plugin.hosts.host import Host
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.render.rendered import (
     PAGE_DOWNLOAD,
-    PAGE_DOWNLOAD_ATTRIBUTES,
-    Fragment,
-    Served,
-    Unplaced,
+    Piece,
+    Rendered,
+    Words,
+    download_link,
+    with_words,
 )
+from roc_docs_plugin.site import Site
+from roc_docs_plugin.site.values import Quoted
 
 FOOT = "roc-download"
 FOOT_ATTRIBUTES = {"class": "roc-foot", "id": FOOT, "data-search-exclude": ""}
@@ -27,68 +30,110 @@ FOOT_ATTRIBUTES = {"class": "roc-foot", "id": FOOT, "data-search-exclude": ""}
 
 class PageBlocks:
     def __init__(
-        self, answers: Answers, page: Page, blocks: list[Block], host: Host, *, with_ids: bool
+        self, site: Site, page: str, blocks: list[Block], host: Host, *, with_ids: bool
     ) -> None:
-        self._answers, self._page, self._blocks = answers, page, blocks
+        self._site, self._page, self._blocks = site, page, blocks
         self._host, self._with_ids = host, with_ids
-        self._known: dict[Block, Content] = {}
-        self._words: dict[tuple[Block, int], Element] = {}  # by their place in its content
+        self._content: dict[Block, list[str | Element]] = {}
+        self._authors_words: set[Element] = set()
 
-    def _shown(self, block: Block) -> Content:
-        if block not in self._known:
-            # Where a download is written into the page, it is written once.
-            link = f"#{FOOT}" if self._with_ids and not self._host.serves_files else None
-            self._known[block] = shown(self._answers, self._page, block, self._with_ids, link)
-        return self._known[block]
+    def content(self, block: Block) -> list[str | Element]:
+        """Return a block's stretches of HTML, with its titles and captions between them.
+
+        Those are elements, so that Markdown converts them and the builder's search finds them.
+        """
+        if block not in self._content:
+            self._content[block] = list(self._laid_out(block)) if self._shows(block) else []
+        return self._content[block]
 
     def words_for_markdown(self, block: Block, tokenized: Callable[[str], str]) -> list[Element]:
-        """The block's titles and captions, as elements whose text Markdown has yet to convert."""
-        elements = []
-        for at, words in enumerate(self._shown(block).parts):
-            if isinstance(words, Wording) and words.is_authors:
-                self._words[block, at] = element = Element("span", {"class": "roc-words-own"})
-                element.text = _without_html(tokenized(" ".join(words.text.split())))
-                elements.append(element)
-        return elements
+        """Return the author's titles and captions, ready for Markdown to convert."""
+        elements = [each for each in self.content(block) if isinstance(each, Element)]
+        own = [element for element in elements if element in self._authors_words]
+        for element in own:
+            element.set("class", "roc-words-own")
+            element.text = _without_html(tokenized(" ".join((element.text or "").split())))
+        return own
 
-    def content(self, block: Block) -> Iterator[str | Element]:
-        """Stretches of HTML, or of placeholders for it, with the author's words between them."""
-        for at, part in enumerate((own := self._shown(block)).parts):
-            if isinstance(part, Unplaced):
-                yield self._host.embed(Fragment(part, own.files | self._download))
-            elif (block, at) in self._words:
-                yield self._words[block, at]
+    def _shows(self, block: Block) -> bool:
+        return bool(self._site.plan(block).show)
+
+    def _laid_out(self, block: Block) -> Iterator[str | Element]:
+        numbers, rendered = self._site.numbering.of(block), self._rendered(block)
+        # Where a download is written into the page, it is written once.
+        is_at_foot = self._with_ids and not self._host.serves_files
+        link = f'href="#{FOOT}"' if is_at_foot else download_link(next(iter(self._zip), ""))
+        stretches = (
+            stretch
+            for piece in rendered.pieces
+            for stretch in with_words(piece, self._words(block, piece, numbers), link)
+        )
+        for is_html, run in groupby(stretches, lambda stretch: isinstance(stretch, str)):
+            if is_html:
+                yield self._host.embed("".join(map(str, run)), rendered.files | self._zip)
             else:
-                plain = Element("span")
-                plain.text = AtomicString(part.text)
-                yield plain
+                yield from run
+
+    def _rendered(self, block: Block) -> Rendered:
+        site = self._site
+        if "calculator" not in site.plan(block).show:
+            return site.parts(block)
+        runtime = site.project.options.runtime
+        return with_calculator(site.parts(block), site.computed(block), site.look(block), runtime)
+
+    def _words(self, block: Block, piece: Piece, numbers: dict[str, str]) -> Words[Element]:
+        keys, number = block.reworded.page_keys, numbers.get(piece.id, "")
+        own = keys.outputs.get(piece.id)
+        own_title = own.title if own else None
+        own_caption = (own and own.caption) or (keys.figure.caption if piece.is_main else None)
+        title = _span(_closed(own_title or piece.title, piece)) if own_title or number else None
+        caption = None if own_caption is None else _span(own_caption)
+        written = (title if own_title else None, caption)
+        self._authors_words.update(each for each in written if each is not None)
+        anchor = block.anchor_of(piece.id) if number and self._with_ids else ""
+        return Words(anchor, number, title, caption)
 
     @cached_property
-    def _download(self) -> dict[str, Served]:
-        served = download(self._answers, self._page, self._blocks)
-        return {PAGE_DOWNLOAD: served} if served else {}
+    def _zip(self) -> dict[str, bytes]:
+        download = Download(self._site, self._page, self._blocks)
+        return {download.name: download.content} if download.folders else {}
 
-    def address(self, printed: InlineValue) -> str:
-        """Where a value leads: to its block, or if that shows nothing, to the page's download."""
-        if printed.is_value and not printed.is_shown:
+    def address(self, quoted: Quoted) -> str:
+        """Say where a value leads: to its block or figure, or else to the page's download."""
+        block = quoted.block
+        if quoted.values and not self._shows(block):
             return f"#{FOOT}" if self._with_ids else ""
-        return printed.link
+        part = "" if quoted.values else quoted.reference.name.removeprefix(REF)
+        if block.page == self._page:
+            return f"#{block.anchor_of(part) if part else block.anchor}"
+        return block.address_from(self._page, part) if self._page else ""
 
-    def foot(self, quoted: Iterable[InlineValue]) -> str:
-        """The page's download, for numbers that have no block on the page to offer it."""
+    def foot(self, quoted: Iterable[Block]) -> str:
+        """Offer the page's download, if a quoted block is not on the page to offer it."""
         are_offered = self._host.serves_files and all(
-            each.is_here and each.is_shown for each in quoted
+            block.page == self._page and self._shows(block) for block in quoted
         )
-        if are_offered or not self._with_ids or not (files := self._download):
+        if are_offered or not self._with_ids or not self._zip:
             return ""
-        link = (
-            f'<a class="roc-page-download" {PAGE_DOWNLOAD_ATTRIBUTES}>download {PAGE_DOWNLOAD}</a>'
-        )
+        attributes = download_link(next(iter(self._zip)))
+        link = f'<a class="roc-page-download" {attributes}>download {PAGE_DOWNLOAD}</a>'
         html = f"To check the numbers on this page, {link} and follow its README."
-        return self._host.embed(Fragment(Unplaced.of(html), files))
+        return self._host.embed(html, self._zip)
+
+
+def _span(text: str) -> Element:
+    element = Element("span")
+    element.text = AtomicString(text)
+    return element
+
+
+def _closed(title: str, piece: Piece) -> str:
+    """End a title with a full stop if a caption runs on from it, as a figure's does."""
+    is_open = piece.kind != "table" and re.search(r"[^.?!:]$", title.strip())
+    return f"{title.strip()}." if is_open else title
 
 
 def _without_html(markdown: str) -> str:
-    """A label such as "<40" or "<LOD" must stay text. Markdown itself escapes a code span."""
+    """Keep a label such as "<40" or "<LOD" as text. Markdown itself escapes a code span."""
     code_or_tag = r"(?<![\\`])(`+)(?!`).+?(?<!`)\1(?!`)|<(?!https?:)"
     return re.sub(code_or_tag, lambda found: found[0] if found[1] else "&lt;", markdown)

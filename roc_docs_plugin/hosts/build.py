@@ -7,21 +7,21 @@ from pathlib import Path
 
 from mkdocs.utils import clean_directory
 
-from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.checks.leaks import PrivateFiles, leaks
 from roc_docs_plugin.checks.leftovers import leftovers, may_have_leftovers, reference_in_address
 from roc_docs_plugin.checks.lock.verdict import Verdict, blocks_past_the_lock, lock_verdict
 from roc_docs_plugin.config.fingerprints import note_source
 from roc_docs_plugin.config.project import Project, files_under
-from roc_docs_plugin.privacy.leaks import PrivateFiles, leaks
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
+from roc_docs_plugin.site import Site
 
 
 class Build:
     def __init__(self, project: Project, output: Path, *, is_serving: bool) -> None:
         note_source()
         self.project, self.output, self.is_serving = project, output, is_serving
-        self.answers = Answers(project)
-        self.library = self.answers.library
+        self.site = Site(project)
+        self.library = self.site.library
         self.verdict = Verdict()
         self._general = Collected()  # problems that concern every page
         self._by_page: dict[str, Collected] = defaultdict(Collected)
@@ -52,9 +52,9 @@ class Build:
         pages = self.library.all(found)
         of_pages = {problem for page in pages for problem in page.problems}
         self._general += [problem for problem in found if problem not in of_pages]
-        self._general += leaks(self.library, self.answers.private_files())
+        self._general += leaks(self.library, self.site.private_files())
         with self._general:
-            self.verdict = lock_verdict(self.answers)
+            self.verdict = lock_verdict(self.site)
 
     def note_conversion(self, path: str, url: str) -> None:
         self._converted.add(path)
@@ -83,7 +83,7 @@ class Build:
                 self._general.append(Problem(first.place, message))
 
     def _private_files(self) -> PrivateFiles:
-        return PrivateFiles(self.library, self.answers.private_files())
+        return PrivateFiles(self.library, self.site.private_files())
 
     def check_output(self, complete: Callable[[str, bytes], bytes] = lambda _, html: html) -> None:
         """The last check, on what was really written. `complete` may first mend each page."""
@@ -121,7 +121,7 @@ class Build:
         self.remove_copies()  # that spares hidden files
 
     def finish(self) -> None:
-        self.answers.finish(has_problems=bool(self.problems))
+        self.site.prune_cache()
 
     def with_notice(self, page: str, html: str) -> str:
         """A page for the preview, headed by whatever is wrong that it does not show in place."""

@@ -58,7 +58,7 @@ class _Capture(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         if page.file.src_uri == self._path and self.built is None:
             site_path = urlsplit(config.site_url or "/").path
             self.built = BuiltPage(
-                self._plugin._build.answers.site,
+                self._plugin._build.site,
                 self._plugin.on_post_page(page.content or "", page=page, config=config),
                 str(page.title or ""),
                 str(config.theme.get("language") or config.theme.locale.language),

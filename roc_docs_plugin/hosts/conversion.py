@@ -12,18 +12,17 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 from markdown.util import AtomicString
 
-from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.answers.blocks import check
-from roc_docs_plugin.answers.inline import InlineValue, printed
 from roc_docs_plugin.config.references import equals_before
 from roc_docs_plugin.hosts.blocks import FOOT_ATTRIBUTES, PageBlocks
 from roc_docs_plugin.hosts.host import Host
-from roc_docs_plugin.hosts.inline import Inline, mermaid_text
+from roc_docs_plugin.hosts.inline import Inline, about_value, mermaid_text
 from roc_docs_plugin.hosts.sections import section_lines
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.page import Quote
 from roc_docs_plugin.pages.scanner import Span, scan
 from roc_docs_plugin.problems import Place, Problem, ProblemError
+from roc_docs_plugin.site import Site
+from roc_docs_plugin.site.values import Quoted
 
 T = TypeVar("T")
 
@@ -34,18 +33,21 @@ _MEANT_AS_VALUE = re.compile(r"roc:([^#\s]+#)?[\w-]+\.\w", re.I)
 
 
 class Conversion:
-    def __init__(self, answers: Answers, path: str, host: Host, *, with_ids: bool) -> None:
-        self._answers, self._host, self._with_ids = answers, host, with_ids
-        self._page = answers.library.page(path)
+    def __init__(self, site: Site, path: str, host: Host, *, with_ids: bool) -> None:
+        self._site, self._host, self._with_ids = site, host, with_ids
+        self._page = site.library.page(path)
         self._tokens: list[Block | Inline | Place] = []
         self._shown: set[Problem] = set()
+        self._known: dict[str, Quoted] = {}
 
     def tokenized(self, lines: list[str]) -> list[str]:
         """The lines with a token for each block and inline value, and with generated sections."""
         found, page = self._page.scan(lines), self._page
         blocks = page.blocks_in(found)
-        self._answers.meet(page, blocks)
-        self._blocks = PageBlocks(self._answers, page, blocks, self._host, with_ids=self._with_ids)
+        self._site.prepare(blocks, render=True)
+        self._blocks = PageBlocks(
+            self._site, page.path, blocks, self._host, with_ids=self._with_ids
+        )
         self._literals, self._place_of = found.literals, page.place_of
         page.literals |= found.literals
         self._host.report(page.bare_references_in(found))
@@ -65,7 +67,7 @@ class Conversion:
             changed[fence.start] = [token] if fence.prefix else ["", token, ""]
         for number, name in found.sections.items():
             place = Place(page.sources[0].name, number + 1)
-            made = self._attempt(partial(section_lines, name, self._answers, page.path, place))
+            made = self._attempt(partial(section_lines, name, self._site, page.path, place))
             changed[number] = [escape(str(made))] if isinstance(made, ProblemError) else made
             page.sections += changed[number]
         return [line for group in changed for line in group]
@@ -119,10 +121,12 @@ class Conversion:
             self._host.report(error.problems)
             return error
 
-    def _printed(self, quote: Quote) -> InlineValue:
-        return printed(self._answers, self._page.path, quote.reference, quote.place)
+    def _printed(self, quote: Quote) -> Quoted:
+        if (reference := quote.reference) not in self._known:
+            self._known[reference] = self._site.quote(self._page.path, reference, quote.place)
+        return self._known[reference]
 
-    def _quoted(self, inline: Inline) -> InlineValue | ProblemError:
+    def _quoted(self, inline: Inline) -> Quoted | ProblemError:
         return self._attempt(lambda: self._printed(inline.quote))
 
     def _replaced(
@@ -207,9 +211,11 @@ class Conversion:
         element.text = AtomicString(text)
         return element
 
-    def _value_element(self, quoted: InlineValue) -> Element:
+    def _value_element(self, quoted: Quoted) -> Element:
         address = self._blocks.address(quoted)
-        attributes = {"class": "roc-value" if quoted.is_value else "roc-ref", **quoted.about}
+        attributes = {"class": "roc-ref"}
+        if quoted.values:
+            attributes = {"class": "roc-value", **about_value(self._site, quoted)}
         return (
             Element("a", attributes | {"href": address}) if address else Element("span", attributes)
         )
@@ -230,8 +236,8 @@ class Conversion:
         return element
 
     def _block_content(self, block: Block) -> list[str | Element]:
-        errors = [self._attempt(lambda: check(self._answers, self._page, block))]
-        content = self._attempt(lambda: list(self._blocks.content(block)))
+        errors = [self._attempt(lambda: self._site.check_block(block))]
+        content = self._attempt(lambda: self._blocks.content(block))
         found = [error for error in (*errors, content) if isinstance(error, ProblemError)]
         shown: list[str | Element] = []
         if found:
@@ -249,7 +255,7 @@ class Conversion:
         for quote in (each.quote for each in self._tokens if isinstance(each, Inline)):
             with suppress(ProblemError):  # it is reported where it stands
                 found = self._printed(quote)
-                quoted += [found] if found.is_value else []
+                quoted += [found.block] if found.values else []
         if not (html := self._blocks.foot(quoted)):
             return []
         element = Element("p", FOOT_ATTRIBUTES)

@@ -1,14 +1,13 @@
 """What the Markdown extension asks of a builder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Protocol
 
 from markdown import Markdown
 
-from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.problems import Problem
-from roc_docs_plugin.render.rendered import Fragment
+from roc_docs_plugin.site import Site
 
 POLL_SECONDS = 0.3  # how often a server looks at the files that it cannot watch itself
 
@@ -16,10 +15,10 @@ POLL_SECONDS = 0.3  # how often a server looks at the files that it cannot watch
 class Host(Protocol):
     serves_files: bool  # or else each download is written into its link
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
         """The site and the page that is being converted. `page` is what the text was tied to."""
 
-    def embed(self, fragment: Fragment) -> str:
+    def embed(self, html: str, files: Mapping[str, bytes]) -> str:
         """A block's HTML with its downloads served, or a placeholder for that."""
 
     def finished(self, html: str) -> str:

@@ -2,10 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 from itertools import count
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any
@@ -18,23 +19,21 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, get_relative_url
 
-from roc_docs_plugin import process
-from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.project import checked_options
 from roc_docs_plugin.config.references import INLINE_VALUE
-from roc_docs_plugin.hosts.assets import ASSETS, Assets
 from roc_docs_plugin.hosts.build import Build
-from roc_docs_plugin.hosts.host import POLL_SECONDS
+from roc_docs_plugin.hosts.host import POLL_SECONDS, asset
+from roc_docs_plugin.hosts.inline import front_matter
 from roc_docs_plugin.hosts.mkdocs_project import Unmerged, project_of
 from roc_docs_plugin.hosts.steps import Steps, tied
 from roc_docs_plugin.problems import Problem, ProblemError
-from roc_docs_plugin.render.rendered import Fragment, Served
+from roc_docs_plugin.render.rendered import filled, placed, slot
+from roc_docs_plugin.site import Site
 
 log = get_plugin_logger("roc-docs")
 
-_PLACEHOLDER = re.compile(r"<!--roc-docs block (\d+)-->")
+ASSETS = "assets/roc-docs"
 
 
 class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
@@ -52,7 +51,6 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_serving = command == "serve"
-        process.tune(process.IN_A_BUILDER)
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -75,11 +73,13 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             return
         project = project_of(config, self._options, self._unmerged)
         self._build = Build(project, Path(config.site_dir), is_serving=self._is_serving)
-        self._assets = Assets(self._build.output)
         # Even with `--dirty`: any page or its navigation may hold a number that moved.
         clean_directory(config.site_dir)
+        # That spares hidden folders, and an interrupted build by 0.2.0 left downloads in this one.
+        rmtree(self._build.output / ".roc-docs", ignore_errors=True)
         self._is_building, self._logged, self._page = True, "", ""
-        self._embedded: list[Fragment] = []
+        self._embedded: list[tuple[str, Mapping[str, bytes]]] = []
+        self._written: set[str] = set()
         self._urls: dict[str, str] = {}
         self._retitled: set[str] = set()
 
@@ -93,19 +93,20 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         """By now other plugins have settled which pages there are, so compute them all at once."""
         build, published = self._build, {file.src_uri for file in files.documentation_pages()}
         build.library.withheld = set(build.project.pages) - published
-        build.answers.recall()
+        pages = (page for page in build.library.all() if page.path in published)
+        build.site.prepare((block for page in pages for block in page.blocks), render=True)
 
     # After macros and inherited front matter, and before social cards (-100) read the title.
     @event_priority(-90)
     def _fill_front_matter(self, markdown: str, /, *, page: Page, **_: Any) -> None:
-        answers, path = self._build.answers, page.file.src_uri
+        site, path = self._build.site, page.file.src_uri
         with self._build.problems_of(path):
-            answers.library.page(path, markdown.split("\n"))
+            site.library.page(path, markdown.split("\n"))
             # Themes put front matter into a page as it is.
-            page.meta.update(front_matter(answers, path, dict(page.meta), escape))
+            page.meta.update(front_matter(site, path, dict(page.meta), escape))
             # Until the page is converted, its title may be its first heading as typed.
             if isinstance(title := page.title, str) and INLINE_VALUE.search(title):
-                page.title = front_matter(answers, path, {"title": title}, escape)["title"]
+                page.title = front_matter(site, path, {"title": title}, escape)["title"]
                 self._retitled.add(path)
 
     @event_priority(-100)
@@ -119,22 +120,22 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> None:
         # MkDocs checks links against the ids that it saw, and it never sees inside a block.
-        for number in _PLACEHOLDER.findall(html):
-            ids = self._embedded[int(number)].html.ids
-            page.present_anchor_ids = (page.present_anchor_ids or set()) | set(ids)
+        whole = filled(html, block=lambda number: self._embedded[int(number)][0])
+        ids = re.findall(r' id="(roc-[^"]+)"', whole)
+        page.present_anchor_ids = (page.present_anchor_ids or set()) | set(ids)
         if page.file.src_uri in self._retitled:
             self._retitled.remove(page.file.src_uri)
             del page.title
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
         self._converting = path = page or self._page
         self._build.note_conversion(path, self._urls.get(path, ""))
-        return self._build.answers, path
+        return self._build.site, path
 
-    def embed(self, fragment: Fragment) -> str:
+    def embed(self, html: str, files: Mapping[str, bytes]) -> str:
         # Passing finished blocks through Markdown and the search index would double a build.
-        self._embedded.append(fragment)
-        return f"<!--roc-docs block {len(self._embedded) - 1}-->"
+        self._embedded.append((html, files))
+        return slot("block", len(self._embedded) - 1)
 
     def finished(self, html: str) -> str:
         return html
@@ -166,21 +167,33 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         return self._with_blocks(output, page.url)
 
     def _with_blocks(self, html: str, url: str) -> str:
-        def fill(placeholder: re.Match[str]) -> str:
-            return self._embedded[int(placeholder[1])].placed(
-                f"roc-script-{next(numbers)}", address, get_relative_url(".", url)
-            )
+        """Put the blocks into a built page, and write the files that they link to."""
 
-        def address(name: str, file: Served) -> str:
-            return f"{assets}/{self._assets.add(name, file)}"
+        def block(number: str) -> str:
+            own, files = self._embedded[int(number)]
 
-        numbers, assets = count(1), get_relative_url(ASSETS, url)
-        return _PLACEHOLDER.sub(fill, html)
+            def address(name: str) -> str:
+                self._write(name, files[name])
+                return f"{assets}/{name}"
+
+            return placed(own, next(numbers), address, root)
+
+        numbers, assets, root = count(1), get_relative_url(ASSETS, url), get_relative_url(".", url)
+        return filled(html, block=block)
+
+    def _write(self, name: str, content: bytes) -> None:
+        if name not in self._written:
+            folder = self._build.output / ASSETS
+            if not self._written:
+                folder.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+            self._written.add(name)
 
     # Before other plugins read the site's folder.
     @event_priority(100)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
-        self._assets.complete()
+        for name in ("roc-docs.css", "roc-docs.js"):
+            self._write(name, asset(name).encode())
 
     # After every other plugin has written its files, and after the builds of further languages.
     @event_priority(-1000)
@@ -204,9 +217,8 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_build_error(self, *, error: Exception) -> None:
         if self._is_building:
             self._is_building = False
-            self._assets.drop_aside()
             self._build.discard_output()
-            self._build.answers.finish(has_problems=True)
+            self._build.finish()
 
     def on_serve(self, server: Any, /, **_: Any) -> None:
         """Rebuild when a data file, a snippet or the lock changes, or a missing one appears.

@@ -1,29 +1,19 @@
 """The extension without the plugin, as in plain Python-Markdown. A page carries all it needs."""
 
 import re
-from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from markdown import Markdown
+from mkdocs.exceptions import PluginError
 
-from roc_docs_plugin.answers import Answers
 from roc_docs_plugin.config.internals import is_mkdocs
 from roc_docs_plugin.config.project import Project, find_config, load_project
 from roc_docs_plugin.hosts.host import asset
 from roc_docs_plugin.pages.source import Source
 from roc_docs_plugin.problems import Problem, ProblemError
-from roc_docs_plugin.render.rendered import Fragment, Served
-
-_MEDIA_TYPES = {"csv": "text/csv", "svg": "image/svg+xml", "png": "image/png", "tiff": "image/tiff"}
-_MEDIA_TYPES |= {"css": "text/css", "js": "text/javascript"}
-
-
-def data_address(name: str, file: Served) -> str:
-    """A download that needs no file."""
-    kind = name.rpartition(".")[2]
-    media_type = _MEDIA_TYPES.get(kind, f"application/{kind}")
-    return f"data:{media_type};base64,{b64encode(b''.join(file.stretches)).decode()}"
+from roc_docs_plugin.render.rendered import self_contained
+from roc_docs_plugin.site import Site
 
 
 class Standalone:
@@ -32,21 +22,19 @@ class Standalone:
     def __init__(self) -> None:
         self._embedded, self._root = 0, "."
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
         config = find_config(Path.cwd())
         project = load_project(config) if config.exists() else Project.of_folder(Path.cwd())
         if is_mkdocs(md) and project.options.enabled:
-            from mkdocs.exceptions import PluginError
-
             # Without it, MkDocs could skip a page whose data changed.
             raise PluginError("the extension needs its plugin here. Add `roc-docs` to `plugins`.")
-        answers = Answers(project)
-        answers.library.add("", Source("<text>", lines))
-        return answers, ""
+        site = Site(project)
+        site.library.add("", Source("<text>", lines))
+        return site, ""
 
-    def embed(self, fragment: Fragment) -> str:
+    def embed(self, html: str, files: Mapping[str, bytes]) -> str:
         self._embedded += 1
-        return fragment.placed(f"roc-script-{self._embedded}", data_address, self._root)
+        return self_contained(html, files, self._embedded, self._root)
 
     def finished(self, html: str) -> str:
         if not re.search('class="roc-(block|value|error)', html):

@@ -85,11 +85,11 @@ class _Tokenize(_Step, Preprocessor):
         state = self.state
         state.conversion, state.is_tree_done = None, False
         lines = split_lines("\n".join(lines))
-        answers, page = state.host.locate(self.md, state.page, lines)
-        if not answers.project.options.enabled:
+        site, page = state.host.locate(self.md, state.page, lines)
+        if not site.project.options.enabled:
             return lines
         try:
-            answers.library.page(page, lines).texts.append(lines)
+            site.library.page(page, lines).texts.append(lines)
         except ProblemError as error:
             state.host.report(error.problems)
             return lines
@@ -97,7 +97,7 @@ class _Tokenize(_Step, Preprocessor):
             return lines
         # An excerpt stands among other pages' excerpts, whose ids may be the same.
         is_excerpt = internals.is_blog_excerpt(self.md)
-        state.conversion = Conversion(answers, page, state.host, with_ids=not is_excerpt)
+        state.conversion = Conversion(site, page, state.host, with_ids=not is_excerpt)
         lines = state.conversion.tokenized(lines)
         state.quoted_blocks = count_openings("\n".join(lines))
         return lines

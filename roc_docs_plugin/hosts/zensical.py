@@ -25,16 +25,16 @@ from typing import NoReturn
 from markdown import Markdown
 from mkdocs.utils import get_relative_url
 
-from roc_docs_plugin.answers import Answers
-from roc_docs_plugin.answers.inline import front_matter
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.project import Project, files_under, load_project, stamp
 from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.host import POLL_SECONDS
+from roc_docs_plugin.hosts.inline import front_matter
 from roc_docs_plugin.hosts.standalone import Standalone
 from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Place, Problem, ProblemError
+from roc_docs_plugin.site import Site
 
 _STALE_CACHE = """\
 Zensical's cache would keep old numbers with this configuration. Use a mkdocs.yml that has:
@@ -59,7 +59,7 @@ class Zensical(Standalone):
         super().__init__()
         self._name = build
 
-    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Answers, str]:
+    def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
         current = internals.ZensicalPage(md)
         with _FIRST_PAGE:
             if self._name not in _builds:
@@ -67,20 +67,20 @@ class Zensical(Standalone):
                 _builds[self._name] = _started(self._name, current)
         self._build, self._page = _builds[self._name], current.path
         self._root = get_relative_url(".", current.url)
-        answers, path = self._build.answers, current.path
-        if answers.project.options.enabled:
+        site, path = self._build.site, current.path
+        if site.project.options.enabled:
             if self._build.is_serving:
                 self._build.forget(path)  # it may have been edited since
             with self._build.problems_of(path):
-                answers.library.page(path, lines)
+                site.library.page(path, lines)
                 self._build.note_conversion(path, current.url)
-                meta = front_matter(answers, path, current.meta)
+                meta = front_matter(site, path, current.meta)
                 if meta.get("title") != current.meta.get("title"):
                     # Unlike the rest of the front matter, a title goes into the page as it is.
-                    current.set_title(front_matter(answers, path, current.meta, escape)["title"])
+                    current.set_title(front_matter(site, path, current.meta, escape)["title"])
                     del meta["title"]
                 current.meta.update(meta)
-        return answers, path
+        return site, path
 
     def report(self, problems: Iterable[Problem]) -> None:
         self._build.problems_of(self._page).extend(problems)
@@ -128,7 +128,7 @@ def _started(name: str, first: internals.ZensicalPage) -> Build:
     if not command.is_serving and (faults or project.options.enabled):
         atexit.register(_judge, build, command.is_strict or first.is_strict)
     if project.options.enabled:
-        build.answers.site.check_all(build.problems_of(""), render=True)
+        build.site.check_all(build.problems_of(""), render=True)
         build.check_sources()
         if command.is_serving:
             build.finish()

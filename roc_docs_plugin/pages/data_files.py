@@ -2,14 +2,17 @@
 
 import hashlib
 import os
+from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from roc_docs_plugin.compute.job import File
+from roc_docs_plugin.compute.stored import StoredResults
 from roc_docs_plugin.config.project import RESULTS, Project
 from roc_docs_plugin.pages.block import Block
 from roc_engine.errors import InputError
+from roc_engine.machine import unix_line_ends
 
 _BINARY = (
     *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq"),
@@ -24,8 +27,8 @@ class PrivateFile(NamedTuple):
 
 
 class DataFiles:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, stored: StoredResults) -> None:
+        self._project, self._stored = project, stored
         self._found: dict[Path, File] = {}
         # One run gets one answer, even if the file changes meanwhile.
         self.find = cache(self._find)
@@ -47,9 +50,12 @@ class DataFiles:
 
             raise InputError(folder_problem(path, name))
         if not exists:
-            if may_be_absent and project.confined and project.results_folder.is_dir():
+            project.depends_on(project.results_folder)
+            stored = self._stored.data_files() if may_be_absent and project.confined else set()
+            if stored is None or name in stored:
                 return File(None)
-            raise InputError(f"there is no data file `{name}`. {self._hint(path, may_be_absent)}")
+            hint = self._hint(name, path, stored, may_be_absent)
+            raise InputError(f"there is no data file `{name}`. {hint}")
         if path not in self._found:
             project.options.limits.require("file_bytes", path.stat().st_size, "bytes")
             try:
@@ -58,16 +64,14 @@ class DataFiles:
                 raise InputError(f"cannot read `{name}`: {error.strerror}.") from None
         return self._found[path]
 
-    def _hint(self, path: Path, is_private: bool) -> str:
-        from difflib import get_close_matches
-
+    def _hint(self, name: str, path: Path, stored: set[str], is_private: bool) -> str:
         start = "the folder of mkdocs.yml" if self._project.confined else "the current folder"
         beside = (
             sorted(file.name for file in path.parent.glob("*.*")) if path.parent.is_dir() else []
         )
-        nearest = get_close_matches(path.name, beside, n=1)
-        hints = [f"Paths start from {start}.", *(f"Did you mean `{name}`?" for name in nearest)]
-        if is_private and self._project.confined and not nearest:
+        nearest = get_close_matches(path.name, beside, n=1) or get_close_matches(name, stored, n=1)
+        hints = [f"Paths start from {start}.", *(f"Did you mean `{each}`?" for each in nearest)]
+        if is_private and self._project.confined and (stored or not nearest):
             hints.append(
                 f"To build without it, run `roc-docs lock` where it is, and commit {RESULTS}/."
             )
@@ -104,18 +108,14 @@ class DataFiles:
 
 
 def fingerprinted(path: Path) -> File:
-    exact, portable, pending = hashlib.sha256(), None, b""
+    """Hash a file's bytes as they are and, for a text file, whatever its line ends."""
+    exact, portable = hashlib.sha256(), None
     with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
+        while chunk := file.read(1 << 20) + file.readline():
             # A second hash is needed only from the first carriage return on.
             if portable is None and path.suffix.lower() not in _BINARY and b"\r" in chunk:
                 portable = exact.copy()
             exact.update(chunk)
-            if portable is not None:
-                text = pending + chunk
-                pending = b"\r" if text.endswith(b"\r") else b""
-                text = text[: len(text) - len(pending)]
-                portable.update(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-    if portable is not None and pending:
-        portable.update(b"\n")
+            if portable is not None:  # Excel for Mac ends lines with a lone CR
+                portable.update(unix_line_ends(chunk).replace(b"\r", b"\n"))
     return File(str(path), exact.hexdigest(), (portable or exact).hexdigest())

@@ -74,7 +74,7 @@ def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
     new, old = sources(own), sources(parent)
     if not new or not parent:
         return set()
-    gone = old | {"publish", "sheet", "header", "decimal"}
+    gone = old | {"publish", "sheet", "header", "decimal", "encoding", "unweighted"}
     if new != old and not {"data", "samples"} & new:
         declared = keys_of(method_of(parent))
         gone |= {*column_roles(declared), *reading_keys(declared)}

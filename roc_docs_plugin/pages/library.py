@@ -1,13 +1,11 @@
-"""What a site is made from: its pages, read when first needed, its data files and its cache."""
+"""A site's pages, each read when it is first needed."""
 
 import posixpath
 from functools import cached_property
 from pathlib import Path
 
-from roc_docs_plugin.compute.cache import Cache
 from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.data_files import DataFiles
 from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.pages.settings import references_in_settings
 from roc_docs_plugin.pages.snippets import Snippets
@@ -18,9 +16,7 @@ from roc_engine.errors import suggestion
 
 class Library:
     def __init__(self, project: Project) -> None:
-        self.project, options = project, project.options
-        self.data_files = DataFiles(project)
-        self.cache = Cache(project.root / options.cache_dir if options.cache else None)
+        self.project = project
         self.withheld: set[str] = set()  # pages that the builder leaves out, such as drafts
         self._pages: dict[str, Page] = {}
         self._snippet_sources: dict[Path, Source] = {}

@@ -1,7 +1,7 @@
 """Turn a block's keys into a job: references filled in, keys checked, files found."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import msgspec
@@ -14,9 +14,10 @@ from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.data_files import DataFiles
 from roc_docs_plugin.pages.inheritance import Given
 from roc_docs_plugin.pages.plan import Found, Plan
+from roc_docs_plugin.privacy.digits import printed_number
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.render.views import view_of
-from roc_docs_plugin.render.views.formatting import in_full, printed_number
+from roc_docs_plugin.render.views.formatting import in_full
 from roc_engine.errors import Fault, InputError, KeyPath, suggestion
 from roc_engine.keys.checking import Bare, check, fields
 
@@ -30,8 +31,9 @@ def make_plan(
     files: DataFiles,
     lookup: Lookup,
     lent: list[str],
+    quoted: Collection[str],
 ) -> Plan:
-    """`lent` are the outputs that other blocks show."""
+    """Plan a block. Other blocks show its `lent` outputs, and the site uses the `quoted` names."""
     plan, problems = Plan(block, given), Collected()
     method = given["method"].value if "method" in given else DEFAULT_METHOD
     try:
@@ -70,9 +72,12 @@ def make_plan(
     problems += plan.error(InputError.of(faults)).problems
     problems.raise_any()
     plan.lent = [name for name in lent if name in view_of(method).outputs]
-    extras = view_of(method).needs([*plan.show, *plan.lent])
+    view, shown = view_of(method), [*plan.show, *plan.lent]
+    needs = {name: [*view.needs([name]), *view.settles(arguments, [name], ())] for name in shown}
+    settled = view.settles(arguments, shown, quoted)
     taken = [Taken(at, each.value.text, each.provenance) for at, each in plan.references.items()]
-    plan.job = Job(method, arguments, found, extras, options.limits.of_engine, taken)
+    limits = options.limits.of_engine
+    plan.job = Job(method, arguments | settled, found, needs, limits, taken, settled=list(settled))
     plan.spellings += _spellings(keys)
     return plan
 

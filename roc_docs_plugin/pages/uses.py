@@ -10,9 +10,11 @@ from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.claims.claims import claims_of
 from roc_docs_plugin.pages.claims.syntax import names_in, parse_claim, parse_sum
 from roc_docs_plugin.pages.library import Library
-from roc_docs_plugin.privacy.gate import ANY_DIGITS
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_engine.errors import InputError
+
+# In place of a format, for a claim or a derivation: whatever digits are printed will do.
+ANY_DIGITS = "any"
 
 
 class Uses:

@@ -1,46 +1,54 @@
 """The one gate through which a private file's result leaves the author's machine.
 
-Pages, downloads, the cache, the lock and the stored results hold only what passes. It treats every
-method alike, by the kinds of its values and by what it says of its series.
+Pages, downloads, the cache, the lock and the stored results hold only what passes. The gate treats
+every method alike, and applies these rules in order:
+
+1. No row leaves, nor any series or table that may show single rows.
+2. A value on the scale of somebody's measurement leaves only with the digits that the site prints.
 """
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from roc_docs_plugin.compute.computed import Computed
-from roc_docs_plugin.compute.job import Job, Printing
-from roc_docs_plugin.config.presentation import FigureKeys
-from roc_docs_plugin.render.views.formatting import (
-    Watched,
-    check_format,
-    in_prose,
-    places_in,
-    printed_number,
-    tabled,
-)
-from roc_docs_plugin.render.views.hidden_columns import with_values
-from roc_docs_plugin.render.views.showing import printed_formats
-from roc_docs_plugin.render.views.subject import Subject
-from roc_docs_plugin.render.views.typesetting import styled
-from roc_engine.errors import InputError
-from roc_engine.results.record import Printable, Record, Value
+from roc_docs_plugin.privacy.digits import cut_to, knows
+from roc_engine.results.record import Record, Value
 
-# In place of a format, for a claim or a derivation: whatever digits are let out will do.
-ANY_DIGITS = "any"
-
-_UNPRINTED = "the data are not published, and no page prints it"
+Formats = dict[str, set[str]]  # by the name of the value that prints in them
 
 
-def gated(computed: Computed, job: Job) -> Computed:
-    """Only what the site prints. A stored result can pass again, and then only loses."""
-    if job.printing is None:
-        return computed
+class Prints(NamedTuple):
+    """Which of a block's scores the site prints, and to what digits."""
+
+    shown: Formats  # by the block's tables, figures and paragraphs
+    quoted: Formats  # by sentences
+    used: Formats  # by claims and derived values, which make do with any digits that are printed
+
+
+def gated(
+    computed: Computed, extras: Collection[str], prints_of: Callable[[Computed], Prints]
+) -> Computed:
+    """Return what may leave of a result. A stored result can pass again, and then only loses.
+
+    `extras` are the series and tables that the block shows. Raises `NotStoredError` if the block
+    shows digits that a stored result has lost.
+    """
+    computed = _without_rows(computed, extras)
+    return _with_printed_scores(computed, prints_of(computed))
+
+
+def is_score(value: Value) -> bool:
+    """Tell whether a value may be somebody's measurement, or is what the gate left of one."""
+    return value.is_on_scale and (isinstance(value.value, int | float) or value.is_unprinted)
+
+
+def _without_rows(computed: Computed, extras: Collection[str]) -> Computed:
     record = computed.record
 
     def is_kept(name: str) -> bool:
-        return name.rpartition(".")[2] in job.extras and name not in record.of_rows
+        return name.rpartition(".")[2] in extras and name not in record.of_rows
 
     record = replace(
         record,
@@ -48,66 +56,33 @@ def gated(computed: Computed, job: Job) -> Computed:
         tables={name: rows for name, rows in record.tables.items() if is_kept(name)},
         withheld=record.of_rows,
     )
-    printing, quoted = job.printing, quoted_scores(record, job.printing)
-    settings = printing.tables, printing.outputs, printing.style
-    subject = Subject(
-        computed.keys,
-        record,
-        printing.labels,
-        FigureKeys(curves=printing.curves),
-        *settings,
-        gives_cutoffs=printing.gives_cutoffs,
-    )
-    formats = printed_formats(subject, printing.show)
-    with styled(printing.style):
-        for name, value in record.named().items():
-            for spec in quoted.get(name, ()):
-                formats.setdefault(name, set()).update(_formats_in_prose(value, spec))
-
-    named = record.named().items()
-    record = with_values(record, {name: _released(v, formats.get(name, ())) for name, v in named})
-    return replace(computed, record=record, quoted=quoted)
+    return replace(computed, record=record, copy=computed.copy and replace(computed.copy, files={}))
 
 
-def quoted_scores(record: Record, printing: Printing) -> dict[str, list[str]]:
-    """Those of the quotes that the gate has a say in."""
-    values = record.named()
-    quoted = printing.quoted.items()
-    return {name: specs for name, specs in quoted if name in values and values[name].is_on_scale}
+def _with_printed_scores(computed: Computed, prints: Prints) -> Computed:
+    def released(name: str, value: Value) -> Value:
+        def known(wanted: Formats) -> set[str]:
+            # A format that is wrong, or that needs absent data, is reported at its sentence.
+            return {spec for spec in wanted.get(name, ()) if knows(value, spec)}
+
+        kept = cut_to(value, prints.shown.get(name, set()) | known(prints.quoted))
+        if name in prints.used and kept.is_unprinted:
+            return value if value.printable else cut_to(value, known(prints.used))
+        return kept
+
+    named = computed.record.named().items()
+    scores = {name: released(name, value) for name, value in named if is_score(value)}
+    return replace(computed, record=with_values(computed.record, scores))
 
 
-def _formats_in_prose(value: Value, spec: str) -> set[str]:
-    if spec:
-        return {spec}
-    with suppress(InputError):
-        in_prose(watched := Watched(*astuple(value)))
-    return watched.formats
+def with_values(record: Record, new: Mapping[str, Value]) -> Record:
+    """Put these in place of a record's values and cells of the same names."""
 
+    def swapped(values: dict[str, Value], prefix: str = "") -> dict[str, Value]:
+        return {name: new.get(prefix + name, value) for name, value in values.items()}
 
-def _released(value: Value, specs: Collection[str]) -> Value:
-    if not value.is_on_scale or not isinstance(value.value, int | float):
-        return value
-    numbers = _numbers(value, set(specs) - {ANY_DIGITS})
-    if ANY_DIGITS in specs and all(number is None for number in numbers.values()):
-        if value.printable is not None:
-            return value
-        tabled(watched := Watched(value.value, value.kind, text=value.text))
-        numbers |= _numbers(value, watched.formats)
-    places = {spec: places_in(value, spec) for spec in numbers if numbers[spec] is not None}
-    printable = Printable(numbers, max(places.values(), default=0))
-    if value.given:
-        return replace(value, alike=None, printable=printable)
-    if not places:
-        return Value(None, value.kind, _UNPRINTED, withheld=True, printable=printable)
-    finest = numbers[max(places, key=places.__getitem__)]
-    return Value(finest, value.kind, text=value.text if "" in places else None, printable=printable)
-
-
-def _numbers(value: Value, specs: Collection[str]) -> dict[str, int | float | None]:
-    numbers = {}
-    for spec in sorted(specs):
-        # A format that is wrong, or that needs absent data, is reported at its sentence.
-        with suppress(InputError):
-            check_format(spec)
-            numbers[spec] = printed_number(value, spec)
-    return numbers
+    tables = {
+        table: [swapped(row, f"{table}.{number}.") for number, row in enumerate(rows, 1)]
+        for table, rows in record.tables.items()
+    }
+    return replace(record, values=swapped(record.values), tables=tables)

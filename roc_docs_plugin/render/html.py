@@ -1,7 +1,6 @@
 """A block's outputs as HTML, with the files that they link to."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from itertools import count
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -9,10 +8,10 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from roc_docs_plugin.config.templates import environment
-from roc_docs_plugin.export.kit import Kit
 from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.figures.drawing import draw
-from roc_docs_plugin.render.rendered import Piece, Rendered, download_mark
+from roc_docs_plugin.render.kit import Kit
+from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
 from roc_docs_plugin.render.spreadsheet import table_csv
 from roc_docs_plugin.render.views.choices import main_figure
 from roc_docs_plugin.render.views.parts import Explorer, Part, Table, Warnings
@@ -30,6 +29,7 @@ class Link(NamedTuple):
 
 
 def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rendered:
+    """Turn each part that a block shows into HTML, and add "Reproduce this"."""
     macros: Any = environment().get_template("html/parts.html.jinja").module
     files: dict[str, bytes] = {}
     offered: set[str] = set()
@@ -39,8 +39,8 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
         offered.add(name := next(name for name in names if name not in offered))
         if kind == "csv" and len(content) <= _LONGEST_IN_LINK:
             return Link(name, "CSV", Markup(f"data:text/csv,{quote(content, safe=',')}"))
-        files[name] = content
-        return Link(name, kind.upper(), Markup(download_mark(name)))
+        files[served := served_name(name, content)] = content
+        return Link(name, kind.upper(), Markup(slot("download", served)))
 
     def drawn(figure: Figure) -> tuple[Markup, list[Link]]:
         svg, saved = draw(figure, subject.figure.downloads)
@@ -67,9 +67,9 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
     pieces = [piece(each.id, each.part) for each in shown]
     if show and kit:
         pieces.append(Piece("reproduce", "reproduce", str(macros.reproduce(kit))))
-    return Rendered(pieces, files, sha256(b"".join(files.values())).hexdigest()[:16], kit)
+    return Rendered(pieces, files, kit)
 
 
 def usual_title(figure: Figure) -> str:
-    """For a numbered figure that its author gave none: what its text alternative says first."""
+    """Title a numbered figure that has no title with the start of its text alternative."""
     return figure.title or figure.description.partition(". ")[0]

@@ -13,10 +13,17 @@ from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError
-from roc_engine.results.record import Record
+from roc_engine.results.record import Record, Value
 
 # A number, and how the author typed it.
 Spellings = list[tuple[int | float, str]]
+
+
+class _OlderValues(dict[str, Value]):
+    """The values of a result that was stored before its method gained some names."""
+
+    def __missing__(self, name: str) -> Value:
+        return Value(None, "number", "the release that computed this result did not give it")
 
 
 class Borrowed(Struct, frozen=True):
@@ -42,6 +49,8 @@ class Look(Struct, frozen=True):
 
     def subject(self, computed: Computed) -> Subject[Any]:
         record = as_typed(computed.record, self.spellings)
+        if computed.later_changes:
+            record = replace(record, values=_OlderValues(record.values))
         words = self.labels, self.figure, self.tables, self.outputs, self.style
         borrowed = list(map(_figure, self.borrowed))
         return Subject(computed.keys, record, *words, borrowed, self.gives_cutoffs)

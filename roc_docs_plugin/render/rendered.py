@@ -1,30 +1,24 @@
-"""A block's finished parts, which know neither their page nor the site's builder."""
+"""A block's finished HTML, with slots for what only its page can fill in."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
+from hashlib import sha256
 from html import escape
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from roc_docs_plugin.export.kit import Kit
+from roc_docs_plugin.render.kit import Kit
 
 T = TypeVar("T")
 
-# What only the page can fill in. Text is always escaped, so it can never look like one of these.
-ANCHOR, ID, TITLE, CAPTION, PAGE_LINK = "<anchor>", "<id>", "<lead>", "<more>", "<page-link>"
-SITE_ROOT = "<site-root>"
-_WORDS = re.compile(f"({TITLE}|{CAPTION})")
-_OF_PLACE = re.compile(rf"({ANCHOR}|{SITE_ROOT}|<download [\w.-]+>)")
-
 PAGE_DOWNLOAD = "reproduce.zip"
 
-
-def download_mark(name: str) -> str:
-    return f"<download {name}>"
-
-
-PAGE_DOWNLOAD_ATTRIBUTES = f'href="{download_mark(PAGE_DOWNLOAD)}" download="{PAGE_DOWNLOAD}"'
+# Text is always escaped, so it can never look like a slot.
+_SLOT = re.compile(r"<!--roc-docs ([a-z]+) ([\w.-]*)-->")
+_MEDIA_TYPES = {"csv": "text/csv", "svg": "image/svg+xml", "png": "image/png", "tiff": "image/tiff"}
+_MEDIA_TYPES |= {"css": "text/css", "js": "text/javascript"}
 
 
 class Piece(Struct, frozen=True):
@@ -38,24 +32,16 @@ class Piece(Struct, frozen=True):
     is_main: bool = False  # the figure that `figure`'s words go to
 
 
-class Served(NamedTuple):
-    digest: str  # goes into the file's name, so that no browser keeps an old download
-    stretches: list[bytes]  # of its content
-
-
 class Rendered(Struct, frozen=True):
-    pieces: list[Piece]
-    files: dict[str, bytes]
-    digest: str  # of the files
-    kit: Kit | None  # None for a block that has no values of its own
+    """All of a block's pieces, the files that they link to, and its scripts."""
 
-    @property
-    def served(self) -> dict[str, Served]:
-        return {name: Served(self.digest, [content]) for name, content in self.files.items()}
+    pieces: list[Piece]
+    files: dict[str, bytes]  # by their `served_name`
+    kit: Kit | None  # None for a block that has no values of its own
 
 
 class Words(NamedTuple, Generic[T]):
-    """What a page says of one part. The author's own words are in whatever form it holds them."""
+    """What a page says of one piece. The author's words are in whatever form the page needs."""
 
     anchor: str = ""
     number: str = ""
@@ -63,64 +49,81 @@ class Words(NamedTuple, Generic[T]):
     caption: T | None = None
 
 
-class Unplaced(Struct, frozen=True, array_like=True, tag=True):
-    """HTML that lacks only its place on the page and the addresses of its downloads."""
-
-    stretches: list[str]  # every second one is a mark
-    ids: list[str]  # that a link can lead to
-
-    @classmethod
-    def of(cls, html: str) -> "Unplaced":
-        return cls(_OF_PLACE.split(html), re.findall(r' id="(roc-[^"]+)"', html))
+def slot(kind: str, name: object = "") -> str:
+    """Mark a place in HTML that `filled` completes later."""
+    return f"<!--roc-docs {kind} {name}-->"
 
 
-class Fragment(NamedTuple):
-    html: Unplaced
-    files: Mapping[str, Served]
-
-    def placed(self, anchor: str, address: Callable[[str, Served], str], root: str = ".") -> str:
-        """`root` is the way from the page to the top of the site."""
-        filled = {ANCHOR: escape(anchor), SITE_ROOT: escape(root)}
-        stretches = list(self.html.stretches)
-        for mark in set(stretches[1::2]) - filled.keys():
-            name = mark.removeprefix("<download ").removesuffix(">")
-            filled[mark] = escape(address(name, self.files[name]))
-        stretches[1::2] = [filled[mark] for mark in stretches[1::2]]
-        return "".join(stretches)
+def filled(html: str, **fillers: Callable[[str], str]) -> str:
+    """Replace each slot of these kinds with what its kind's function makes of its name."""
+    return _SLOT.sub(lambda at: fillers[at[1]](at[2]) if at[1] in fillers else at[0], html)
 
 
-def assembled(
-    rendered: Rendered, words: Mapping[str, Words[T]], page_link: str | None = None
-) -> Iterator[str | T]:
-    """A block's HTML, with the author's words between its stretches.
+def served_name(name: str, content: bytes) -> str:
+    """Name a download by its content, so that no browser keeps an old one."""
+    return f"{sha256(content).hexdigest()[:16]}-{name}"
 
-    `page_link` leads to the page's download, if that is not to be linked to directly.
+
+def download_link(served: str) -> str:
+    """Write the attributes of the link to a page's zip."""
+    return f'href="{slot("download", served)}" download="{PAGE_DOWNLOAD}"'
+
+
+def with_words(piece: Piece, words: Words[T], link: str) -> Iterator[str | T]:
+    """Yield a piece's HTML, with the author's title and caption between its stretches.
+
+    `link` has the attributes of the link to the page's zip.
     """
-    link = f'href="{escape(page_link)}"' if page_link else PAGE_DOWNLOAD_ATTRIBUTES
-    for piece in rendered.pieces:
-        own = words.get(piece.id, Words())
-        html = piece.html.replace(PAGE_LINK, link)
-        html = html.replace(ID, f' id="{escape(own.anchor)}"' if own.anchor else "")
-        for stretch in _WORDS.split(html):
-            if stretch == TITLE:
-                yield from _title(piece, own)
-            elif stretch == CAPTION:
-                yield escape(piece.caption) if own.caption is None else own.caption
-            else:
-                yield stretch
+    anchor = f' id="{escape(words.anchor)}"' if words.anchor else ""
+    html = filled(piece.html, zip=lambda _: link, id=lambda _: anchor)
+    if slot("title") in html:
+        before, _, html = html.partition(slot("title"))
+        yield before
+        yield from _title(piece, words)
+    before, has_caption, after = html.partition(slot("caption"))
+    yield before
+    if has_caption:
+        yield escape(piece.caption) if words.caption is None else words.caption
+        yield after
 
 
-def _title(piece: Piece, own: Words[T]) -> Iterator[str | T]:
+def _title(piece: Piece, words: Words[T]) -> Iterator[str | T]:
     is_below = piece.kind in ("figure", "explorer")
-    if is_below and not own.number and own.title is None:
+    if is_below and not words.number and words.title is None:
         return
-    number = f"{own.number}. " if own.number else ""
+    number = f"{words.number}. " if words.number else ""
     yield f"<strong>{number}" if is_below else number
-    yield escape(piece.title) if own.title is None else own.title
+    yield escape(piece.title) if words.title is None else words.title
     yield "</strong> " if is_below else ""
 
 
-def as_fragment(rendered: Rendered, download: bytes = b"") -> Fragment:
-    """A block that belongs to no page, with its words as plain text."""
-    html = "".join(assembled(rendered, dict[str, Words[str]]()))
-    return Fragment(Unplaced.of(html), rendered.served | {PAGE_DOWNLOAD: Served("", [download])})
+def placed(html: str, number: int, address: Callable[[str], str], root: str = ".") -> str:
+    """Fill the slots that depend on the page which HTML ends up in.
+
+    `number` makes its ids unique there, `address` locates a download by its name, and `root` is
+    the way from the page to the top of the site.
+    """
+    return filled(
+        html,
+        unique=lambda _: f"roc-script-{number}",
+        download=lambda name: escape(address(name)),
+        root=lambda _: escape(root),
+    )
+
+
+def self_contained(html: str, files: Mapping[str, bytes], number: int = 0, root: str = ".") -> str:
+    """Place HTML with each download written into its link."""
+
+    def address(name: str) -> str:
+        kind = name.rpartition(".")[2]
+        media_type = _MEDIA_TYPES.get(kind, f"application/{kind}")
+        return f"data:{media_type};base64,{b64encode(files[name]).decode()}"
+
+    return placed(html, number, address, root)
+
+
+def standalone_html(rendered: Rendered, download: bytes = b"") -> str:
+    """Write a block that belongs to no page, with its usual titles and captions."""
+    link = download_link(PAGE_DOWNLOAD)
+    stretches = (each for own in rendered.pieces for each in with_words(own, Words[str](), link))
+    return self_contained("".join(stretches), rendered.files | {PAGE_DOWNLOAD: download})

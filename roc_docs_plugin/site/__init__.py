@@ -1,13 +1,15 @@
 """The core: a site's blocks, their values and their parts. It knows no builder."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import convert, to_builtins
 
 from roc_docs_plugin.compute.job import Job, private_data
+from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.references import filled_in
 from roc_docs_plugin.pages.block import Block
@@ -20,21 +22,12 @@ from roc_docs_plugin.problems import Collected, ProblemError
 from roc_docs_plugin.render.look import Borrowed, Look
 from roc_docs_plugin.render.rendered import Rendered
 from roc_docs_plugin.render.views import view_of
-from roc_docs_plugin.site.values import Values
+from roc_docs_plugin.site.values import SiteValues
 from roc_engine.errors import suggestion
 
-if TYPE_CHECKING:
-    from roc_docs_plugin.export.downloads import Downloads
 
-
-class Site(Values):
+class Site(SiteValues):
     """Adds how each block looks, and what concerns all the blocks together."""
-
-    @cached_property
-    def downloads(self) -> "Downloads":
-        from roc_docs_plugin.export.downloads import Downloads  # `roc-docs run` makes none
-
-        return Downloads(self)
 
     def look(self, block: Block) -> Look:
         def make() -> Look:
@@ -83,7 +76,7 @@ class Site(Values):
         self.runner.prepare(wanted)
 
     def plans(self, blocks: Iterable[Block]) -> list[Plan]:
-        """Of those blocks that have one."""
+        """Plan each block, skipping invalid ones."""
         plans = []
         for block in blocks:
             with suppress(ProblemError):
@@ -98,18 +91,42 @@ class Site(Values):
             for name in private_data(plan.job.arguments)
         ]
 
-    def jobs(self) -> set[str]:
-        """The names of the results that the cache should keep."""
-        jobs = (plan.job for plan in self.plans(self.library.blocks))
-        return {*map(self.runner.name_of, jobs), *self.runner.jobs}
+    def prune_cache(self) -> None:
+        """Drop from the cache what the site no longer needs."""
+        self.runner.prune(plan.job for plan in self.plans(self.library.blocks))
 
     def check_block(self, block: Block) -> None:
         """Raise all that is wrong with a block, its derived values and its claims."""
         problems = Collected()
-        for step in (self.values, self.claims.check, self.look, self._check_labels):
+        for step in (
+            self.values,
+            self.claims.check,
+            self.look,
+            self._check_labels,
+            self._check_files,
+        ):
             with problems:
                 step(block)
         problems.raise_any()
+
+    def _check_files(self, block: Block) -> None:
+        """Refuse a stored result of another version of a file than the first that uses it."""
+        job = self.plan(block).job
+        for name in job.absent:
+            first, digest = self._first_uses.get(_normal(name), (block, None))
+            if digest not in (None, job.files[name].portable_sha256):
+                cause = (
+                    "this block's result was stored from another version of it than the result of "
+                    f"the block at {first.place}, as happens when branches are merged."
+                )
+                raise self.plan(block).error(needs_data(job, cause, name))
+
+    @cached_property
+    def _first_uses(self) -> dict[str, tuple[Block, str]]:
+        return {
+            _normal(name): (block, file.portable_sha256)
+            for name, block, file in reversed(self.private_files())
+        }
 
     def _check_labels(self, block: Block) -> None:
         def nearest_first() -> Iterator[Block]:
@@ -134,3 +151,7 @@ class Site(Values):
                 with problems:
                     self.quote(page.path, quote.reference, quote.place)
         return pages
+
+
+def _normal(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import convert, structs, to_builtins
 
 from roc_docs_plugin.compute import provenance
-from roc_docs_plugin.compute.computed import Computed
+from roc_docs_plugin.compute.computed import Computed, NotStoredError
 from roc_docs_plugin.compute.job import Job, Printing, Provenance, private_data
-from roc_docs_plugin.compute.runner import Runner
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.methods import keys_of
-from roc_docs_plugin.config.presentation import Labels, OutputKeys
+from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
+from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.config.references import REF, Reference
 from roc_docs_plugin.config.style import style_of
 from roc_docs_plugin.pages import inheritance
@@ -19,6 +19,7 @@ from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.borrowing import Loans
 from roc_docs_plugin.pages.claims.claims import Claims
 from roc_docs_plugin.pages.claims.syntax import names_in
+from roc_docs_plugin.pages.data_files import DataFiles
 from roc_docs_plugin.pages.inherited_labels import labels_kept
 from roc_docs_plugin.pages.inherited_publish import with_publish_settled
 from roc_docs_plugin.pages.inherited_rows import as_analysed
@@ -32,9 +33,10 @@ from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.render.look import Look, as_typed
 from roc_docs_plugin.render.views import formatting
 from roc_docs_plugin.render.views.parts import Shown
-from roc_docs_plugin.render.views.showing import hides_columns, parts_of
+from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.typesetting import as_tex, styled
-from roc_engine.errors import InputError, suggestion
+from roc_docs_plugin.site.runner import Runner
+from roc_engine.errors import InputError, did_you_mean, suggestion
 from roc_engine.keys.checking import fields
 from roc_engine.results.record import Record, Value
 
@@ -49,16 +51,16 @@ class Quoted(NamedTuple):
     values: list[Value]  # none for a reference to a figure or a table
 
 
-class Values:
+class SiteValues:
     """Everything is worked out on demand and once, and raises `ProblemError` if it cannot be.
 
     With `is_own_view`, results are for the author's eyes, and stand before the privacy gate.
     """
 
-    def __init__(self, library: Library, *, is_own_view: bool = False) -> None:
-        self.library, self._is_own_view = library, is_own_view
-        self.project = project = library.project
-        self.runner = Runner(project, library.cache)
+    def __init__(self, project: Project, *, is_own_view: bool = False) -> None:
+        self.project, self._is_own_view = project, is_own_view
+        self.library, self.runner = Library(project), Runner(project)
+        self._data_files = DataFiles(project, self.runner.stored)
         self._memo, self._uses = Memo(project.options.limits.depth), Uses(self.library)
         self.claims = Claims(self.value, self._memo, project.options.limits.depth)
         self.style, self.loans = style_of(project.options.style), Loans(self.library)
@@ -67,17 +69,18 @@ class Values:
     def plan(self, block: Block) -> Plan:
         def make() -> Plan:
             options, lent = self.project.options, self.loans.outputs_lent_by(block)
-            files = self.library.data_files
-            plan = make_plan(block, self._given(block), options, files, self._found, lent)
+            given, used = self._given(block), self._uses.of(block)
+            plan = make_plan(block, given, options, self._data_files, self._found, lent, used)
             try:
-                plan.job = self._behind_gate(plan)
+                plan.job = self._behind_gate(plan, used)
             except InputError as error:
                 raise plan.error(error) from None
             return plan
 
         return self._memo.once(block, "its keys", make)
 
-    def _behind_gate(self, plan: Plan) -> Job:
+    def _behind_gate(self, plan: Plan, used: dict[str, list[str]]) -> Job:
+        """Tell a private job what the site prints of it, and find any stored result."""
         job = plan.job
         if self._is_own_view:
             return structs.replace(job, is_for_site=False)
@@ -87,15 +90,14 @@ class Values:
         if "smallest_group" in fields(keys_of(job.method)):
             arguments.setdefault("smallest_group", self.project.options.smallest_group)
         block, shown = plan.block, sorted({*plan.show, *plan.lent})
-        printing = Printing(
-            block.identity, shown, self._uses.of(block), self.style, **settings_of(plan)
-        )
-        if hides_columns((keys := block.page_keys).tables, keys.outputs):
+        printing = Printing(block.identity, shown, used, self.style, **settings_of(plan))
+        if any(
+            look.columns for look in (block.page_keys.tables, *block.page_keys.outputs.values())
+        ):
             printing = self._with_columns(block, printing)
         job = structs.replace(job, arguments=arguments, printing=printing)
         if not job.absent:
             return job
-        self.project.depends_on(self.project.results_folder)
         return self.runner.stored.standing_in(job)
 
     def _with_columns(self, block: Block, printing: Printing) -> Printing:
@@ -105,7 +107,8 @@ class Values:
             self._labels(block, lambda b: to_builtins(b.page_keys.labels)),
         )
         outputs = {n: structs.replace(o, title=None, caption=None) for n, o in keys.outputs.items()}
-        words = {"labels": convert(labels, Labels), "curves": keys.figure.curves}
+        figure = structs.replace(printing.figure, curves=keys.figure.curves)
+        words = {"labels": convert(labels, Labels), "figure": figure}
         return structs.replace(printing, tables=keys.tables, outputs=outputs, **words)
 
     def _labels(self, block: Block, own: Callable[[Block], dict[str, Any]]) -> dict[str, Any]:
@@ -206,6 +209,7 @@ class Values:
             return computed[name]
         if name in block.page_keys.derive:
             return self.claims.derived(block, name)
+        self._refuse_later_name(block, name, place)
         hint = suggestion(name, [*computed, *block.page_keys.derive])
         raise ProblemError.at(place, f"`{block.id or 'this block'}` has no value `{name}`. {hint}")
 
@@ -227,18 +231,29 @@ class Values:
             if name.startswith(REF):
                 number = self.numbering.reference(block, name.removeprefix(REF), place)
                 return Quoted(number, as_tex(number), block, reference, [])
-            values = self.quotable(block)
+            if name not in (values := self.quotable(block)):
+                self._refuse_later_name(block, name, place)
         try:
             with styled(self.style):
                 try:
                     printed = formatting.quoted(values, name, spec)
-                except formatting.NotStoredError:
+                except NotStoredError:
                     values = self._let_out(block, name, spec, place)
                     printed = formatting.quoted(values, name, spec)
                 behind = [values[part] for part in formatting.parts(values, name)]
                 return Quoted(printed, as_tex(printed), block, reference, behind)
         except InputError as error:
             raise ProblemError.at(place, f"`{text}`: {error}") from None
+
+    def _refuse_later_name(self, block: Block, name: str, place: Place) -> None:
+        """Explain a name that a stored result lacks, though its data might now give it."""
+        job, computed = self.plan(block).job, self.computed(block)
+        name = name.removesuffix(".ci") + ".low" if name.endswith(".ci") else name
+        is_later = any(change.covers(name) for change in computed.later_changes)
+        if job.stored and (is_later or job.settled):
+            cause = f"its result, stored by roc-docs {computed.record.engine}, has no `{name}`."
+            hint = did_you_mean(name, self._named(block))
+            raise ProblemError.at(place, f"{needs_data(job, cause)}{hint}")
 
     def _let_out(self, block: Block, name: str, spec: str, place: Place) -> dict[str, Value]:
         """For a quote that no file has, such as a macro's, the result passes the gate again."""
@@ -273,6 +288,7 @@ def settings_of(plan: Plan) -> dict[str, Any]:
     outputs = {name: of(own) for name, own in block.page_keys.outputs.items()}
     return {
         "gives_cutoffs": "cutoffs" in plan.given,
+        "figure": FigureKeys(annotate=block.page_keys.figure.annotate),
         "tables": of(block.page_keys.tables),
         "outputs": {n: o for n, o in outputs.items() if o != OutputKeys()},
     }

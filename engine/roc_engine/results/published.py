@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,13 +35,13 @@ class Published(NamedTuple):
 
 
 def published_csv(
-    values: Mapping[str, Value], omitted: Collection[str], intended: Mapping[str, str]
+    values: Mapping[str, Value], omitted: Mapping[str, str], intended: Mapping[str, str]
 ) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(Published._fields)
     for name, value in values.items():
-        why = "it rests on rows that are not published" if name in omitted else ""
+        why = guarded(omitted.get(name, ""))
         reason = guarded(intended.get(name, ""))
         writer.writerow(Published(name, value.kind, _written(value), _within(value), why, reason))
     return text.getvalue()

@@ -130,7 +130,9 @@ def _moved(
     if values:
         with suppress(InputError, ProblemError):
             subject = site.look(block).subject(site.computed(block))
-            formats = printed_formats(subject, site.plan(block).show)
+            formats = printed_formats(
+                subject, site.plan(block).show, values.keys() & subject.record.named()
+            )
     for name, new in values.items():
         old = entry.value(name, new)
         prints = [(_printed(old, spec), _printed(new, spec)) for spec in formats.get(name, ())]

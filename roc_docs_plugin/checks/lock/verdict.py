@@ -1,14 +1,13 @@
 """What a build makes of the lock."""
 
-from hashlib import sha256
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from roc_docs_plugin.answers import Answers
+from roc_docs_plugin.checks.lock import report
+from roc_docs_plugin.checks.lock.changes import changes
+from roc_docs_plugin.checks.lock.file import read_lock
 from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Problem
-
-if TYPE_CHECKING:
-    from roc_docs_plugin.site import Site
+from roc_docs_plugin.site import Site
 
 
 class Verdict(NamedTuple):
@@ -16,23 +15,9 @@ class Verdict(NamedTuple):
     has_moved_values: bool = False
 
 
-def lock_verdict(answers: Answers) -> Verdict:
-    answers.project.depends_on(file := answers.project.lock_file)
-    if not file.exists():
-        return Verdict()
-    try:
-        question = f"lock {sha256(file.read_bytes()).hexdigest()}"
-    except OSError:
-        return _compared(answers.site)  # which says why
-    # A report quotes sentences and their lines, so only "all is well" outlives a build.
-    return answers.ask(None, question, Verdict, _compared, lambda verdict: not verdict.report)
-
-
-def _compared(site: "Site") -> Verdict:
-    from roc_docs_plugin.checks.lock import report
-    from roc_docs_plugin.checks.lock.changes import changes
-    from roc_docs_plugin.checks.lock.file import read_lock
-
+def lock_verdict(site: Site) -> Verdict:
+    """Compare a site with its lock."""
+    site.project.depends_on(site.project.lock_file)
     lock = read_lock(site.project)
     found = changes(site, lock) if lock else []
     if not found:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from roc_docs_plugin.compute.job import Job
+from roc_docs_plugin.config.changes import MethodChange
 from roc_docs_plugin.config.fingerprints import versions_of
 from roc_docs_plugin.config.methods import (
     DEFAULT_METHOD,
@@ -15,16 +16,18 @@ from roc_docs_plugin.config.methods import (
     working_methods,
 )
 from roc_docs_plugin.config.templates import render
-from roc_docs_plugin.export.source import as_yaml
+from roc_docs_plugin.coverage_figures import section as coverage
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.claims.claims import claims_of
 from roc_docs_plugin.problems import Place, Problem, ProblemError
+from roc_docs_plugin.render.literals import as_yaml
+from roc_docs_plugin.render.scripts import named_releases
 from roc_docs_plugin.site import Site
 from roc_engine.errors import InputError
 from roc_engine.results.rounding import places_of
 
 
-class Row(NamedTuple):
+class ReferenceRow(NamedTuple):
     name: str
     words: str
     published: str
@@ -39,12 +42,12 @@ class Row(NamedTuple):
         return is_number and abs(Decimal(self.computed) - Decimal(self.published)) <= tolerance
 
 
-class Comparison(NamedTuple):
+class ReferenceCase(NamedTuple):
     method: str
     title: str
     source: str
     settings: str
-    rows: list[Row]
+    rows: list[ReferenceRow]
 
 
 class Listed(NamedTuple):
@@ -53,11 +56,12 @@ class Listed(NamedTuple):
     method: str
     seeds: list[str]
     claims: list[str]
-    is_stored: bool
+    stored_by: str  # the releases that computed a result whose data are absent
+    later_changes: list[MethodChange]
     is_imported: bool
 
 
-def comparisons(site: Site, place: Place) -> list[Comparison]:
+def comparisons(site: Site, place: Place) -> list[ReferenceCase]:
     """Each method's reference cases, as this engine computes them."""
     cases = [
         (name, case)
@@ -78,11 +82,11 @@ def comparisons(site: Site, place: Place) -> list[Comparison]:
             changes = site.project.options.intended_changes
             reason = next((each.reason for each in changes if each.covers(method, name)), None)
             computed = values[name].value if name in values else None
-            rows.append(Row(name, words, published, computed, reason))
+            rows.append(ReferenceRow(name, words, published, computed, reason))
         # A case that brings its rows along would fill the page with them.
         keys = {key: value for key, value in case["keys"].items() if key != "data"}
         settings = as_yaml(({} if method == DEFAULT_METHOD else {"method": method}) | keys)
-        found.append(Comparison(method, case["title"], case["source"], settings, rows))
+        found.append(ReferenceCase(method, case["title"], case["source"], settings, rows))
     return found
 
 
@@ -96,8 +100,10 @@ def _listed(site: Site, block: Block, page: str) -> Listed:
     # A block that shows nothing has no place of its own on its page.
     address = address if plan.show else address.partition("#")[0]
     is_imported = method_named(plan.job.method).is_imported
-    is_stored = bool(plan.job.absent) and not is_imported
-    return Listed(block, address, plan.job.method, seeds, claims_of(block), is_stored, is_imported)
+    computed = site.computed(block)
+    stored_by = named_releases(computed.code) if plan.job.absent and not is_imported else ""
+    stored = stored_by, computed.later_changes
+    return Listed(block, address, plan.job.method, seeds, claims_of(block), *stored, is_imported)
 
 
 def markdown(site: Site, page: str, place: Place) -> str:
@@ -127,5 +133,6 @@ def markdown(site: Site, page: str, place: Place) -> str:
         differing=len(differing),
         intended=site.project.options.intended_changes,
         blocks=blocks,
+        coverage=coverage.markdown(),
         places_of=places_of,
     )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import Remark, TableLook
 from roc_docs_plugin.render.figures.chart import Annotation, Axis, Chart, Figure, Flow, Look, Panels
+from roc_docs_plugin.render.views.citing import uncited
 from roc_docs_plugin.render.views.parts import Explorer, Part, Shown, Table
 from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError, suggestion
@@ -110,7 +111,7 @@ def _check_parts(shown: Sequence[Shown], subject: Subject[Any]) -> None:
 
 def _matches(name: str, heading: str) -> bool:
     """A heading such as `All (n = 20)` can be named without its count."""
-    forms = (heading, heading.partition(" (n\xa0=")[0])
+    forms = (uncited(heading), heading.partition(" (n\xa0=")[0])
     return loose_name(name.replace("-", "−")) in (loose_name(f.replace("-", "−")) for f in forms)
 
 

@@ -1,36 +1,23 @@
 """How a value prints. Prose, tables, figures and the terminal all use this one formatter."""
 
 import math
-import re
 from collections.abc import Mapping
-from decimal import Decimal
-from functools import cache
 
-from msgspec import field
-
+from roc_docs_plugin.compute.computed import NotStoredError
+from roc_docs_plugin.privacy.digits import (
+    knows,
+    places_in,
+    printed_number,
+    type_and_precision,
+    usual_format,
+)
+from roc_docs_plugin.render.views.citing import Cited, citation
 from roc_docs_plugin.render.views.typesetting import MINUS, Printed, interval_text, style, typeset
 from roc_engine.errors import InputError, suggestion
 from roc_engine.results.record import Value
-from roc_engine.results.rounding import places_of, rounded
+from roc_engine.results.rounding import rounded
 
 NOT_DEFINED, WITHHELD = "not defined", "withheld"
-
-# Python's format specification, less the parts that depend on the locale or could be huge.
-_FORMAT = re.compile(r"[-+ ]?0?\d{0,2}[,_]?(?:\.(?P<precision>\d{1,2}))?(?P<type>[deEfFgG%]?)")
-_DEFAULT = ".4f"
-
-
-class NotStoredError(InputError):
-    """These digits of a private value did not pass the gate, so only its data could give them."""
-
-    def __init__(self) -> None:
-        super().__init__("it prints a value, or digits of one, that no page printed before.")
-
-
-class Watched(Value, frozen=True, array_like=True):
-    """A value that notes each format in which it is printed."""
-
-    formats: set[str] = field(default_factory=set)
 
 
 def quotable(values: Mapping[str, Value]) -> list[str]:
@@ -57,41 +44,38 @@ def quoted(values: Mapping[str, Value], name: str, spec: str = "") -> str:
     found = [values[part] for part in parts(values, name)]
     texts = [in_prose(value, spec) for value in found]
     lacking = next((value for value in found if value.value is None), None)
-    if lacking:
+    if lacking and not lacking.text:  # a small count prints as "<5"
         return f"{printed(lacking)} ({lacking.reason})"
     return interval_text(*texts) if len(texts) == 2 else texts[0]
 
 
 def in_prose(value: Value, spec: str = "") -> str:
+    """Print a value in a sentence."""
+    if _prints_as_in_tables(value, spec):
+        return _tabled(value, table_formats(value))
+    return printed(value, spec)
+
+
+def prose_formats(value: Value, spec: str) -> list[str]:
+    """List the formats whose digits `in_prose` needs."""
+    return table_formats(value) if _prints_as_in_tables(value, spec) else [spec]
+
+
+def _prints_as_in_tables(value: Value, spec: str) -> bool:
     """Without a format, a house style makes prose print as tables do."""
     own = style()
     digits = {"p": own.p_digits, **dict.fromkeys(("proportion", "risk"), own.percent_digits)}
-    is_styled = own.digits is not None or digits.get(value.kind) is not None
-    return tabled(value) if is_styled and not spec else printed(value, spec)
-
-
-def check_format(spec: str) -> None:
-    _type_and_precision(spec)
-
-
-@cache
-def _type_and_precision(spec: str) -> tuple[str, int]:
-    if not (form := _FORMAT.fullmatch(spec)):
-        raise InputError(f"`{spec}` is not a number format. Use one such as `.3f`, `.1%` or `,d`.")
-    return form["type"].lower(), int(form["precision"] or 6)
+    return not spec and (own.digits is not None or digits.get(value.kind) is not None)
 
 
 def printed(value: Value, spec: str = "") -> str:
-    """A value in a Python format, or else as its kind prints."""
-    check_format(spec)
-    if isinstance(value, Watched):
-        value.formats.add(spec)
+    """Print a value in a Python format, or else as its kind prints."""
+    type_and_precision(spec)
     number = value.plain
     if value.is_unprinted:
-        assert value.printable is not None
-        raise _misclassifies(spec) if spec in value.printable.numbers else NotStoredError()
+        raise _misclassifies(spec) if knows(value, spec) else NotStoredError()
     if number is None:
-        return WITHHELD if value.withheld else NOT_DEFINED
+        return (value.text or WITHHELD) if value.withheld else NOT_DEFINED
     if isinstance(number, str | bool):
         if spec:
             raise InputError(f"this value is text, so it takes no format. Remove `:{spec}`.")
@@ -103,7 +87,7 @@ def printed(value: Value, spec: str = "") -> str:
     shown = printed_number(value, spec)
     if shown is None:
         raise _misclassifies(spec)
-    return typeset(_text(value, number, shown, spec or _usual_format(value)), value.kind)
+    return typeset(_text(value, number, shown, spec or usual_format(value)), value.kind)
 
 
 def _misclassifies(spec: str) -> InputError:
@@ -111,56 +95,6 @@ def _misclassifies(spec: str) -> InputError:
         f"printed with `{spec}`, this threshold would classify some rows differently, so the "
         f"counts beside it would be false. Remove `:{spec}`, or give more digits."
     )
-
-
-def _usual_format(value: Value) -> str:
-    if isinstance(value.value, int):
-        return "d"
-    return ".12g" if value.kind == "setting" else _DEFAULT
-
-
-def places_in(value: Value, spec: str) -> int:
-    """To how many decimals a format rounds a finite value."""
-    number = value.value
-    assert isinstance(number, int | float)
-    if not spec and value.text is not None:
-        return places_of(value.text)
-    kind, precision = _type_and_precision(spec or _usual_format(value))
-    if not kind and not (isinstance(number, int) and spec in (",", "_")):
-        raise InputError(
-            f"the format `{spec}` has no type, so it would not print what you mean. "
-            "Use one such as `.2f` for decimals, `.1%` or `,d`."
-        )
-    if kind == "d" and number % 1:
-        raise InputError(f"the format `{spec}` is for whole numbers. Try `.3f`.")
-    if kind in ("e", "g"):
-        after_first_digit = precision if kind == "e" else max(precision, 1) - 1
-        return after_first_digit - Decimal(repr(number)).adjusted()
-    return {"f": precision, "%": precision + 2}.get(kind, 0)
-
-
-def printed_number(value: Value, spec: str) -> int | float | None:
-    """The number that a finite value prints as; None if a threshold would then be another."""
-    number, stored = value.value, value.printable
-    assert isinstance(number, int | float)
-    if stored is not None and spec in stored.numbers:
-        return stored.numbers[spec]
-    if not spec and value.text is not None:
-        return number if isinstance(number, int) else float(value.text)
-    places = places_in(value, spec)
-    short = rounded(number, places)
-    shown = int(short) if isinstance(number, int) else float(short)
-    if stored is None:
-        return shown if value.classifies_alike(shown) else None
-    if value.kind == "threshold":
-        is_known = bool(spec) and shown == number and (value.given or places <= stored.places)
-    else:
-        # A stored half may have been just below one, or just above.
-        is_half = abs(short - Decimal(repr(number))).scaleb(places) == Decimal("0.5")
-        is_known = places <= stored.places and not is_half
-    if not is_known:
-        raise NotStoredError
-    return shown
 
 
 def _text(value: Value, number: float, shown: float, spec: str) -> str:
@@ -180,28 +114,41 @@ def _text(value: Value, number: float, shown: float, spec: str) -> str:
 
 
 def tabled(value: Value, decimals: int = 3) -> Printed:
-    """A value as tables and legends have it: proportions as percentages, and never a false 1."""
-    return Printed(_tabled(value, decimals), {"": value})
+    """Print a value as tables and legends do: proportions as percentages, and never a false 1."""
+    formats = table_formats(value, decimals)
+    try:
+        text = _tabled(value, formats)
+    except NotStoredError:
+        text = WITHHELD  # in a column that is hidden, or else the gate would have kept the digits
+    return Printed(
+        text + citation(value, formats) if isinstance(value, Cited) else text, {"": value}
+    )
 
 
-def _tabled(value: Value, decimals: int) -> str:
+def table_formats(value: Value, decimals: int = 3) -> list[str]:
+    """List the formats that a table tries for a value. It prints in the last."""
     number, own = value.plain, style()
     if not isinstance(number, float) or value.kind in ("threshold", "setting"):
-        return printed(value)
-    if value.kind == "p":
-        return _p_value(value, number)
+        return [""]
     if value.kind in ("proportion", "risk"):
         kind, first = "%", 1 if own.percent_digits is None else own.percent_digits
     else:
         # What asks for more than the usual three, as a standard error does, keeps its lead.
         kind, first = "f", decimals if own.digits is None else own.digits + max(decimals - 3, 0)
-    for places in range(first, first + 4):
-        text = printed(value, spec := f".{places}{kind}")
-        if number in (0, 1) or isinstance(value.value, str):
-            return text
-        if printed_number(value, spec) not in (0, 1):
-            return text
-    return printed(value, f".{first}{kind}")
+    tried = [f".{first}{kind}"]
+    if number in (0, 1) or isinstance(value.value, str):
+        return tried
+    while knows(value, tried[-1]) and printed_number(value, tried[-1]) in (0, 1):
+        if len(tried) == 4:
+            return [*tried, tried[0]]
+        tried.append(f".{first + len(tried)}{kind}")
+    return tried
+
+
+def _tabled(value: Value, formats: list[str]) -> str:
+    if value.kind == "p" and isinstance(value.value, float):
+        return _p_value(value, value.value)
+    return printed(value, formats[-1])
 
 
 def _p_value(value: Value, p: float) -> str:
@@ -223,7 +170,7 @@ def _p_value(value: Value, p: float) -> str:
 def in_full(value: Value) -> str:
     """All the digits that there are to show."""
     if value.value is None:
-        return WITHHELD if value.withheld else NOT_DEFINED
+        return (value.text or WITHHELD) if value.withheld else NOT_DEFINED
     return f"{value.value:.12g}" if isinstance(value.value, float) else str(value.value)
 
 

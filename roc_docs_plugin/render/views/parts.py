@@ -1,6 +1,6 @@
 """What a view can print. All text here is plain: the templates escape it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -67,6 +67,7 @@ class Explorer(Struct, frozen=True):
     groups: tuple[str, str]
     stops: list[dict[str, Any]]
     start: int
+    prevalence: float | None = None  # that the predictive values open with
 
 
 class Warnings(Struct, frozen=True):
@@ -102,10 +103,18 @@ class Output(Struct, frozen=True):
     brings: tuple[str, ...] = ()  # the outputs that `show` gains with it
 
 
+def _no_keys(*_: object) -> dict[str, Any]:
+    return {}
+
+
 class View(Struct, frozen=True):
     outputs: Mapping[str, Output]
     default: Sequence[str] = field(default_factory=tuple)
     borrows: str | None = None  # the key that lists other blocks' figures, as `ID.OUTPUT`
+
+    # The keys that a block gets because of what the site prints of it. The function is given the
+    # block's arguments, its outputs, and the names that are quoted.
+    settles: Callable[[dict[str, Any], list[str], Collection[str]], dict[str, Any]] = _no_keys
 
     def needs(self, show: Sequence[str]) -> list[str]:
         return sorted({need for name in show for need in self.outputs[name].needs})

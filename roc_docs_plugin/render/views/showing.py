@@ -1,21 +1,20 @@
 """The parts that a block shows, each under a name that every format knows it by."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from roc_docs_plugin.config.presentation import TableLook
+from roc_docs_plugin.privacy.gate import Formats, with_values
 from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.choices import table_look, with_choices
-from roc_docs_plugin.render.views.formatting import Watched
-from roc_docs_plugin.render.views.hidden_columns import with_values, without_hidden_scores
+from roc_docs_plugin.render.views.citing import Cited, citations_in
 from roc_docs_plugin.render.views.parts import Part, Prose, Shown, Warnings
 from roc_docs_plugin.render.views.subject import Subject
 from roc_docs_plugin.render.views.typesetting import styled
 from roc_engine.errors import InputError, suggestion
 from roc_engine.results.curves import aliases
-from roc_engine.results.record import Record
 
 _OF_ROWS = "This could show single people of a file that is not published."
 
@@ -61,32 +60,23 @@ def _parts(subject: Subject[Any], name: str) -> list[Part]:
     # An output's own settings reach all its parts, and those of `cutoffs-2` only that one.
     usual = table_look(subject, name)
 
-    def made(record: Record, table: TableLook) -> Sequence[Part]:
+    def made(table: TableLook) -> Sequence[Part]:
         digits = {key: getattr(table, key) for key in ("digits", "percent_digits")}
         own = replace(subject.style, **{k: v for k, v in digits.items() if v is not None})
         with styled(own):
-            return output.parts(replace(subject, record=record, table=table, style=own))
+            return output.parts(replace(subject, table=table, style=own))
 
-    def with_their_columns(record: Record) -> list[tuple[Part, list[str] | None]]:
-        parts = []
-        for at, part in enumerate(made(record, usual)):
-            table = table_look(subject, name, _id(name, at + 1))
-            parts.append((part if table == usual else made(record, table)[at], table.columns))
-        return parts
-
-    record = subject.record
-    if hides_columns(subject.table, subject.outputs):
-        record = without_hidden_scores(record, with_their_columns)
-    return [part for part, _ in with_their_columns(record)]
+    parts = list(made(usual))
+    for at in range(len(parts)):
+        if (table := table_look(subject, name, _id(name, at + 1))) != usual:
+            parts[at] = made(table)[at]
+    return parts
 
 
-def hides_columns(tables: TableLook, outputs: Mapping[str, TableLook]) -> bool:
-    return any(look.columns for look in (tables, *outputs.values()))
-
-
-def printed_formats(subject: Subject[Any], show: Sequence[str]) -> dict[str, set[str]]:
-    """Each value that these outputs print, with its formats, as seen by making them."""
-    named = subject.record.named().items()
-    watched = {name: Watched(*astuple(value)) for name, value in named}
-    parts_of(replace(subject, record=with_values(subject.record, watched)), show)
-    return {name: value.formats for name, value in watched.items() if value.formats}
+def printed_formats(subject: Subject[Any], show: Sequence[str], names: Iterable[str]) -> Formats:
+    """Ask a block's parts which of these values they print, and in which formats."""
+    values = subject.record.named()
+    if not (cited := {name: Cited(**asdict(values[name]), name=name) for name in names}):
+        return {}
+    shown = parts_of(replace(subject, record=with_values(subject.record, cited)), show)
+    return citations_in([each.part for each in shown])

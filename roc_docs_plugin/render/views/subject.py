@@ -1,5 +1,6 @@
 """All that a view may know of a block: its keys and its record, and never its rows."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Generic, TypeVar
@@ -9,6 +10,7 @@ from msgspec import Struct, field
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.views.citing import Cited, Drawn
 from roc_docs_plugin.render.views.formatting import percent, tabled
 from roc_docs_plugin.render.views.parts import Cell
 from roc_docs_plugin.render.views.typesetting import (
@@ -86,11 +88,17 @@ class Subject(Struct, Generic[K], frozen=True):
         return self.labels.controls or "controls"
 
     def number(self, name: str) -> float | None:
-        """A value to draw or to decide by. Drawing a score shows as much as a table would."""
+        """Return a value to draw or to decide by. A private score must be drawn as it is given."""
         value = self.record.values[name]
-        if value.is_on_scale:
-            tabled(value)
-        return None if isinstance(value.plain, str) else value.plain
+        # A score that no part prints still exists.
+        number = math.nan if value.is_unprinted else value.plain
+        if number is None or isinstance(number, str):
+            return None
+        if not isinstance(value, Cited):
+            return number
+        drawn = Drawn(number)
+        drawn.text = tabled(value)
+        return drawn
 
     def text(self, name: str, decimals: int = 3) -> str:
         return tabled(self.record.values[name], decimals)

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from roc_docs_plugin.compute import computing, runner
+from roc_docs_plugin.compute import computing
+from roc_docs_plugin.site import runner
 from tests.plugin.sites import CT, RATINGS, STUDY, Folder, block, study_csv
 
 
@@ -55,7 +56,7 @@ def test_the_sites_seed_is_part_of_the_key(site):
 def test_a_warm_build_loads_no_numeric_library(study):
     study.cli("lock")
     imports = study.run("mkdocs", "build", "--strict", PYTHONPROFILEIMPORTTIME="1")
-    assert imports.returncode == 0 and "roc_docs_plugin.answers" in imports.stdout
+    assert imports.returncode == 0 and "roc_docs_plugin.site.runner" in imports.stdout
     assert not any(
         f" {name}\n" in imports.stdout for name in ("numpy", "scipy", "matplotlib", "pyarrow")
     )
@@ -108,8 +109,8 @@ def test_old_entries_are_pruned(study):
 
 def test_nothing_is_cached_if_the_code_changed_under_the_build(site, monkeypatch):
     monkeypatch.setattr(runner, "source_is_current", lambda: False)
-    assert (
-        "Start the command again" in site.page(CT).failure() and not (site.root / ".cache").exists()
+    assert "Start the command again" in site.page(CT).failure() and not list(
+        site.root.glob(".cache/plugin/roc-docs/[0-9a-f]*")
     )
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from roc_docs_plugin.compute import workers
 from roc_docs_plugin.compute.job import Job
-from roc_docs_plugin.compute.performing import Task
+from roc_docs_plugin.site import runner
+from roc_docs_plugin.site.tasks import Task, perform
 from tests.plugin.sites import RATINGS, STUDY, block, study_csv
 
 
@@ -35,9 +36,11 @@ def test_workers_give_the_same_page(site, eager, monkeypatch):
     site.configure({"cache": False, "concurrency": 2})
     share, shared = workers._in_workers, []
     monkeypatch.setattr(
-        workers, "_in_workers", lambda tasks, most: shared.extend(tasks) or share(tasks, most)
+        workers,
+        "_in_workers",
+        lambda do, tasks, most: shared.extend(tasks) or share(do, tasks, most),
     )
-    assert str(site.built()) == expected and shared == [0, 1, 2]
+    assert str(site.built()) == expected and len(shared) == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
@@ -65,6 +68,25 @@ def test_nothing_is_forked_beside_a_thread():
 
 def test_a_worker_that_dies_fails_only_its_own_block(eager):
     sound = Task(Job("roc", {"cases": [2, 3], "controls": [1, 2]}))
-    outcomes = dict(workers.perform_all([sound, Task(Job("roc", {"cases": Fatal()})), sound], 2))
-    assert [outcomes[at].computed.record.values["auc"].value for at in (0, 2)] == [0.875] * 2
-    assert outcomes[1].computed is None and "died" in str(outcomes[1].faults)
+    fatal = Task(Job("roc", {"cases": Fatal()}))
+    outcomes = list(workers.do_all(perform, [sound, fatal, sound], 2))
+    aucs = [done.computed.record.values["auc"].value for task, done in outcomes if task is sound]
+    assert aucs == [0.875] * 2 and [done for task, done in outcomes if task is fatal] == [None]
+
+
+def test_a_finished_block_is_cached_though_the_build_is_interrupted(site, monkeypatch):
+    site.configure({"concurrency": 1})
+    site.page(*(block(RATINGS, f"level: 0.{level}") for level in (7, 8, 9)))
+    levels = []
+
+    def interrupted_once(task):
+        levels.append(task.job.arguments["level"])
+        if levels == [0.7, 0.8]:
+            raise KeyboardInterrupt
+        return perform(task)
+
+    monkeypatch.setattr(runner, "perform", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        site.build()
+    site.built()
+    assert levels == [0.7, 0.8, 0.8, 0.9]

@@ -5,8 +5,11 @@ import statistics
 import numpy as np
 import pytest
 
-from roc_docs_plugin.render.views.formatting import Watched, tabled
-from roc_docs_plugin.render.views.hidden_columns import without_hidden_scores
+from roc_docs_plugin.api import Rules, Subject
+from roc_docs_plugin.config.presentation import FigureKeys, Labels
+from roc_docs_plugin.render.views.choices import with_columns
+from roc_docs_plugin.render.views.citing import Cited, citations_in
+from roc_docs_plugin.render.views.formatting import tabled
 from roc_docs_plugin.render.views.parts import Table
 from roc_engine.results.record import Record
 from tests.plugin.methods.reading import table_rows
@@ -99,11 +102,23 @@ def test_showing_a_hidden_column_needs_the_data(site):
 
 
 def test_a_hidden_score_that_a_note_prints_is_kept():
-    def make(record):
-        noted, other = map(tabled, record.values.values())
-        table = Table("t", "", ["", "N", "A", "B"], [["row", "9", noted, other]], [f"A: {noted}"])
-        return [(table, ["N"])]
+    noted, other = (tabled(Cited(n, "score", name=name)) for name, n in (("a", 1.5), ("b", 2.5)))
+    table = Table("t", "", ["", "N", "A", "B"], [["row", "9", noted, other]], [f"A: {noted}"])
+    assert citations_in(with_columns(table, ["N"])) == {"a": {".3f"}}
 
-    values = {"noted": Watched(1.5, "score"), "other": Watched(2.5, "score")}
-    record = without_hidden_scores(Record("m", values, [], [], {}, {}, ""), make)
-    assert [value.value for value in record.values.values()] == [1.5, None]
+
+def test_a_score_that_a_view_only_looks_at_is_not_printed():
+    record = Record(
+        "m", {name: Cited(1.5, "score", name=name) for name in "ab"}, [], [], {}, {}, ""
+    )
+    subject = Subject(None, record, Labels(), FigureKeys())
+    drawn = [subject.number("a")] if subject.number("b") > 1 else []
+    assert citations_in(Rules(x=drawn)) == {"a": {".3f"}}
+
+
+@pytest.mark.parametrize("annotate", ["true", "false"])
+def test_the_cutoffs_of_four_curves_leave_only_if_they_are_marked(site, annotate):
+    keys = "score: [marker, other, risk, years]", f"figure: {{annotate: {annotate}}}"
+    page = published(site, block("id: a", *OUTCOME, *keys, "show: [curve]"))
+    assert len(let_out(site)) == (4 if annotate == "true" else 0)
+    assert "withheld" not in words(page) and builds_alike_without_the_data(site, page)

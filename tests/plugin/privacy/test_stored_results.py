@@ -1,14 +1,20 @@
 """A study that is locked where its data are, and built where they are not."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from roc_docs_plugin.compute import stored
+from roc_docs_plugin.compute import computing
 from roc_docs_plugin.compute.stored_file import read_stored
 from roc_docs_plugin.config import fingerprints
+from roc_docs_plugin.privacy.digits import cut_to
+from roc_docs_plugin.render.views.formatting import printed
+from roc_engine.errors import InputError
+from roc_engine.results.record import Value
 from tests.plugin.hosts.builders import EVERY_BUILDER, configure, passes
 from tests.plugin.privacy.study import (
     MARKER,
@@ -158,10 +164,9 @@ def test_the_seed_matters_only_to_what_resamples(clone):
     assert "`seed` changed" in clone.failure()
 
 
-def test_another_engine_needs_the_data(clone, release):
+def test_an_edited_engine_needs_no_data(clone, release):
     ended = clone.run("roc_docs_plugin", "check", **release())
-    assert ended.returncode == 2 and "from another version (engine source " in ended.stdout
-    assert "`data/study.csv` is not here" in ended.stdout and REMEDY in ended.stdout
+    assert ended.returncode == 0 and "2 of them came from roc.results/" in ended.stdout
 
 
 def test_a_newer_numpy_or_python_does_not(locked, monkeypatch, request):
@@ -183,7 +188,7 @@ def test_a_newer_numpy_or_python_does_not(locked, monkeypatch, request):
         (lambda text: "", "is damaged or was edited"),
         (lambda text: "[1]", "is damaged or was edited"),
         (lambda text: "<<<<<<< HEAD\n" + text, "is damaged or was edited"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "has format 2"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "has format 3"),
     ],
 )
 def test_a_damaged_result_is_refused_until_it_is_stored_again(clone, damage, cause):
@@ -266,7 +271,7 @@ def test_verify_runs_a_private_blocks_scripts_where_the_data_are(locked):
     assert "2 passed, 0 failed" in locked.cli("verify", "--only", "python").output
 
 
-def test_a_result_of_format_1_opens(site, monkeypatch):
+def test_a_result_of_format_1_opens(site):
     """The file was written by roc-docs 0.2.0, for the four people below."""
     shutil.copytree(Path(__file__).with_name("format-1"), "roc.results")
     site.page(block("id: a", *MARKER, "cutoffs: {x: 3}", "show: []"), "`roc:a.auc` `roc:a.at.x.tp`")
@@ -274,9 +279,6 @@ def test_a_result_of_format_1_opens(site, monkeypatch):
     assert json.loads(path.read_text("utf-8"))["format"] == 1
     # Cases at 2 and 4, controls at 1 and 3.
     assert read_stored(path)[1].result.record.values["auc"].value == 0.75
-    monkeypatch.setattr(stored, "code_versions", lambda method: {"engine": "9.0"})
-    assert "from another version (engine 0.2.0, now 9.0)" in site.cli("check", status=2).output
-    monkeypatch.setattr(stored, "code_versions", lambda method: {"engine": "0.2.0"})
     assert "roc:a.at.x.tp 1 " in " ".join(site.cli("values", "index.md").output.split())
 
 
@@ -322,3 +324,61 @@ def test_a_score_that_only_a_hook_quotes_is_stored_once_a_claim_names_it(site):
 def test_a_house_style_needs_no_data_where_it_prints_no_more_of_a_score(clone):
     clone.configure({"style": {"digits": 2, "decimal_mark": "·"}})
     assert "the cut-off 23·4." in words(clone.built())
+
+
+def test_results_of_two_versions_of_one_file_are_refused(locked):
+    """One branch corrects the file, while another adds a block on the old one."""
+    locked.page(block("id: b", *MARKER, "level: 0.9"), name="new.md").cli("lock")
+    [added] = (path for path in stored_files(locked) if path.name.startswith("new"))
+    of_old_file = added.read_bytes()
+    locked.edit("data/study.csv", "P7001,ill", "P7001,well")
+    locked.cli("lock")
+    added.write_bytes(of_old_file)
+    (locked.root / "roc.lock").unlink()
+    remove_data(locked)
+    for said in (locked.failure(), locked.cli("check", status=2).output):
+        assert "docs/new.md:3: the data file `data/study.csv`" in said
+        assert "from another version of it than the result of the block at docs/index.md:3" in said
+
+
+@pytest.mark.parametrize("has_data", [True, False])
+def test_a_mistyped_file_gets_a_suggestion(locked, has_data):
+    if not has_data:
+        remove_data(locked)
+    locked.edit("docs/index.md", "data/study.csv", "data/stduy.csv")
+    said = locked.cli("check", status=2).output
+    assert re.search(r"no data file `data/stduy.csv`.* Did you mean `(data/)?study.csv`", said)
+
+
+def test_another_machines_last_digits_change_no_byte(locked, monkeypatch):
+    before, whole = committed(locked), computing.compute
+
+    def noisy(job):
+        computed = whole(job)
+        for name, value in computed.record.values.items():
+            if isinstance(value.value, float) and value.kind in ("number", "bounded", "p"):
+                computed.record.values[name] = replace(value, value=value.value * (1 + noise))
+        return computed
+
+    monkeypatch.setattr(computing, "compute", noisy)
+    # A first lock rounds the noise away, and a later one keeps a result that still agrees.
+    for noise, gone in ((4e-16, (".cache", "roc.results")), (2e-11, (".cache",))):
+        assert noise
+        for folder in gone:
+            shutil.rmtree(folder)
+        locked.cli("lock")
+        assert committed(locked) == before
+
+
+@pytest.mark.parametrize(("exact", "expected"), [(0.12496, "0.12"), (0.12504, "0.13")])
+def test_fewer_digits_of_a_stored_half_need_no_data(exact, expected):
+    stored = cut_to(Value(exact, "score"), [".3f"])
+    assert stored.value == 0.125 and printed(stored, ".2f") == expected
+    assert cut_to(stored, [".3f"]) == stored
+
+
+def test_fewer_digits_of_a_stored_threshold_need_no_data():
+    stored = cut_to(Value(23.4187, "threshold", alike=(23.38, 23.4187)), [".3f", ".4f"])
+    assert printed(stored, ".1f") == "23.4"
+    with pytest.raises(InputError, match="would classify some rows differently"):
+        printed(stored, ".0f")

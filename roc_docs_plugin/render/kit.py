@@ -5,6 +5,7 @@ from msgspec import Struct
 
 class Kit(Struct, frozen=True):
     code: str  # the packages that computed, with their versions
+    later_code: str  # those in the zip, if a stored result's method has changed since
     seed: int | None
     resamples: bool
     origins: list[str]

@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
+from roc_docs_plugin.checks.leaks import leaks
 from roc_docs_plugin.config.project import load_project
 from roc_docs_plugin.pages.library import Library
-from roc_docs_plugin.privacy.leaks import leaks
 from roc_docs_plugin.site import Site
 from tests.plugin.hosts.builders import (
     BOTH_HOSTS,

@@ -1,6 +1,6 @@
 """Write a block's own scripts, from its result alone."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from hashlib import sha256
 from pathlib import PureWindowsPath
 from typing import Any
@@ -9,12 +9,12 @@ from msgspec import msgpack, structs
 
 from roc_docs_plugin.compute.computed import Computed, Copy
 from roc_docs_plugin.compute.job import Job, private_data, with_data
-from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, code_versions, source_fingerprint
+from roc_docs_plugin.config.fingerprints import ENGINE, code_versions, package_versions
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, method_named
 from roc_docs_plugin.config.options import DEFAULT_SMALLEST_GROUP, IntendedChange
 from roc_docs_plugin.config.templates import render
-from roc_docs_plugin.export.kit import Kit
-from roc_docs_plugin.export.source import Source, as_yaml, keywords, literal
+from roc_docs_plugin.render.kit import Kit
+from roc_docs_plugin.render.literals import Source, as_yaml, keywords, literal
 from roc_engine.keys.checking import fields
 from roc_engine.keys.data import DATASET_CREDITS, TableKeys
 from roc_engine.keys.names import identifier
@@ -35,12 +35,11 @@ def make_kit(job: Job, computed: Computed, intended: Sequence[IntendedChange]) -
     values = {name: value for name, value in record.named().items() if not value.withheld}
     reasons = {n: c.reason for c in intended for n in values if c.covers(job.method, n)}
     texts = copy.files | {"reproduce.py": python} | ({"reproduce.R": r} if r else {})
-    texts["published.csv"] = published_csv(values, copy.omits, reasons)
+    texts["published.csv"] = published_csv(values, _not_recomputed(computed, values), reasons)
     files = {name: text.encode() for name, text in texts.items()}
-    versions = code_versions(job.method).items()
-    code = [f"{name} {version}" for name, version in versions if not name.endswith(" source")]
     kit = Kit(
-        code=", ".join(code).replace("engine", "roc-docs", 1),
+        code=named_releases(computed.code),
+        later_code=named_releases(package_versions(job.method)) if computed.later_changes else "",
         seed=getattr(computed.keys, "seed", None),
         resamples=record.is_random,
         origins=_origins(job),
@@ -56,8 +55,24 @@ def make_kit(job: Job, computed: Computed, intended: Sequence[IntendedChange]) -
         digest="",
     )
     # The download is named by what it holds, so its address is the same without the data.
-    content = msgpack.encode([kit, code_versions(job.method), source_fingerprint(PLUGIN)])
+    content = msgpack.encode([kit, code_versions(job.method)])
     return structs.replace(kit, digest=sha256(content).hexdigest())
+
+
+def named_releases(versions: dict[str, str]) -> str:
+    """Write `roc-docs 0.3.0, bland-altman 1.0.0`."""
+    return ", ".join(map(" ".join, versions.items())).replace("engine", "roc-docs", 1)
+
+
+def _not_recomputed(computed: Computed, names: Collection[str]) -> dict[str, str]:
+    """Say why the zip cannot give a value, for each that it cannot."""
+    omitted = computed.copy.omits if computed.copy else ()
+    reasons = dict.fromkeys(omitted, "it rests on rows that are not published")
+    # Where a change has keys for the old way, the script gives them.
+    for change in (each for each in computed.later_changes if not each.before.keys):
+        why = f"release {change.release} computes it differently. {change.reason}"
+        reasons |= dict.fromkeys(filter(change.covers, names), why.strip())
+    return reasons
 
 
 def _python_script(job: Job, computed: Computed, arguments: dict[str, Any], asks: bool) -> str:

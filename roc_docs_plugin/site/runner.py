@@ -1,7 +1,6 @@
 """Results and renderings, each made at most once: from memory, the cache, or by doing the work."""
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from typing import TypeVar
 
@@ -10,7 +9,6 @@ from msgspec import json, msgpack
 from roc_docs_plugin.compute.cache import Cache
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job
-from roc_docs_plugin.compute.performing import Done, Task, perform
 from roc_docs_plugin.compute.stored import StoredResults
 from roc_docs_plugin.config.fingerprints import (
     environment_fingerprint,
@@ -18,59 +16,59 @@ from roc_docs_plugin.config.fingerprints import (
     source_is_current,
 )
 from roc_docs_plugin.config.project import Project
-from roc_docs_plugin.privacy.gate import quoted_scores
 from roc_docs_plugin.render.look import Look
 from roc_docs_plugin.render.rendered import Rendered
+from roc_docs_plugin.site.prints import quoted_scores, through_gate
+from roc_docs_plugin.site.tasks import Done, Task, perform
 from roc_engine.errors import Fault, InputError
+from roc_engine.machine import core_count
 
 T = TypeVar("T")
 
-_EDITED = Fault(
-    "roc-docs or a method was edited or upgraded while it ran. Start the command again."
-)
+_EDITED = "roc-docs or a method was edited or upgraded while it ran. Start the command again."
+_DIED = "the process that computed this block died, perhaps for lack of memory."
 
 
 class Runner:
-    def __init__(self, project: Project, cache: Cache) -> None:
-        self.cache, self.stored = cache, StoredResults(project)
-        self._processes = project.options.concurrency or _cores()
-        self._computed: dict[str, Computed | list[Fault]] = {}
-        self._is_cached = project.options.cache
+    def __init__(self, project: Project) -> None:
+        options = project.options
+        self.cache = Cache(project.root / options.cache_dir if options.cache else None)
+        self.stored = StoredResults(project, through_gate)
+        self._processes, self._is_cached = options.concurrency or core_count(), options.cache
         self._names: dict[str, str] = {}
-        self._kept: dict[str, bytes] = {}
+        self._computed: dict[str, Computed | list[Fault]] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
 
     def name_of(self, job: Job) -> str:
-        """Of its result. One that outlives this run is also named by the code that computed it."""
+        """Name a job's result. One that outlives this run is also named by its code."""
         if job.key not in self._names:
             code = environment_fingerprint(job.method) if self._is_cached else ""
             self._names[job.key] = fingerprint(code, job.key)
         return self._names[job.key]
 
-    @property
-    def jobs(self) -> set[str]:
-        """The names of the results that were asked for."""
-        return set(self._names.values())
+    def prune(self, jobs: Iterable[Job]) -> None:
+        """Drop from the cache all but these jobs' work, and what this run asked for."""
+        self.cache.prune({*map(self.name_of, jobs), *self._names.values()})
 
     def computed(self, job: Job) -> Computed:
+        """Return a job's result, from behind the gate."""
         self.prepare([(job, None)])
         return _unless_faulty(self._computed[job.key])
 
     def rendered(self, job: Job, look: Look) -> Rendered:
+        """Return a job's result as HTML."""
         self.prepare([(job, look)])
         computed = _unless_faulty(self._computed[job.key])
         return _unless_faulty(self._rendered[self._rendering_name(job, computed, look)])
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
-        """Other finished work, such as a page's download."""
-        if key not in self._kept:
-            if (content := self.cache.get(key)) is None:
-                self.cache.put(key, content := make())
-            self._kept[key] = content
-        return self._kept[key]
+        """Return other finished work, such as a page's download."""
+        if (content := self.cache.get(key)) is None:
+            self.cache.put(key, content := make())
+        return content
 
     def prepare(self, wanted: Iterable[tuple[Job, Look | None]]) -> None:
-        """Do what is not yet done, on all cores."""
+        """Do what is not yet done, on all cores. Each task is cached as soon as it ends."""
         tasks: dict[str, Task] = {}
         for job, look in wanted:
             computed = self._known(job)
@@ -82,25 +80,27 @@ class Runner:
                     self._rendered[name] = msgpack.decode(cached, type=Rendered)
                 if name not in self._rendered:
                     tasks[name] = Task(job, look, computed)
-        if tasks:
-            outcomes = self._performed(list(tasks.values()))
+        try:
+            for task, done in self._performed(list(tasks.values())):
+                self._note(task, done or Done(faults=[Fault(_DIED)]))
+        finally:
             # Modules load on demand, so after an edit the code that ran may not be the key's.
-            is_current = source_is_current()
-            for task, done in outcomes:
-                self._note(task, done if is_current else Done(faults=[_EDITED]))
+            if tasks and not source_is_current():
+                self.cache.drop({self.name_of(task.job) for task in tasks.values()})
+                self._computed |= {task.job.key: [Fault(_EDITED)] for task in tasks.values()}
 
-    def _performed(self, tasks: list[Task]) -> list[tuple[Task, Done]]:
-        if len(tasks) == 1:
-            return [(tasks[0], perform(tasks[0]))]
+    def _performed(self, tasks: list[Task]) -> Iterator[tuple[Task, Done | None]]:
+        if len(tasks) < 2:
+            yield from ((task, perform(task)) for task in tasks)
+            return
+        # These load tqdm and loky.
         from roc_docs_plugin.compute.progress import progress
-        from roc_docs_plugin.compute.workers import perform_all
+        from roc_docs_plugin.compute.workers import do_all
 
-        outcomes = []
         with progress("roc-docs", len(tasks), delay=2) as bar:
-            for number, done in perform_all(tasks, self._processes):
-                outcomes.append((tasks[number], done))
+            for outcome in do_all(perform, tasks, self._processes):
                 bar.update()
-        return outcomes
+                yield outcome
 
     def _known(self, job: Job) -> Computed | list[Fault] | None:
         if job.key not in self._computed:
@@ -109,8 +109,7 @@ class Runner:
             elif cached := self.cache.get(self.name_of(job)):
                 computed = json.decode(cached, type=Computed)
                 # A cached result has passed the gate, so it has only the scores that were quoted.
-                quoted = quoted_scores(computed.record, job.printing) if job.printing else {}
-                if computed.quoted == quoted:
+                if not job.printing or computed.quoted == quoted_scores(computed, job.printing):
                     self._computed[job.key] = computed
         return self._computed.get(job.key)
 
@@ -138,8 +137,3 @@ def _unless_faulty(result: T | list[Fault]) -> T:
     if isinstance(result, list):
         raise InputError.of(result)
     return result
-
-
-def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1

@@ -1,4 +1,4 @@
-"""A build that takes up the last one's answers, against one that starts from nothing."""
+"""A build that has the last one's cache, against one that starts from nothing."""
 
 import random
 import shutil
@@ -6,7 +6,7 @@ import shutil
 import pytest
 from mkdocs.exceptions import Abort
 
-from roc_docs_plugin import answers
+from roc_docs_plugin.site import runner
 from tests.plugin.sites import RATINGS, STUDY, Folder, block, study_csv
 
 PAGES = {
@@ -122,12 +122,12 @@ def test_stored_results_that_change_are_read_again(study, tmp_path_factory):
     assert second[0] == "" and outcome(study) != second
 
 
-def test_after_an_edit_of_prose_nothing_is_worked_out(study, monkeypatch):
+def test_after_an_edit_of_prose_nothing_is_computed_or_rendered(study, monkeypatch):
     study.configure({"validation_page": "validation.md"})
     study.cli("lock")
     study.built()
     study.edit(*EDITS["prose"])
-    monkeypatch.setattr(answers.Answers, "site", None)
+    monkeypatch.setattr(runner, "perform", None)
     assert "More" in study.built().text
 
 
