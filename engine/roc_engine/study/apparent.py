@@ -3,21 +3,24 @@
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.keys.equation import Equation
-from roc_engine.stats.sample import RowIdentity, Sample, Study
+from roc_engine.footprints import share_people
+from roc_engine.stats.intervals import expit
+from roc_engine.stats.sample import Sample, Study
 
 # Far above what rounding the equation leaves of a sum that is zero, and far below chance.
 _BALANCED = 1e-6
 
 
 def with_apparent(study: Study) -> Study:
+    """Mark each curve that has people to whom its model was fitted."""
+
     def marked(sample: Sample) -> Sample:
         if (model := sample.model) is None:
             return sample
         every_group = [other for other in study.samples if other.model == model]
         is_apparent = (
             sample.curve.name in model.apparent_in
-            or _has_fitted_rows(sample, model)
+            or (isinstance(model.fitted_rows, Sample) and share_people(sample, model.fitted_rows))
             or _is_best_fit([sample])
             or _is_best_fit(every_group)
         )
@@ -26,20 +29,20 @@ def with_apparent(study: Study) -> Study:
     return replace(study, samples=list(map(marked, study.samples)))
 
 
-def _has_fitted_rows(sample: Sample, model: Equation) -> bool:
-    own, fitted = sample.rows, model.fitted_rows
-    if own is None or not isinstance(fitted, RowIdentity) or own.table != fitted.table:
-        return False
-    return bool(np.isin(own.positions(), fitted.positions()).any())
-
-
 def _is_best_fit(samples: list[Sample]) -> bool:
-    """Whether these are the model's rows, from whatever file or frame.
+    """Tell from the equation alone whether these are the model's rows, give or take one.
 
-    Only there do the residuals sum to zero, both as they are and weighted by the log odds.
+    Only in its own rows do the residuals sum to zero, both as they are and weighted by the log
+    odds. With one row more or less, the sums are that row's residual, and that times its log odds.
     """
     risks = np.concatenate([sample.scores for sample in samples])
     residuals = np.concatenate([sample.is_case for sample in samples]) - risks
     inside = risks.clip(1e-300, 1 - 1e-16)
-    sums = residuals.sum(), residuals @ np.log(inside / (1 - inside))
-    return bool(np.abs(sums).max() < _BALANCED * (risks @ (1 - risks)))
+    plain, weighted = residuals.sum(), residuals @ np.log(inside / (1 - inside))
+    slack = _BALANCED * (risks @ (1 - risks))
+    if max(abs(plain), abs(weighted)) < slack:
+        return True
+    if not slack < abs(plain) < 1:
+        return False
+    risk = float(expit(weighted / plain))
+    return bool(min(abs(abs(plain) - miss) for miss in (risk, 1 - risk)) < slack)

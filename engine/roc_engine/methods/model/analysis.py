@@ -50,7 +50,7 @@ class ModelResult(CountedResult):
         value = super().__getitem__(name)
         if name in ("risk", "base.risk") and self.samples:
             value = FittedEquation(value)
-            value.rows, value.table = self.samples[0].rows, self.inputs
+            value.rows, value.table = self.samples[name != "risk"], self.inputs
         return value
 
 
@@ -81,6 +81,8 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
     refits = _add_performance(findings, full, sample, keys)
     if keys.added:
         base = fit_model(predictors[: len(keys.predictors)], sample.is_case)
+        base_curve = replace(sample.curve, name="base")
+        findings.samples.append(replace(sample, curve=base_curve, scores=base.risks))
         base_refits = _add_performance(findings.under("base"), base, sample, keys)
         _add_test(findings.under("added"), full, base, sample)
         gain = Ranking(sample).auc - Ranking(replace(sample, scores=base.risks)).auc
