@@ -85,7 +85,7 @@ def _fetch(
 def _table(keys: TableKeys, names: Wanted, limits: Limits) -> Table:
     data = opened(keys.data, limits)
     if isinstance(data, DataFile):
-        ids = [key for key in names if column_roles(type(keys)).get(str(key[0])) == "id"]
+        ids = _of_ids(keys, names)
         table = file_table(
             data, keys.sheet, keys.header, names, limits, encoding=keys.encoding, ids=ids
         )
@@ -109,6 +109,13 @@ def _table(keys: TableKeys, names: Wanted, limits: Limits) -> Table:
             *key,
         )
     return Table({})
+
+
+def _of_ids(keys: TableKeys, names: Wanted) -> list[KeyPath]:
+    """Return the keys that ask for a column of ids, as `where` may for that of `cluster`."""
+    given = (column.given for column in asked_columns(keys).values() if column.role == "id")
+    id_names = {loose_name(name) for name in given if isinstance(name, str)}
+    return [key for key, name in names.items() if loose_name(name) in id_names]
 
 
 def _require_weight(keys: TableKeys, table: Table) -> None:

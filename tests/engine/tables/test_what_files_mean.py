@@ -9,7 +9,7 @@ import pytest
 
 from roc_engine import describe, roc
 from tests.engine.data.loading import file, refusal, sample, split
-from tests.engine.tables.tables import fetched, saved, words
+from tests.engine.tables.tables import fetched, saved
 from tests.engine.tables.test_workbooks import workbook
 
 KEYS = {"outcome": "y", "score": "x"}
@@ -153,7 +153,7 @@ def test_an_id_in_merged_cells_belongs_to_each_row_that_they_span():
 
     rows = [["P1", 0, 1], [None, 1, 2], [], [None, 0, 3], ["P2", 1, 4], ["P3", 0, 5], [None, 1, 6]]
     data = workbook(merge, a=[["id", "y", "x"], *rows])
-    ids = fetched(data, outcome="y", cluster="id")[1]["cluster"]
-    assert words(ids) == ["P1", "P1", "P1", "P2", "P3", "P3"]
-    assert roc(data, **KEYS, cluster="id").n == 6
+    assert sample(data=data, **KEYS, cluster="id").clusters.tolist() == [0, 0, 0, 1, 2, 2]
+    others = sample(data=data, **KEYS, cluster="id", where={"id": {"not": "P1"}})
+    assert split(others) == ([5], [4, 6])
     assert "of `id` are merged" in refusal(data=data, outcome="y", score="id")

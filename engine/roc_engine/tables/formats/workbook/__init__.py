@@ -57,12 +57,11 @@ def workbook_table(
     if not rows:
         raise InputError(f"there are no rows under the header in {source}.", "data")
     tall = [s for s in grid.marks.merged if start <= s.top <= rows[-1] and s.top < s.bottom]
-    id_columns = {at for key, at in found.items() if key in ids}
     columns: dict[KeyPath, tuple[str, Cells]] = {}
     for key, at in found.items():
         merged = [span for span in tall if span.left <= at <= span.right]
         for span in merged:
-            if at not in id_columns or span.left < at:
+            if key not in ids or span.left < at:
                 raise InputError(
                     f"in {source}, the cells {span} of `{names[at]}` are merged, so only "
                     "their first row has the value. Unmerge them and fill in each row.",
