@@ -26,7 +26,7 @@ def makeExtension(**options: Any) -> RocDocsExtension:
 
 
 def __getattr__(name: str) -> str:
-    """`build` is new each time that a configuration names it. See `hosts.zensical`."""
+    """Return a new `build` each time that a configuration names it. See `hosts.zensical`."""
     if name != "build":
         raise AttributeError(name)
     return zensical.new_build()

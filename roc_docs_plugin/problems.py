@@ -34,7 +34,10 @@ class ProblemError(Exception):
 
 
 class Collected(list[Problem]):
-    """`with collected:` notes a `ProblemError` and goes on, so that one run reports them all."""
+    """A list of problems.
+
+    `with collected:` notes a `ProblemError` and goes on, so that one run reports them all.
+    """
 
     def __enter__(self) -> None:
         pass

@@ -15,7 +15,7 @@ _IF_PUBLIC = "If the rows are public, add `publish: true` to every block on that
 
 
 def leaks(library: Library, named: list[PrivateFile]) -> list[Problem]:
-    """The private files that a build would publish whole, from docs/, the theme or a page."""
+    """Find the private files that a build would publish whole, from docs/, the theme or a page."""
     project, private = library.project, PrivateFiles(library, named)
     files = [project.file(path) for path in project.published]
     if theme := project.theme_folder:
@@ -36,7 +36,7 @@ class PrivateFiles:
 
     @cached_property
     def _sizes(self) -> list[int] | None:
-        """Each private file's size, or None if one is not on this machine."""
+        """List each private file's size, or return None if one is not on this machine."""
         paths = [found.file.path for found in self._files.values()]
         present = [Path(path).stat().st_size for path in paths if path is not None]
         return present if len(present) == len(paths) else None
@@ -51,7 +51,7 @@ class PrivateFiles:
         return None
 
     def copies(self, files: Iterable[Path]) -> dict[Path, Problem]:
-        """Those of the files that have a private file's content, line ends apart."""
+        """Find the files that have a private file's content, line ends apart."""
         return {
             path: Problem(
                 original.block.place,
@@ -68,7 +68,7 @@ class PrivateFiles:
         return any(path.resolve() == Path(own).resolve() for own in paths if own)
 
     def in_pages(self) -> Iterator[Problem]:
-        """The pages that hold all of a private file's rows, pasted or included."""
+        """Find the pages that hold all of a private file's rows, pasted or included."""
         if not self._files:
             return
         library, project = self._library, self._library.project
@@ -90,7 +90,7 @@ class PrivateFiles:
                     )
 
     def _readable(self, pages: list[Page]) -> dict[Path, PrivateFile]:
-        """Where private text can be read: a snippet may be a copy of a file that is absent."""
+        """Find where private text can be read. A snippet may be a copy of an absent file."""
         found = {Path(path): file for file in self._files.values() if (path := file.file.path)}
         for snippet in {path for page in pages for path in _paths(page)}:
             if original := self._original(snippet):
@@ -104,5 +104,5 @@ def _paths(page: Page) -> list[Path]:
 
 
 def _flush(lines: list[str]) -> str:
-    """The text without the margins and quote marks that a container adds."""
+    """Return the text without the margins and quote marks that a container adds."""
     return "\n".join(line.lstrip("> \t").rstrip() for line in lines)

@@ -21,7 +21,7 @@ def may_have_leftovers(html: bytes) -> bool:
 
 
 def leftovers(library: Library, built: Mapping[str, str]) -> Iterator[Problem]:
-    """`built` has the HTML of each such page by its file's name."""
+    """Find raw blocks and references in the `built` pages, whose HTML is by file name."""
 
     def place(name: str, text: str) -> Place:
         return Place(name, built[name].partition(text)[0].count("\n") + 1)
@@ -93,7 +93,7 @@ def _letters(text: str) -> str:
 
 
 def _origin(library: Library, mention: str) -> Place | None:
-    """Where a reference was typed, if that is in one page's files only."""
+    """Find where a reference was typed, if that is in one page's files only."""
     pages = [
         page
         for page in library.seen
@@ -103,7 +103,7 @@ def _origin(library: Library, mention: str) -> Place | None:
 
 
 def reference_in_address(page: Page, url: str) -> Iterator[Problem]:
-    """A blog makes a post's address from its title as typed."""
+    """Refuse a reference in a page's address, which a blog makes from the title as typed."""
     address = _letters(unquote(url))
     for quote in page.quotes if "roc" in address else ():
         if (name := _letters(quote.reference)) in address and name not in _letters(page.path):

@@ -8,7 +8,7 @@ _SEED, _PATIENTS = 3, 480
 
 
 def cohort_csv() -> str:
-    """Python keeps only the stream of `random()` the same from one version to the next."""
+    """Simulate the cohort from `random()`, whose stream is the same in every Python."""
     uniform = Random(_SEED).random
 
     def normal(mean: float, sd: float) -> float:

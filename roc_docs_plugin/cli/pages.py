@@ -8,7 +8,7 @@ from roc_engine.errors import suggestion
 
 
 def page_named(project: Project, name: str) -> str:
-    """The page as the shell completes it, from the project's folder, or from docs/."""
+    """Find a page by its path from the current folder, the project's folder, or docs/."""
     places = {(base / name).resolve() for base in (Path.cwd(), project.root, project.docs)}
     path = next((path for path in project.pages if project.file(path).resolve() in places), None)
     if path is None:

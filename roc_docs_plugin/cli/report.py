@@ -54,7 +54,7 @@ def write_report(file: Path, output: Path, title: str | None, options: dict[str,
 
 
 def _path_in_site(file: Path) -> Path | None:
-    """From the folder of mkdocs.yml, if the file is already where a site may keep its data."""
+    """Return a file's path from mkdocs.yml, if it is where a site may keep its data."""
     path = file.absolute()
     root = next((folder for folder in path.parents if find_config(folder).is_file()), None)
     if root is None or path.is_relative_to(root / "docs") or ".." in path.relative_to(root).parts:

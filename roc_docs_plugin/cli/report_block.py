@@ -30,7 +30,7 @@ _NOT_SET = {"data": "Name the file before the options.", "method": "A report is 
 
 
 class _Dumper(yaml.SafeDumper):
-    """Writes a bare word bare, so that `13.50` stays as it was typed."""
+    """A YAML writer that leaves a bare word bare, so that `13.50` stays as it was typed."""
 
     def represent_bare(self, word: Bare) -> yaml.Node:
         tag = self.resolve(yaml.ScalarNode, word, (True, False))
@@ -51,7 +51,7 @@ def block_text(keys: dict[str, Any], data: str) -> str:
 
 
 def block_keys(options: dict[str, Any]) -> dict[str, Any]:
-    """Most options are the key of the same name. One that repeats is a list."""
+    """Turn the options into a block's keys. An option that repeats is a list."""
     own = dict(options)
     settings, units, scores = own.pop("settings"), own.pop("unit"), own["score"]
     if own.pop("exact") and not own["publish"]:
@@ -103,7 +103,7 @@ def _where(tests: Sequence[str]) -> dict[str, object]:
 
 
 def _cutoffs(given: Sequence[str], scores: Sequence[str]) -> dict[str, Any]:
-    """Each score's first `SCORE=RULE` makes one cut-off, at which the scores are compared."""
+    """Make the `cutoffs` key. Each score's first `SCORE=RULE` goes into one shared cut-off."""
     rules: list[str | dict[str, str]] = []
     for text in given:
         score, _, rule = map(str.strip, text.rpartition("="))

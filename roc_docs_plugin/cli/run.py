@@ -15,7 +15,7 @@ from roc_engine.errors import InputError
 
 
 def lone_block(name: str, text: str, *, is_own_view: bool = False) -> tuple[Site, Block]:
-    """A block that belongs to no page. It is its user's own, so it may read any file."""
+    """Make a block that belongs to no page. It is its user's own, so it may read any file."""
     site = Site(Project.of_folder(Path.cwd(), confined=False), is_own_view=is_own_view)
     block = Block(name, Place(name, 0), text, site.project.options.limits)
     site.library.add(name, Source(name, [""])).ids |= {block.id: block} if block.id else {}

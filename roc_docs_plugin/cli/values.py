@@ -37,7 +37,7 @@ def list_values(config: Path, page: str) -> None:
 
 
 def _as_known(values: dict[str, Value], name: str) -> str:
-    """A private score has only the digits that the site prints."""
+    """Print a value. A private score has only the digits that the site prints."""
     try:
         return with_hyphen(formatting.quoted(values, name))
     except NotStoredError:

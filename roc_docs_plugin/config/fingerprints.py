@@ -48,14 +48,14 @@ def _files_in(folder: str, prefix: str) -> dict[str, str]:
 
 
 def _portable(path: str) -> bytes:
-    """A file's content, with line ends that do not depend on the checkout."""
+    """Read a file's content, with line ends that do not depend on the checkout."""
     with FileIO(path) as file:
         content = file.readall()
     return content if b"\0" in content else unix_line_ends(content)
 
 
 def source_of(package: str) -> dict[str, bytes]:
-    """A package's files, as they were when it was first asked for."""
+    """Return a package's files, as they were when it was first asked for."""
     if package not in _snapshots:
         _snapshots[package] = _read_source(package)
     return _snapshots[package]
@@ -68,7 +68,7 @@ def note_source() -> None:
 
 
 def source_is_current() -> bool:
-    """False once the files are edited: the code that runs may then be old, new or a mix."""
+    """Tell whether our files are unedited. If not, the code that runs may be old, new or a mix."""
     return all(_read_source(package) == source for package, source in _snapshots.items())
 
 
@@ -100,7 +100,7 @@ def code_versions(method: str) -> dict[str, str]:
 
 @cache
 def library_versions(method: str, *, reads_files: bool = True) -> dict[str, str]:
-    """The libraries that a method's code runs on."""
+    """Give the version of each of the libraries that a method's code runs on."""
     names = [*ENGINE_LIBRARIES, *(FILE_LIBRARIES if reads_files else ())]
     if method_named(method).package != ENGINE:
         from packaging.requirements import Requirement
@@ -113,13 +113,13 @@ def library_versions(method: str, *, reads_files: bool = True) -> dict[str, str]
 
 
 def versions_of(method: str) -> dict[str, str]:
-    """All that can change a value, other than the block and its data."""
+    """Give the version of all that can change a value, other than the block and its data."""
     return code_versions(method) | library_versions(method)
 
 
 @cache
 def environment_fingerprint(method: str) -> str:
-    """All that can change a block's result, or how it looks."""
+    """Fingerprint all that can change a block's result, or how it looks."""
     view = method_named(method).view.partition(":")[0].partition(".")[0]
     sources = source_fingerprint(PLUGIN), source_fingerprint(view)
     drawing = list(map(version_of, VIEW_LIBRARIES))

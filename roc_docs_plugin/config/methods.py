@@ -19,12 +19,12 @@ def _entry_points() -> metadata.EntryPoints:
 
 
 def method_names() -> list[str]:
-    """The default method, and then the others by name."""
+    """List the default method, and then the others by name."""
     return sorted(_entry_points().names, key=lambda name: (name != DEFAULT_METHOD, name))
 
 
 def distribution_of(name: str) -> metadata.Distribution:
-    """The installed package that registers a method."""
+    """Find the installed package that registers a method."""
     found = [entry.dist for entry in _entry_points().select(name=name) if entry.dist]
     if not found:
         hint = suggestion(name, method_names())
@@ -50,7 +50,7 @@ def method_named(name: str) -> Method:
 
 
 def part_of(name: str, address: str) -> Any:
-    """The keys or the view of a method."""
+    """Load the keys or the view of a method."""
     try:
         return resolve_name(address)
     except Exception as error:
@@ -65,7 +65,7 @@ def keys_of(name: str) -> type[Keys]:
 
 
 def loads(name: object) -> bool:
-    """A method that does not load fails the blocks that use it, and nothing else."""
+    """Tell whether a method loads. One that does not fails only the blocks that use it."""
     try:
         keys_of(str(name))
         part_of(str(name), method_named(str(name)).view)
@@ -79,6 +79,6 @@ def working_methods() -> list[str]:
 
 
 def method_file(address: str) -> str:
-    """The text of a file that a `Method` names."""
+    """Read the text of a file that a `Method` names."""
     package, _, name = address.partition(":")
     return (resources.files(package) / name).read_text("utf-8")

@@ -26,7 +26,7 @@ class SiteLimits(Limits, frozen=True, kw_only=True):
 
     @property
     def of_engine(self) -> dict[str, int]:
-        """The engine's limits that differ from its defaults."""
+        """Return the engine's limits that differ from its defaults."""
         defaults = Limits()
         given = {name: getattr(self, name) for name in Limits.__struct_fields__}
         return {name: most for name, most in given.items() if most != getattr(defaults, name)}

@@ -41,7 +41,7 @@ class Remark(Keys, frozen=True, kw_only=True):
 
 
 class FigureKeys(Keys, frozen=True, kw_only=True):
-    """Words go to the block's main figure, and the rest to all its figures."""
+    """How figures look. Words go to the block's main figure, and the rest to all of them."""
 
     title: Annotated[Words | None, about("Drawn above the plot, as plain text.")] = None
     caption: Annotated[Caption | None, about("Printed below the figure, in Markdown.")] = None

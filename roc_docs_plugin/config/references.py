@@ -49,7 +49,7 @@ class Equals(NamedTuple):
 
 
 def equals_before(before: str, value: str) -> Equals | None:
-    """The "=" at the end of `before`, if `value` is a bound such as "< 0.001" or ">99%"."""
+    """Find the "=" at the end of `before`, if `value` is a bound such as "< 0.001" or ">99%"."""
     is_bound = _BOUND.match(value) and " to " not in value
     if not is_bound or not (sign := _EQUALS.search(before)):
         return None
@@ -59,13 +59,13 @@ def equals_before(before: str, value: str) -> Equals | None:
 
 
 def split_bound(value: str) -> tuple[str, str]:
-    """The sign and the number of a bound, in text or in TeX."""
+    """Return the sign and the number of a bound, in text or in TeX."""
     bound = _BOUND.match(value)
     return (bound[1], bound[2]) if bound else ("=", value)
 
 
 def fill_in(text: str, printed: Callable[[str], str], escape: Callable[[str], str] = str) -> str:
-    """Plain text with each inline value as `printed` gives its reference, passed through `escape`.
+    """Replace each inline value in plain text with its `printed` form, passed through `escape`.
 
     A value that is a bound lends its sign to an "=" before it: "p < 0.001", not "p = < 0.001".
     """
@@ -82,7 +82,7 @@ def fill_in(text: str, printed: Callable[[str], str], escape: Callable[[str], st
 
 
 def filled_in(value: Any, printed: Callable[[str], str], escape: Callable[[str], str] = str) -> Any:
-    """Text that Markdown never sees, with its inline values filled in."""
+    """Fill in the inline values of text that Markdown never sees, such as front matter."""
     if isinstance(value, dict):
         return {key: filled_in(item, printed, escape) for key, item in value.items()}
     if isinstance(value, list):

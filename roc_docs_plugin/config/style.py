@@ -11,7 +11,10 @@ Preset = Literal["ama", "apa"]
 
 
 class Style(Struct, frozen=True, omit_defaults=True):
-    """Where digits are None, prose has four decimals, and tables as many as suit each measure."""
+    """A settled style.
+
+    Where digits are None, prose has four decimals, and tables as many as suit each measure.
+    """
 
     digits: int | None = None
     percent_digits: int | None = None

@@ -39,7 +39,7 @@ def render(template: str, /, **names: object) -> str:
 
 
 def r_literal(value: object) -> str:
-    """A value as R source. Text is always a quoted string, and so can never be code."""
+    """Write a value as R source. Text is always a quoted string, and so can never be code."""
     if isinstance(value, dict):
         return f"list({', '.join(f'{r_literal(k)} = {r_literal(v)}' for k, v in value.items())})"
     if isinstance(value, list | tuple):
@@ -56,14 +56,14 @@ def r_literal(value: object) -> str:
 
 
 def markdown_text(text: object) -> str:
-    """Text that Markdown leaves as it is, in a paragraph or a table."""
+    """Escape text so that Markdown leaves it as it is, in a paragraph or a table."""
     return re.sub(
         r"[\\`*_\[\]<>|&$~^{}@=+]", lambda sign: f"&#{ord(sign[0])};", " ".join(str(text).split())
     )
 
 
 def markdown_code(text: object) -> str:
-    """A code span, whatever backticks the text has."""
+    """Write a code span, whatever backticks the text has."""
     line = " ".join(str(text).split())
     marks = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return f"{marks} {line} {marks}" if len(marks) > 1 else f"`{line}`"

@@ -51,7 +51,7 @@ def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> byte
 
 
 def _unused_methods(kits: Iterable[Kit]) -> tuple[str, ...]:
-    """The folders of the methods that no script imports. They are a third of the engine."""
+    """List the folders of the methods that no script imports. They are a third of the engine."""
     imports = _imports_between_methods()
     used = [name for kit in kits for name in re.findall(rf"from {ENGINE} import (\w+)", kit.python)]
     for name in used:

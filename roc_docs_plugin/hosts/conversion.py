@@ -41,7 +41,7 @@ class Conversion:
         self._known: dict[str, Quoted] = {}
 
     def tokenized(self, lines: list[str]) -> list[str]:
-        """The lines with a token for each block and inline value, and with generated sections."""
+        """Put a token in place of each block and inline value, and add generated sections."""
         found, page = self._page.scan(lines), self._page
         blocks = page.blocks_in(found)
         self._site.prepare(blocks, render=True)
@@ -149,7 +149,7 @@ class Conversion:
         return TOKEN.sub(replace, text)
 
     def restored(self, code: str) -> str:
-        """Code or a comment, as it was typed."""
+        """Return code or a comment as it was typed."""
         return self._replaced(code, lambda inline: escape(inline.typed, quote=False), is_code=True)
 
     def as_names(self, text: str) -> str:
@@ -169,7 +169,7 @@ class Conversion:
         return self._replaced(text, filled)
 
     def as_html(self, number: int) -> str:
-        """A token in raw HTML, where it may well stand in an attribute."""
+        """Fill in a token in raw HTML, where it may well stand in an attribute."""
         subject = self._tokens[number]
         if not isinstance(subject, Block):
             return escape(self.as_text(f"{_START}{number}{_END}"))
@@ -180,7 +180,7 @@ class Conversion:
         return f"<div{attributes}>{''.join(html)}</div>"
 
     def words_for_markdown(self, text: str) -> list[Element]:
-        """The titles and captions of the blocks in this text, for Markdown to convert."""
+        """Return the titles and captions of the blocks in this text, for Markdown to convert."""
         subjects = [self._tokens[int(number)] for number in TOKEN.findall(text)]
         elements = []
         for block in (subject for subject in subjects if isinstance(subject, Block)):
@@ -250,7 +250,7 @@ class Conversion:
         return shown if isinstance(content, ProblemError) else shown + content
 
     def foot(self, md: Markdown) -> list[Element]:
-        """An element, and not HTML, since a builder looks for the targets of links in the tree."""
+        """Make the page's foot. It is an element, since builders seek link targets in the tree."""
         quoted = []
         for quote in (each.quote for each in self._tokens if isinstance(each, Inline)):
             with suppress(ProblemError):  # it is reported where it stands

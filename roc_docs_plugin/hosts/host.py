@@ -16,16 +16,16 @@ class Host(Protocol):
     serves_files: bool  # or else each download is written into its link
 
     def locate(self, md: Markdown, page: str | None, lines: list[str]) -> tuple[Site, str]:
-        """The site and the page that is being converted. `page` is what the text was tied to."""
+        """Find the site and the page in conversion. `page` is what the text was tied to."""
 
     def embed(self, html: str, files: Mapping[str, bytes]) -> str:
-        """A block's HTML with its downloads served, or a placeholder for that."""
+        """Return a block's HTML with its downloads served, or a slot for that."""
 
     def finished(self, html: str) -> str:
-        """The converted page, with whatever the builder has no other way to add."""
+        """Return the converted page, with whatever the builder has no other way to add."""
 
     def report(self, problems: Iterable[Problem]) -> None:
-        """Fail now, or when all the pages have been seen."""
+        """Fail with these problems, now or when all the pages have been seen."""
 
 
 def asset(name: str) -> str:

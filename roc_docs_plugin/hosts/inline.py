@@ -33,7 +33,7 @@ class Inline(Struct, frozen=True):
         return self.equals.spaced.format(sign) if self.is_sign else number
 
     def error_text(self, error: ProblemError) -> str:
-        """A value shows its own fault. One in its block is shown there, and not at every value."""
+        """Word a value's own fault, or point to its block's, which is shown once, there."""
         is_own = all(problem.place == self.quote.place for problem in error.problems)
         return str(error) if is_own else f"see {error.problems[0].place}"
 
@@ -67,5 +67,5 @@ def front_matter(
 
 
 def mermaid_text(text: str) -> str:
-    """Text in Mermaid's entity codes where it would otherwise be read as syntax."""
+    """Write text in Mermaid's entity codes where it would otherwise be read as syntax."""
     return _MERMAID_SYNTAX.sub(lambda mark: f"#{ord(mark[0])};", text)

@@ -122,7 +122,7 @@ class _RestoreCode(_Step, Treeprocessor):
 
 
 class _AddWords(_Step, Treeprocessor):
-    """They wait beside their block's token, so that footnotes are numbered in reading order."""
+    """Puts authors' captions beside their block's token, to number footnotes in reading order."""
 
     def run(self, root: Element) -> None:
         self.state.words = []
@@ -151,7 +151,7 @@ class _FillTree(_Step, Treeprocessor):
     def fill(
         self, conversion: Conversion, element: Element, is_plain: bool, is_math: bool = False
     ) -> None:
-        """Where a link cannot stand, a value is plain text."""
+        """Replace the tokens in an element. Where a link cannot stand, a value is plain text."""
         if _HEADING.fullmatch(element.tag):
             self.keep_anchor(conversion, element)
             is_plain = True
@@ -192,14 +192,14 @@ class _FillTree(_Step, Treeprocessor):
 
 
 def _has_token(element: Element) -> bool:
-    """In it, in what it holds, or just after it."""
+    """Tell whether a token is in an element, in what it holds, or just after it."""
     texts = [*element.itertext(), element.tail]
     texts += [value for each in element.iter() for _, value in each.items()]
     return bool(TOKEN.search("".join(filter(None, texts))))
 
 
 def _around_blocks(element: Element) -> list[Element]:
-    """A paragraph cannot hold a block, so it ends before one and starts again after it."""
+    """Split a paragraph around each block in it, since a paragraph cannot hold one."""
     if element.tag != "p" or all(child.get("class") != "roc-block" for child in element):
         return [element]
     parts = [Element("p", element.attrib)]

@@ -19,7 +19,7 @@ _LOOKS = ("labels", "figure", "tables", "outputs", "expect")
 
 
 class Block:
-    """`place` is its opening fence. Keys are as typed, and not yet checked."""
+    """A block, whose `place` is its opening fence. Keys are as typed, and not yet checked."""
 
     def __init__(
         self, page: str, place: Place, text: str, limits: SiteLimits, is_as_written: bool = True
@@ -54,7 +54,7 @@ class Block:
         )
 
     def line_of(self, *key: str | int) -> Place:
-        """Where a key stands, or else the nearest key that holds it."""
+        """Find where a key stands, or else the nearest key that holds it."""
         while key and key not in self._lines:
             key = key[:-1]
         return (
@@ -77,7 +77,7 @@ class Block:
 
     @property
     def analysis_keys(self) -> dict[str, Any]:
-        """The keys that `from` passes on."""
+        """Return the keys that `from` passes on."""
         return {k: v for k, v in self.keys.items() if k == "method" or k not in fields(PageKeys)}
 
     @property
@@ -99,7 +99,7 @@ class Block:
         return not other.problems and parts(self.keys) == parts(other.keys)
 
     def address_from(self, page: str, part: str = "") -> str:
-        """A Markdown link's target, on another page."""
+        """Write the target of a Markdown link to this block from another page."""
         relative = posixpath.relpath(f"/{self.page}", posixpath.dirname(f"/{page}"))
         return f"{quote(relative)}#{self.anchor_of(part) if part else self.anchor}".removesuffix(
             "#"
@@ -107,7 +107,7 @@ class Block:
 
     @cached_property
     def identity(self) -> str:
-        """Its page and id; without an id, what it computes. Where it stands plays no part."""
+        """Name the block by its page and id or, without an id, by what it computes."""
         computed = {k: v for k, v in self.keys.items() if k not in _LOOKS}
         if isinstance(show := computed.get("show"), list):
             computed["show"] = sorted(map(str, show))

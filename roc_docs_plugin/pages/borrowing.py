@@ -47,7 +47,7 @@ class Loans:
         return loans
 
     def outputs_lent_by(self, block: Block) -> list[str]:
-        """Those that must be computed and let out, whether or not the block shows them itself."""
+        """List a block's outputs that others show, which are computed even if it hides them."""
         on_its_page = self._lent(self._library.page(block.page).met_blocks)
         return sorted(self._on_site[block] | on_its_page[block])
 

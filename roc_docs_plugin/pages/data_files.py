@@ -34,7 +34,7 @@ class DataFiles:
         self.find = cache(self._find)
 
     def _find(self, name: str, *, may_be_absent: bool) -> File:
-        """A file that is absent, and may be, has no path: a stored result can stand in for it."""
+        """Find and fingerprint a file. One that a stored result stands in for has no path."""
         project = self._project
         typed = project.root / name.replace("\\", "/")
         try:
@@ -97,7 +97,7 @@ class DataFiles:
 
     @cached_property
     def _copied(self) -> dict[Path, Path]:
-        """Where all that a builder publishes really is, links followed, and how it gets there."""
+        """Map each place that a builder publishes, links followed, to how it gets there."""
         folders = list(filter(None, [self._project.docs, self._project.theme_folder]))
         copied = {folder.resolve(): folder for folder in folders}
         for top in folders:

@@ -25,7 +25,7 @@ class Given(NamedTuple):
 
 
 def sources(keys: dict[str, Any]) -> set[str]:
-    """The keys that bring data of their own, rather than name columns or split rows."""
+    """Pick the keys that bring data of their own, rather than name columns or split rows."""
 
     def brings_data(key: str, value: Any) -> bool:
         if key == "samples":
@@ -37,7 +37,7 @@ def sources(keys: dict[str, Any]) -> set[str]:
 
 
 def method_of(keys: dict[str, Any]) -> str:
-    """The default stands in for a method that does not exist, which planning reports."""
+    """Name a block's method, or the default for an unknown one, which planning reports."""
     method = keys.get("method")
     return str(method) if loads(method) else DEFAULT_METHOD
 
@@ -70,7 +70,7 @@ def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
 
 
 def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
-    """What goes with the old data source, if there is a new one."""
+    """Name the keys that go with the old data source, if there is a new one."""
     new, old = sources(own), sources(parent)
     if not new or not parent:
         return set()
@@ -82,7 +82,7 @@ def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
 
 
 def _narrowed(parent: Given, own: Any, block: Block) -> Any:
-    """The parent's `where` with the block's own tests added, column by column."""
+    """Add the block's own tests to the parent's `where`, column by column."""
     if not isinstance(own, dict) or not isinstance(parent.value, dict):
         return own
     tests = dict(from_anywhere(parent.value, parent.by.page, block.page))
@@ -99,7 +99,7 @@ def _narrowed(parent: Given, own: Any, block: Block) -> Any:
 
 
 def _passing(labels: list[Any], test: dict[str, Any], block: Block) -> list[Any]:
-    """Those of the parent's labels that meet a condition."""
+    """Pick the parent's labels that meet a condition."""
     if not test or test.keys() - {*_PASSES, "not"}:
         return []  # The condition then stands alone, to be reported.
     listed = [meaning(tidy(str(label))) for label in labels]
@@ -124,7 +124,10 @@ def _passing(labels: list[Any], test: dict[str, Any], block: Block) -> list[Any]
 
 
 def _both(before: dict[str, Any], test: dict[str, Any]) -> dict[str, Any]:
-    """A bound replaces the parent's on its side, and also the other if nothing lies between."""
+    """Join two conditions.
+
+    A bound replaces the parent's on its side, and also the other if nothing lies between.
+    """
     kept = dict(before)
     for side in (_LOWER, _UPPER):
         if test.keys() & side:
@@ -144,7 +147,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def from_anywhere(value: Any, page: str, here: str) -> Any:
-    """A key's value with each reference spelt so that it means the same on another page."""
+    """Respell each reference in a key's value, so that it means the same on another page."""
     if isinstance(value, dict):
         return {key: from_anywhere(item, page, here) for key, item in value.items()}
     if isinstance(value, list):

@@ -17,7 +17,7 @@ from roc_engine.results.curves import group_label
 def as_analysed(
     block: Block, parent: dict[str, Given], result: Callable[[], Computed]
 ) -> dict[str, Given]:
-    """The parent's keys, with those that make up for what the block drops or replaces."""
+    """Return the parent's keys, with those that make up for what the block drops or replaces."""
     own, before = block.analysis_keys, {key: given.value for key, given in parent.items()}
     old, new = keys_of(method_of(before)), keys_of(method_of(own))
     gone = displaced(own, before)
@@ -45,13 +45,13 @@ def as_analysed(
 
 
 def _needed(key: str, computed: Computed) -> list[object]:
-    """Those of a key's columns that every row of the analysis has."""
+    """Pick those of a key's columns that every row of the analysis has."""
     asked = asked_columns(computed.keys).items()
     return [column.given for path, column in asked if path[0] == key and not column.keep_missing]
 
 
 def _without_left_out_groups(parent: dict[str, Given], computed: Computed) -> dict[str, Given]:
-    """A group that lacks cases or controls has no curve."""
+    """Make a `where` that drops the groups which lack cases or controls, and so have no curve."""
     left_out = computed.record.values.get("excluded.left_out")
     if left_out is None or not left_out.value:
         return {}

@@ -40,7 +40,7 @@ def check_labelled_columns(block: Block, results: Iterable[Computed]) -> None:
 
 
 def _names(computed: Computed) -> Iterator[str]:
-    """The columns that an analysis uses, and their short names."""
+    """Yield the columns that an analysis uses, and their short names."""
     for keys in (computed.keys, *(getattr(computed.keys, "samples", None) or {}).values()):
         for (_, *short), column in asked_columns(keys).items():
             yield from (name for name in (*short, column.given) if isinstance(name, str))

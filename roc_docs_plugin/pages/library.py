@@ -35,7 +35,10 @@ class Library:
         return list(references_in_settings(self.project))
 
     def page(self, path: str, generated: list[str] | None = None) -> Page:
-        """The page at a path from docs/. One that has no file there has the `generated` lines."""
+        """Return the page at a path from docs/.
+
+        One that has no file there has the `generated` lines.
+        """
         if path not in self._pages:
             file = self.project.file(path)
             name = self.project.shown(file) if path else "<text>"
@@ -72,11 +75,11 @@ class Library:
 
     @property
     def seen(self) -> list[Page]:
-        """The pages that were read so far, with those that another plugin made."""
+        """List the pages that were read so far, with those that another plugin made."""
         return list(self._pages.values())
 
     def generated_on(self, page: Page) -> list[Block]:
-        """Blocks that a build met, though no published page's file has them as they were."""
+        """List the blocks that a build met, though no published page's file has them so."""
         written = set(page.blocks if page.path in self._published else ())
         others = [block for block in page.met_blocks if block not in written]
         return [] if others and self.project.is_draft(page.path) else others
@@ -87,11 +90,11 @@ class Library:
 
     @property
     def blocks(self) -> list[Block]:
-        """Every block that is published."""
+        """List every block that is published."""
         return [*(block for page in self.all() for block in page.blocks), *self.generated_blocks]
 
     def all(self, problems: Collected | None = None) -> list[Page]:
-        """Every published page that can be read. `problems` gets the faults outside blocks."""
+        """List every published page that can be read. `problems` gets the faults outside blocks."""
         pages, found = [], Collected(self._settings_problems)
         for path in self.project.pages:
             with found:
@@ -102,7 +105,7 @@ class Library:
         return pages
 
     def block(self, here: str, page: str | None, name: str, place: Place) -> Block:
-        """The block with an id, on the page `here` or on the named one."""
+        """Find the block with an id, on the page `here` or on the named one."""
         path = here if page is None else self._path(here, page, place)
         ids = self.page(path).ids
         if name in ids:

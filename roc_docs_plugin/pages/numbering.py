@@ -29,7 +29,7 @@ class Numbering:
         return is_on
 
     def of(self, block: Block) -> dict[str, str]:
-        """“Figure 2” or “Table 1” for each of a block's numbered parts, by its id."""
+        """Return “Figure 2” or “Table 1” for each of a block's numbered parts, by its id."""
         if block.page not in self._numbers:
             self._numbers[block.page] = self._count(block.page) if self.is_on(block.page) else {}
         return {

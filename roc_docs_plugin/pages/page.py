@@ -32,7 +32,7 @@ class Quote(NamedTuple):
 
     @property
     def is_remark(self) -> bool:
-        """Whether it is in a YAML comment of the front matter."""
+        """Tell whether it is in a YAML comment of the front matter."""
         source = self.source
         return self.line < source.body_start and source.lines[self.line] in source.remarks
 
@@ -45,7 +45,7 @@ class Page:
     def __init__(
         self, path: str, sources: list[Source], lines: list[str], limits: SiteLimits
     ) -> None:
-        """`sources` are the page's file and then its snippets; `lines` is their expansion."""
+        """Scan a page. `sources` are its file and then its snippets; `lines` is their expansion."""
         self.path, self.sources, self._limits = path, sources, limits
         self.ids: dict[str, Block] = {}
         self._blocks: dict[tuple[str, int], Block] = {}
@@ -80,31 +80,31 @@ class Page:
         self.other_quotes += [quote for span, quote in quotes if span.in_code]
 
     def scan(self, lines: list[str]) -> Scan:
-        """Most pages reach Markdown as they are in their file, but for blank lines at the end."""
+        """Scan the lines that Markdown got, unless they are those of the page's own file."""
         own = self.sources[0]
         is_same = "\n".join(lines).rstrip("\n") == "\n".join(own.lines).rstrip("\n")
         return own.scan if is_same else scan(lines)
 
     @property
     def met_blocks(self) -> list[Block]:
-        """Its blocks, with those that another plugin made or changed."""
+        """List its blocks, with those that another plugin made or changed."""
         return list(dict.fromkeys(self._blocks.values()))
 
     @cached_property
     def references(self) -> dict[str, None]:
-        """Those of its inline values, in order and each once."""
+        """Return the references of its inline values, in order and each once."""
         return dict.fromkeys(quote.reference for quote in self.quotes + self.other_quotes)
 
     def number_of(self, block: Block) -> int:
         return self._numbers.setdefault(block, len(self._numbers))
 
     def place_of(self, text: str) -> Place:
-        """The first line that has this text, in the page's file or else in a snippet."""
+        """Find the first line that has this text, in the page's file or else in a snippet."""
         has_it = (source for source in self.sources if any(text in line for line in source.lines))
         return next(has_it, self.sources[0]).place_of(text)
 
     def bare_references_in(self, found: Scan) -> list[Problem]:
-        """References without their backticks, which would be printed as they are."""
+        """Find references without their backticks, which would be printed as they are."""
         written = {
             (text, line): Place(source.name, number + 1)
             for source in reversed(self.sources)
@@ -121,7 +121,7 @@ class Page:
         ]
 
     def blocks_in(self, found: Scan) -> list[Block]:
-        """The block of each fence. One that another plugin made or changed is taken in here."""
+        """Return each fence's block, taking in any that another plugin made or changed."""
         seen: Counter[str] = Counter()
         bodies = {fence.body for fence in found.fences}
         blocks, ids = list[Block](), dict[str, Block]()

@@ -31,7 +31,7 @@ class Plan:
     spellings: Spellings = field(default_factory=list)
 
     def error(self, error: InputError) -> ProblemError:
-        """The engine's faults, each at the line of its key."""
+        """Place each of the engine's faults at the line of its key."""
         return ProblemError(map(self._problem, error.faults))
 
     def _problem(self, fault: Fault) -> Problem:

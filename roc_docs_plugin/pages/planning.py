@@ -105,7 +105,7 @@ def _outputs(block: Block, method: str) -> list[str]:
 
 
 def _filled(value: Any, path: KeyPath, writer: Block, lookup: Lookup, plan: Plan) -> Any:
-    """A key's value with other blocks' values in place of the references to them."""
+    """Put other blocks' values in place of the references in a key's value."""
     if isinstance(value, dict):
         return {k: _filled(v, (*path, k), writer, lookup, plan) for k, v in value.items()}
     if isinstance(value, list):
@@ -123,7 +123,7 @@ def _filled(value: Any, path: KeyPath, writer: Block, lookup: Lookup, plan: Plan
 
 
 def _spellings(value: Any) -> Iterator[tuple[int | float, str]]:
-    """The numbers in mappings that were typed otherwise than Python would print them."""
+    """Yield the numbers in mappings that were typed otherwise than Python would print them."""
     if isinstance(value, dict):
         for item in value.values():
             yield from _spellings(item)

@@ -162,7 +162,7 @@ def _opens_ours(line: str) -> bool:
 
 
 def count_openings(text: str) -> int:
-    """How often the text has the first line of a block, wherever it stands."""
+    """Count how often the text has the first line of a block, wherever it stands."""
     return len(_OPENING.findall(text)) if "```" in text or "~~~" in text else 0
 
 
@@ -171,7 +171,7 @@ def _opens_comment(line: str) -> bool:
 
 
 def _fence_end(lines: list[str], start: int, opening: re.Match[str]) -> tuple[int, bool]:
-    """The line at which a fence ends, and whether it was closed rather than abandoned."""
+    """Find the line at which a fence ends, and whether it was closed rather than abandoned."""
     prefix, marks = opening[1], opening[2]
     # Another fence ends by Markdown's own rule. Ours may be typed more loosely.
     is_ours = _NEARLY_OURS.match(opening[3])
@@ -208,7 +208,7 @@ def _ending_of(mark: str) -> re.Pattern[str]:
 
 
 def _code_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Code in backticks, comments, and HTML elements whose content is literal."""
+    """Locate code in backticks, comments, and HTML elements whose content is literal."""
     position, paragraph_end = 0, -1
     unclosed: dict[str, int] = {}  # how far an opening is known to have no end
     while opening := _SPAN_START.search(text, position):

@@ -15,7 +15,7 @@ _INHERIT = re.compile(r"""^INHERIT: *["']?(.+?)["']? *(?: #.*)?$""", re.M)
 
 
 def references_in_settings(project: Project) -> Iterator[Problem]:
-    """A reference in `nav`, say, would be printed as it is."""
+    """Refuse references in settings such as `nav`, which would print them as they are."""
     message = "an inline value cannot stand here. Put it in a page's heading or `title`."
     files = [project.config_file] if project.config_file else []
     files += [site.config_file for site in project.sub_sites]

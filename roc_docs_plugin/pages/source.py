@@ -44,7 +44,7 @@ class Source(Struct, frozen=True, dict=True):
 
     @cached_property
     def body_start(self) -> int:
-        """The first line after the front matter."""
+        """Find the first line after the front matter."""
         if self.lines[0].rstrip() != "---":
             return 0
         ends = (i for i, line in enumerate(self.lines) if i and line.rstrip() in ("---", "..."))
@@ -52,17 +52,17 @@ class Source(Struct, frozen=True, dict=True):
 
     @cached_property
     def remarks(self) -> list[str]:
-        """The YAML comments of the front matter."""
+        """List the YAML comments of the front matter."""
         return [line for line in self.lines[: self.body_start] if line.lstrip().startswith("#")]
 
     def place_of(self, text: str) -> Place:
-        """The first line that has this text."""
+        """Find the first line that has this text."""
         return Place(
             self.name, next((n for n, line in enumerate(self.lines, 1) if text in line), 1)
         )
 
     def sentence(self, line: int, column: int) -> str:
-        """The sentence, table row or heading around a position, on one line."""
+        """Return the sentence, table row or heading around a position, on one line."""
 
         def breaks_before(number: int) -> bool:
             pair = self.lines[number - 1], self.lines[number]

@@ -18,7 +18,7 @@ ANY_DIGITS = "any"
 
 
 class Uses:
-    """Faults are passed over here: whoever needs the value meets them, at their own line."""
+    """The site's uses of each block's values. A faulty use is reported at its own line."""
 
     def __init__(self, library: Library) -> None:
         self._library, self._depth = library, library.project.options.limits.depth
@@ -84,7 +84,7 @@ class Uses:
 
 
 def _texts(keys: Any) -> Iterator[str]:
-    """Every text in a block, but for its expressions."""
+    """Yield every text in a block, but for its expressions."""
     if isinstance(keys, str):
         yield keys
     elif isinstance(keys, list):

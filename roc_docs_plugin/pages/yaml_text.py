@@ -27,7 +27,7 @@ class YamlError(Exception):
 
 @lru_cache(maxsize=5000)  # a server reads every block again after each edit
 def read_yaml(text: str, limits: SiteLimits) -> tuple[dict[str, Any], dict[KeyPath, int]]:
-    """The keys of a block, and the line of each key and list item. Neither may be changed."""
+    """Read a block's keys, and the line of each key and list item. Neither may be changed."""
     try:
         return _Reader(yaml.parse(text.translate(_PASTED), _LOADER), limits).document()
     except yaml.MarkedYAMLError as error:

@@ -13,7 +13,7 @@ class Source(str):
 
 
 def literal(value: object, indent: int = 0, taken: int = 0) -> str:
-    """`value` on one line if it fits after `taken` characters, else one item a line."""
+    """Write `value` as Python: on one line if it fits after `taken` characters, else on many."""
     if isinstance(value, Source):
         return value
     if isinstance(value, str):
@@ -45,7 +45,7 @@ def keywords(arguments: dict[str, object]) -> list[str]:
 
 
 def as_yaml(keys: dict[str, Any]) -> str:
-    """Keys as a block has them: one a line, with short lists and mappings in brackets."""
+    """Write keys as a block has them: one a line, with short lists and mappings in brackets."""
     dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
     def line(key: str, value: object) -> str:

@@ -57,7 +57,7 @@ class Look(Struct, frozen=True):
 
 
 def _figure(borrowed: Borrowed) -> Figure:
-    """A block's `figure` words stay with its main figure, which may not be the one it lends."""
+    """Make another block's figure. Its `figure` words stay with its main one."""
     subject, show = borrowed.look.subject(borrowed.computed), borrowed.look.show
     shown = parts_of(subject, show)
     if borrowed.id not in {each.id for each in shown}:

@@ -31,7 +31,7 @@ def _values(text: str) -> dict[str, Value]:
 
 
 def _columns(heading: str, cells: Sequence[Cell], is_first: bool) -> Iterator[Column]:
-    """The words, each kind of number, and the small print, each in a column of its own."""
+    """Give the words, each kind of number, and the small print a column each."""
     rows = []
     for cell in cells:
         values, details = _values(cell.text), _values(cell.detail)

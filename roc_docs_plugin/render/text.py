@@ -18,7 +18,7 @@ _WIDTH = 100
 
 
 def as_text(subject: Subject[Any], show: Sequence[str], derived: Mapping[str, Value]) -> str:
-    """Everything that a block shows, but for its figures."""
+    """Write everything that a block shows, but for its figures."""
     sections = []
     for each in parts_of(subject, show):
         part, own = each.part, subject.outputs.get(each.id, OutputKeys())

@@ -27,7 +27,7 @@ from roc_engine.errors import suggestion
 
 
 class Site(SiteValues):
-    """Adds how each block looks, and what concerns all the blocks together."""
+    """A site's values, with how each block looks and what concerns all the blocks together."""
 
     def look(self, block: Block) -> Look:
         def make() -> Look:
@@ -60,7 +60,7 @@ class Site(SiteValues):
         return Borrowed(self.computed(loan.block), look, loan.id, lent)
 
     def parts(self, block: Block) -> Rendered:
-        """A block's parts as HTML, and its scripts."""
+        """Return a block's parts as HTML, and its scripts."""
         return self._memo.once(
             block,
             "its parts",
@@ -84,7 +84,7 @@ class Site(SiteValues):
         return plans
 
     def private_files(self) -> list[PrivateFile]:
-        """The data files that some block analyses without publishing their rows."""
+        """List the data files that some block analyses without publishing their rows."""
         return [
             PrivateFile(name, plan.block, plan.job.files[name])
             for plan in self.plans(self.library.blocks)

@@ -18,7 +18,7 @@ from roc_engine.results.record import Record
 
 
 class Task(Struct, frozen=True):
-    """Compute the job, unless its result is given, and render it if there is a look."""
+    """A job to compute, unless its result is given, and to render if there is a look."""
 
     job: Job
     look: Look | None = None

@@ -15,7 +15,7 @@ class Cell(NamedTuple):
 
 
 def cell_at(lines: list[str], number: int, start: int, end: int) -> Cell | None:
-    """The cell around `lines[number][start:end]`, if that line is a table's row."""
+    """Return the cell around `lines[number][start:end]`, if that line is a table's row."""
     line, top = lines[number], number
     if "|" not in line:
         return None

@@ -72,13 +72,13 @@ _COUNTS = {
 
 
 def measure_of(name: str) -> str:
-    """`at.best.ppv.low` is a `ppv`."""
+    """Name a value's measure: `at.best.ppv.low` is a `ppv`."""
     last = re.sub(r"\.(low|high)$", "", name).rpartition(".")[2]
     return _SAME_WORDS.get(last, last)
 
 
 def evidence(mention: Mention, name: str, values: Mapping[str, Value]) -> Evidence:
-    """For a number that has the digits of `values[name]`."""
+    """Judge whether a number that has the digits of `values[name]` really is that value."""
     value, measure = values[name], measure_of(name)
     if value.kind == "count" or mention.is_whole:
         return _of_count(mention, measure) if value.kind == "count" else Evidence.CHANCE
@@ -107,7 +107,10 @@ def evidence(mention: Mention, name: str, values: Mapping[str, Value]) -> Eviden
 
 
 def _unnamed(mention: Mention, measure: str) -> Evidence:
-    """Articles are full of other numbers, so this one must at least seem to be about the test."""
+    """Judge a number that its sentence does not name.
+
+    It must at least seem to be about the test.
+    """
     if mention.is_percent and _OF_PEOPLE.match(mention.after):
         return Evidence.CHANCE
     is_apt = bool(_ABOUT_THE_TEST.search(mention.context))
@@ -137,7 +140,7 @@ def _of_count(mention: Mention, measure: str) -> Evidence:
 
 
 def _of_limit(mention: Mention, name: str, values: Mapping[str, Value], is_named: bool) -> Evidence:
-    """Both ends of a range agreeing is seldom chance, however few their digits."""
+    """Judge a number as an interval's limit. Both ends agreeing is seldom chance."""
     estimate, _, end = name.rpartition(".")
     other = values.get(f"{estimate}.{'high' if end == 'low' else 'low'}")
     partner = mention.range_end(after=end == "low")

@@ -94,13 +94,13 @@ def typed_numbers(site: Site, pages: list[Page], lock: Lock | None) -> list[Find
 
 
 def prose_files(page: Page) -> list[Source]:
-    """A page's own file, and those of its snippets that are prose."""
+    """List a page's own file, and those of its snippets that are prose."""
     own, *snippets = page.sources
     return [own, *(s for s in snippets if s.name.endswith((".md", ".markdown", ".txt")))]
 
 
 def blocks_of(site: Site, page: Page) -> list[Block]:
-    """The blocks that a page has or quotes."""
+    """List the blocks that a page has or quotes."""
     blocks = list(page.blocks)
     for quote in page.quotes:
         with suppress(ProblemError):
@@ -156,7 +156,7 @@ def _finding(page: str, source: Source, mention: Mention, known: list[_Known]) -
 
 
 def _prints_alike(value: Value, mention: Mention) -> bool:
-    """Whether the inline value would print the typed digits. A half can be rounded either way."""
+    """Tell whether the inline value would print the typed digits. A half rounds either way."""
     try:
         text = printed(value, mention.format)
     except InputError:
@@ -165,7 +165,7 @@ def _prints_alike(value: Value, mention: Mention) -> bool:
 
 
 def _parts_named(mention: Mention, name: str) -> int:
-    """How many of the curve's and the cut-off's names the sentence has."""
+    """Count how many of the curve's and the cut-off's names the sentence has."""
     parts = [part for part in name.split(".")[:-1] if part not in ("at", "vs")]
     patterns = (rf"\b{re.escape(part).replace('_', '.')}\b" for part in parts)
     return sum(bool(re.search(pattern, mention.context, re.I)) for pattern in patterns)

@@ -61,12 +61,12 @@ class Label(NamedTuple):
 
     @property
     def two_sided_level(self) -> float:
-        """A one-sided 95% limit is an end of the two-sided 90% interval."""
+        """Return the level as two-sided: a one-sided 95% limit is an end of a 90% interval."""
         return 2 * self.level - 1 if self.is_one_sided else self.level
 
 
 def label_between(before: str, after: str) -> Label | None:
-    """The label of the limit that has this text on each side."""
+    """Find the label of the limit that has this text on each side."""
     before, after = _plain(before), _plain(after)
     leading = [None, *_LABEL.finditer(before)][-1]
     gap = before[leading.end() :] if leading else ""
@@ -87,7 +87,7 @@ def label_between(before: str, after: str) -> Label | None:
 
 
 def label_from_headings(cell: Cell) -> Label | None:
-    """The label of a cell's column or row, unless they differ or the cell gives its own level."""
+    """Find the label of a cell's column or row, unless they differ or the cell has its own."""
     texts = _plain(cell.column_heading), _plain(cell.row_heading)
     labels = [_label(found) for text in texts for found in _LABEL.finditer(text)]
     own = _plain(cell.before + LIMIT + cell.after)
@@ -97,7 +97,7 @@ def label_from_headings(cell: Cell) -> Label | None:
 
 
 def _plain(text: str) -> str:
-    """Without emphasis, tags, entities and TeX, and with single spaces."""
+    """Remove emphasis, tags, entities, TeX and repeated spaces."""
     return re.sub(r"(?:\s|\\[,; ])+", " ", html.unescape(_MARKUP.sub("", text)))
 
 

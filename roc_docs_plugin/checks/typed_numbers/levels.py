@@ -49,7 +49,7 @@ def mislabelled_intervals(site: Site, pages: list[Page]) -> list[Problem]:
 
 
 def _labelled_limits(site: Site, page: Page, quotes: list[Quote]) -> Iterator[tuple[_Limit, Label]]:
-    """The limits among one file's inline values, each with the label that belongs to it."""
+    """Find the limits among one file's inline values, each with its label."""
     source = quotes[0].source
     lines, limits = _prose_and_captions(source), []
     for quote in quotes:

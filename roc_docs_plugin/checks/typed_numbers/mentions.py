@@ -76,7 +76,7 @@ class Mention(NamedTuple):
 
     @property
     def is_round(self) -> bool:
-        """Such as 0.80 or 95%, which are more often a target or a convention than a result."""
+        """Tell whether it is like 0.80 or 95%, which are more often a target than a result."""
         return self.number.as_tuple().digits[-1] in (0, 5)
 
     @property
@@ -96,7 +96,7 @@ class Mention(NamedTuple):
 
     @property
     def is_bound(self) -> bool:
-        """As in `p < 0.001`, or `at least 0.85`."""
+        """Tell whether it is a bound, as in `p < 0.001` or `at least 0.85`."""
         return bool(
             re.search(r"([<>≤≥]=?|&[lg]t;|at least|at most|above|below|over|under) ?$", self.before)
         )
@@ -114,14 +114,14 @@ class Mention(NamedTuple):
         return bool(_PLANNED.search(self.context))
 
     def rounds(self, value: Value) -> bool:
-        """Whether this is how the value prints with this many digits."""
+        """Tell whether this is how the value prints with this many digits."""
         reach = float(self.precision) / 2 * (1 + 1e-9)
         return (
             isinstance(value.value, int | float) and abs(value.value - float(self.number)) <= reach
         )
 
     def range_end(self, *, after: bool) -> Decimal | None:
-        """The other end, on that side, of a range that this is in: NaN if it is an inline value."""
+        """Return the other end of its range, on that side: NaN if that is an inline value."""
         if after:
             found = re.match(f"{_RANGE}({_END})", self.after)
         else:
@@ -131,7 +131,7 @@ class Mention(NamedTuple):
         return Decimal(found[1].rstrip("%").replace("−", "-")).scaleb(-2 if self.is_percent else 0)
 
     def distance(self, words: re.Pattern[str]) -> int:
-        """How many characters away these words stand, as a name for this number."""
+        """Count how many characters away these words stand, as a name for this number."""
         # `86% sensitivity` names its number; `86% and specificity` does not.
         if words.match(_UNIT.sub("", self.after, count=1).lstrip(" *_")):
             return 0
@@ -188,7 +188,7 @@ def _around(prose: list[str], number: int, start: int, end: int) -> tuple[str, s
 
 
 def sentence_around(prose: list[str], number: int, start: int, end: int) -> tuple[str, str]:
-    """The rest of the sentence, before and after `prose[number][start:end]`."""
+    """Return the rest of the sentence, before and after `prose[number][start:end]`."""
     line = prose[number]
     lead, rest = line[max(start - _REACH, 0) : start], line[end : end + _REACH]
 

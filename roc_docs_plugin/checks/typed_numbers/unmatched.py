@@ -36,7 +36,7 @@ _GENERAL = re.compile(r" (?:is|means|indicates|implies|corresponds|counts|or|and
 
 
 def unmatched_aucs(site: Site, pages: list[Page], findings: list[Finding]) -> list[Problem]:
-    """`findings` are the numbers that do match a value, now or in the lock."""
+    """Find typed AUCs that match no value. `findings` are the numbers that do match one."""
     matched = {(f.source.name, f.mention.line, f.mention.start) for f in findings}
     doubts = {}
     for page in pages:
@@ -56,7 +56,7 @@ def unmatched_aucs(site: Site, pages: list[Page], findings: list[Finding]) -> li
 
 
 def list_doubts(doubts: list[Problem], *, markdown: bool) -> str:
-    """The end of the report of `roc-docs check`."""
+    """Write the list of doubtful numbers that ends the report of `roc-docs check`."""
     if markdown:
         from roc_docs_plugin.config.templates import render
 

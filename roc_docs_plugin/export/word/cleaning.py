@@ -26,7 +26,7 @@ _DELIMITED = re.compile(r"\s*\\([(\[])(.*)\\[)\]]\s*", re.S)
 
 
 def mark_formulas(page: Tag) -> None:
-    """Arithmatex writes TeX between delimiters, or else in a script."""
+    """Mark the formulas for pandoc. Arithmatex writes TeX between delimiters, or in a script."""
     for formula in page.select(".arithmatex, script[type^='math/tex']"):
         if formula.name == "script":
             tex, is_display = unescape(formula.get_text()), "display" in formula["type"]
@@ -71,7 +71,7 @@ def remove_controls(page: Tag) -> None:
 
 
 def remove_media(page: Tag) -> Iterator[str]:
-    """Yields a warning for each thing that the document will lack."""
+    """Remove what Word cannot show, and yield a warning for each."""
     while media := page.select_one(_MEDIA):
         media.extract()
         yield f"An `<{media.name}>` element is left out. Show an image file in its place."
@@ -102,7 +102,7 @@ def open_containers(page: Tag) -> None:
 
 
 def set_title(page: Tag) -> None:
-    """A page's one top heading is the document's title, and its sections move up a level."""
+    """Make a page's one top heading the document's title, and move its sections up a level."""
     if len(titles := page.select("h1")) != 1:
         return
     title = styled("Title", titles[0].contents)

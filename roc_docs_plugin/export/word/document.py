@@ -29,7 +29,7 @@ def as_document(
     find_image: Callable[[str], Path | None] = lambda address: None,
     language: str = "en",
 ) -> Document:
-    """`blocks` are those that the HTML shows."""
+    """Convert a page's HTML, which shows these `blocks`, to a Word document."""
     page, pictures = BeautifulSoup(html, "html.parser"), Pictures()
     cleaning.mark_formulas(page)
     cleaning.remove_controls(page)

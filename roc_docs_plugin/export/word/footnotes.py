@@ -8,7 +8,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def place_footnotes(page: Tag) -> None:
-    """Notes go to the foot of the page, unless they are a section of their own, as references are.
+    """Move notes to the foot of the page, unless they are a section, as references are.
 
     Word has no footnote without a mark in the text, or with one in another note.
     """
@@ -37,7 +37,7 @@ def place_footnotes(page: Tag) -> None:
 
 
 def _separate(marks: list[Tag]) -> None:
-    """Notes 1 and 2 side by side must not read as note 12."""
+    """Part adjacent notes, so that 1 and 2 do not read as note 12."""
     for mark in marks:
         assert mark.parent is not None
         before = mark.parent.previous_sibling

@@ -13,7 +13,7 @@ _BLOCKS = ["p", "div", "ul", "ol", "dl", "pre", "table", "blockquote"]
 
 
 def element(name: str, content: Iterable[PageElement | str] = (), **attributes: str) -> Tag:
-    """`data_x` is the attribute `data-x`, and `class_` is `class`."""
+    """Make an element. `data_x` is the attribute `data-x`, and `class_` is `class`."""
     named = {key.rstrip("_").replace("_", "-"): value for key, value in attributes.items()}
     made = _MAKER.new_tag(name, attrs=named)
     made.extend(list(content))
@@ -21,7 +21,7 @@ def element(name: str, content: Iterable[PageElement | str] = (), **attributes: 
 
 
 def styled(style: str, content: Iterable[PageElement | str]) -> Tag:
-    """The content in paragraphs of one of the styles in reference/styles.xml."""
+    """Put the content in paragraphs of one of the styles in reference/styles.xml."""
     made = element("div", data_custom_style=style)
     paragraph = None
     for part in list(content):

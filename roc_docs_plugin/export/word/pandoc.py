@@ -36,7 +36,10 @@ def find_pandoc() -> str:
 
 
 def convert(html: str, files: Mapping[str, bytes], language: str) -> tuple[bytes, list[str]]:
-    """The Word file, and pandoc's warnings. `files` are the images, by their names in the HTML."""
+    """Run pandoc, and return the Word file and its warnings.
+
+    `files` are the images, by their names in the HTML.
+    """
     with TemporaryDirectory(prefix="roc-docs-") as folder:
         for name, content in {**files, "reference.docx": _reference(folder)}.items():
             Path(folder, name).write_bytes(content)
@@ -52,7 +55,7 @@ def convert(html: str, files: Mapping[str, bytes], language: str) -> tuple[bytes
 
 
 def _reference(folder: str) -> bytes:
-    """The document whose styles, page and footer pandoc copies."""
+    """Make the document whose styles, page and footer pandoc copies."""
     usual = _run(folder, "--print-default-data-file=reference.docx").stdout
     with zipfile.ZipFile(BytesIO(usual)) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}

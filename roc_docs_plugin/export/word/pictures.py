@@ -33,7 +33,7 @@ class Pictures:
         return name
 
     def place_images(self, page: Tag, find: Callable[[str], Path | None]) -> Iterator[str]:
-        """Yields a warning for each image that the site itself does not have."""
+        """Gather the page's images, and yield a warning for each that the site does not have."""
         for image in page.select("img"):
             address, text = str(image.get("src", "")), str(image.get("alt", ""))
             kept = {key: image[key] for key in ("alt", "width", "height") if image.has_attr(key)}
@@ -47,7 +47,7 @@ class Pictures:
                     yield f"The image `{address}` is left out. Use a PNG or JPEG under docs/."
 
     def place_figures(self, page: Tag, figures: Iterable[Figure]) -> None:
-        """Each drawing is matched to the chart that draws just that, so none can be mixed up."""
+        """Replace each drawing with a picture of the chart that draws exactly that."""
         charts = defaultdict(list)
         for figure in figures:
             charts[_drawing(BeautifulSoup(draw(figure)[0], "html.parser"))].append(figure)

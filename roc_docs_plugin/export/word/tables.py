@@ -63,7 +63,7 @@ def _is_heading(cell: Tag) -> bool:
 
 
 def _align(grid: Grid) -> None:
-    """Numbers go to the right, unless the author has said where they go."""
+    """Align numbers to the right, unless the author has said where they go."""
     for column in list(zip(*grid, strict=True))[1:]:
         body = [cell for cell in column if not _is_heading(cell) and words(cell)]
         if column[0].find_parent("table", class_="roc-grid"):
@@ -101,7 +101,7 @@ def _width(column: tuple[Tag, ...]) -> Width:
 
 
 def _fitting_parts(table: Tag) -> list[Tag]:
-    """A table that is too wide for the page goes on below itself, with its first column again."""
+    """Split a table that is too wide for the page, repeating its first column."""
     widths = list(map(_width, zip(*_grid(table), strict=True)))
     groups = [[0]]
     for at in range(1, len(widths)):
@@ -122,7 +122,7 @@ def _fitting_parts(table: Tag) -> list[Tag]:
 
 
 def _shares(widths: list[Width]) -> list[float]:
-    """Of the page's width. Room goes first to the columns that need least to stop wrapping."""
+    """Share out the page's width, first to the columns that need least to stop wrapping."""
     given = [width.least for width in widths]
     wanting = sorted(range(len(widths)), key=lambda at: widths[at].most - widths[at].least)
     for served, at in enumerate(wanting):
@@ -133,7 +133,7 @@ def _shares(widths: list[Width]) -> list[float]:
 
 
 def _style_cells(table: Tag, *, is_followed: bool) -> None:
-    """A row stays on the page of the next if its paragraphs do. A long table may break inside."""
+    """Style the cells so that a table stays on one page, unless it is long."""
     grid = _grid(table)
     for at, row in enumerate(grid):
         is_kept = len(grid) <= _MOST_ROWS_KEPT or at < 2 or at >= len(grid) - 2

@@ -51,7 +51,7 @@ def markdown(site: Site, page: str, place: Place) -> str:
 
 
 def _rows(entries: list[Entry], prefix: str = "") -> Iterator[tuple[str, ...]]:
-    """Each key, and then the keys inside it."""
+    """Yield a row for each key, and then for the keys inside it."""
     for name, key, inner in entries:
         takes = re.sub(r" with the keys .*?(?= or |$)", "", describe(key.type))
         yield prefix + name, shapes(key.type)[0].description, takes, _default(key)

@@ -36,7 +36,7 @@ class ReferenceRow(NamedTuple):
 
     @property
     def agrees(self) -> bool:
-        """To within half a unit in the last published place."""
+        """Tell whether it agrees to within half a unit in the last published place."""
         tolerance = Decimal(5).scaleb(-places_of(self.published) - 1)
         is_number = isinstance(self.computed, int | float)
         return is_number and abs(Decimal(self.computed) - Decimal(self.published)) <= tolerance
@@ -62,7 +62,7 @@ class Listed(NamedTuple):
 
 
 def comparisons(site: Site, place: Place) -> list[ReferenceCase]:
-    """Each method's reference cases, as this engine computes them."""
+    """Compute each method's reference cases with this engine."""
     cases = [
         (name, case)
         for name in working_methods()

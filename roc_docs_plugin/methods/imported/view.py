@@ -22,7 +22,7 @@ def _has_interval(analysis: Analysis, name: str) -> bool:
 
 
 def _decimals(analysis: Analysis, *names: str) -> int:
-    """Three, or enough for three digits of small numbers, whose scale nothing else tells."""
+    """Choose three decimals, or enough to show three digits of small numbers."""
     size = max(abs(analysis.number(name) or 0) for name in names)
     return min(2 - math.floor(math.log10(size)), 20) if 0 < size < 0.1 else 3
 
@@ -32,7 +32,7 @@ def _text(analysis: Analysis, name: str) -> str:
 
 
 def _interval(analysis: Analysis, name: str) -> Cell:
-    """Unlike a computed interval, this has no known level."""
+    """Print an imported interval, whose level is not known."""
     limits = f"{name}.low", f"{name}.high"
     low, high = (_text(analysis, limit) for limit in limits)
     cell = analysis.interval(name, _decimals(analysis, *limits))
@@ -40,7 +40,7 @@ def _interval(analysis: Analysis, name: str) -> Cell:
 
 
 def _names(analysis: Analysis) -> list[str]:
-    """In the file's order, with an interval's limits under the name of their estimate."""
+    """List the names in the file's order, with an interval's limits under its estimate."""
     names = []
     for name in analysis.record.values:
         stem, _, last = name.rpartition(".")

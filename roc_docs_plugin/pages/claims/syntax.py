@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 
 
 class Node(NamedTuple):
-    """`kind` is `number`, `text`, `name`, or an operator or function with its operands."""
+    """A piece of an expression: a `number`, `text` or `name`, or an operator and its operands."""
 
     kind: str
     operands: tuple["Node", ...] = ()
@@ -79,7 +79,7 @@ class _Parser:
         return node
 
     def series(self, signs: tuple[str, ...], read: Callable[[], Node]) -> Node:
-        """Operators of one rank. They are kept flat, so that a long sum is not a deep one."""
+        """Parse operators of one rank. They are kept flat, so a long sum is not a deep one."""
         steps = [read()]
         while sign := self.take(*signs):
             steps.append(Node(sign, (read(),)))

@@ -6,7 +6,7 @@ from roc_docs_plugin.pages.claims.syntax import FUNCTIONS, Node
 
 
 def as_source(node: Node, operand: Callable[[str], str], text: Callable[[str], str]) -> str:
-    """Both languages spell this arithmetic alike, but for how they name values and quote text."""
+    """Write a formula as Python or R, given how that language names values and quotes text."""
 
     def of(node: Node, is_inner: bool = True) -> str:
         if node.kind == "name":

@@ -106,7 +106,7 @@ def _best_place(
 
 
 def _boxes(text: _Text, plot: Box) -> Iterator[tuple[float, Box]]:
-    """Where the text may go, with what its distance and its side cost, the least first."""
+    """List the places where the text may go, with the cost of each, the least first."""
     width, height = lettering.widest(text.lines, SMALL), len(text.lines) * SMALL * LEADING
     room = Box(plot.left + 2, plot.top, plot.right - width, plot.bottom - height)
     rings = product(range(int(_GAP), int(plot.width * 0.6), 6), enumerate(_WAYS))
@@ -126,7 +126,7 @@ def _boxes(text: _Text, plot: Box) -> Iterator[tuple[float, Box]]:
 
 
 def _leader(point: Point, box: Box) -> Run:
-    """A line from the edge of the point's marker to text that is not right beside it."""
+    """Draw a line from the edge of the point's marker to text that is not right beside it."""
     end = box.nearest(point)
     if (length := math.dist(point, end)) <= _GAP + 1:
         return []

@@ -31,7 +31,7 @@ def cells_along(run: Run) -> Cells:
 
 
 def cells_of(shapes: Iterable[Shape]) -> Cells:
-    """Those of their outlines."""
+    """Return the cells that the shapes' outlines pass through."""
     cells = Cells()
     for outline in (shape.outline for shape in shapes):
         if isinstance(outline, Circle):

@@ -48,7 +48,10 @@ class Axis(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True):
-    """Headings and summaries are bold, and the plain rows below a heading are indented."""
+    """A row of a forest plot.
+
+    Headings and summaries are bold, and the plain rows below a heading are indented.
+    """
 
     name: str
     left: Sequence[str] = ()  # cells between the name and the plot
@@ -157,7 +160,7 @@ class Look(Struct, frozen=True):
 
 
 class Chart(Struct, frozen=True):
-    """Layers are clipped to the axes. The legend stands below them, where it can hide nothing."""
+    """A plot of layers, clipped to two axes, with a legend below where it can hide nothing."""
 
     name: str  # of its downloads
     description: str  # the text alternative

@@ -8,7 +8,7 @@ from roc_docs_plugin.render.figures.scene import Scene
 
 
 def draw(figure: Figure, downloads: Sequence[str] = ()) -> tuple[str, dict[str, bytes]]:
-    """The figure's markup for a page, and a file for each of `svg`, `pdf`, `png` and `tiff` asked.
+    """Draw a figure for a page, and as a file for each of `svg`, `pdf`, `png` and `tiff` asked.
 
     A plain chart is one `<svg>`. Panels and forest plots are a `<div>` of several, so that they
     can adapt to the width of the page.
@@ -40,7 +40,7 @@ def _chart_markup(chart: Chart | Flow, scene: Scene, letter: str = "") -> str:
 
 
 def _forest_markup(band: Sequence[panels.Lettered], wide: Scene) -> str:
-    """Forest plots side by side, and each again in the narrow form that a phone shows instead."""
+    """Draw forest plots side by side, and each again in the narrow form for a phone."""
     description = " ".join(_described(*panel) for panel in band)
     pieces = [svg.for_page(wide, description, band[0][1].look, "roc-wide")]
     for letter, chart in band:

@@ -25,7 +25,7 @@ def add_flow(scene: Scene, flow: Flow) -> Scene:
 def _add_stage(
     scene: Scene, stage: Stage, left: float, right: float, top: float, height: float = 0.0
 ) -> float:
-    """A box of at least this height and all that follows it. Returns where they end."""
+    """Draw a box of at least this height and all that follows it, and return where they end."""
     bottom = _add_box(scene, stage.text, Box(left, top, right, top + height), "center")
     if not stage.then:
         return bottom
@@ -59,7 +59,7 @@ def _add_abreast(
 def _add_branches(
     scene: Scene, stages: Sequence[Stage], left: float, right: float, top: float
 ) -> float:
-    """One below another, off a line that runs down their left."""
+    """Draw branches one below another, off a line that runs down their left."""
     x, fork, bottom = left + _GAP, top, top
     for stage in stages:
         y = bottom + _DROP + _PADDING + _LINE / 2
@@ -69,7 +69,7 @@ def _add_branches(
 
 
 def _add_box(scene: Scene, text: str, least: Box, align: Align) -> float:
-    """It grows downwards to hold its text."""
+    """Draw a box, which grows downwards to hold its text."""
     left, top, right, bottom = least
     heading, *items = text.split("\n")
     x = left + _PADDING if align == "left" else (left + right) / 2
@@ -87,7 +87,7 @@ def _add_box(scene: Scene, text: str, least: Box, align: Align) -> float:
 
 
 def _add_arrow(scene: Scene, *path: Point) -> None:
-    """It ends pointing down or right."""
+    """Draw an arrow that ends pointing down or right."""
     x, y = path[-1]
     if path[-2][0] == x:
         head = [(x, y), (x - _HEAD / 2, y - _HEAD), (x + _HEAD / 2, y - _HEAD)]

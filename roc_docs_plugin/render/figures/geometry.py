@@ -51,13 +51,13 @@ def _between(a: Point, b: Point, share: float) -> Point:
 
 
 def _depths(point: Point, box: Box) -> tuple[float, ...]:
-    """How far inside each of the box's edges the point lies."""
+    """Measure how far inside each of the box's edges the point lies."""
     x, y = point
     return x - box.left, y - box.top, box.right - x, box.bottom - y
 
 
 def clipped_line(points: Run, box: Box) -> list[Run]:
-    """The stretches of a line that lie in the box (Liang and Barsky). NaN breaks the line."""
+    """Clip a line to the box (Liang and Barsky). NaN breaks the line."""
     if all(map(box.contains, points)):
         return [points] if len(points) > 1 else []
     runs: list[list[Point]] = []
@@ -75,7 +75,7 @@ def clipped_line(points: Run, box: Box) -> list[Run]:
 
 
 def clipped_polygon(corners: Run, box: Box) -> Run:
-    """The part of a polygon that lies in the box (Sutherland and Hodgman)."""
+    """Clip a polygon to the box (Sutherland and Hodgman)."""
     if all(map(box.contains, corners)):
         return corners
     for edge in range(4):
@@ -91,14 +91,14 @@ def clipped_polygon(corners: Run, box: Box) -> Run:
 
 
 def _distance(point: Point, a: Point, b: Point) -> float:
-    """From a point to the segment between a and b."""
+    """Measure from a point to the segment between a and b."""
     dx, dy = b[0] - a[0], b[1] - a[1]
     along = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1)
     return math.dist(point, a if along <= 0 else b if along >= 1 else _between(a, b, along))
 
 
 def _corners(points: Run) -> Run:
-    """Without the points along a level or upright stretch, of which a staircase has many."""
+    """Drop the points along a level or upright stretch, of which a staircase has many."""
     kept = list(points[:2])
     for point in points[2:]:
         (ax, ay), (bx, by), (x, y) = kept[-2], kept[-1], point
@@ -110,7 +110,7 @@ def _corners(points: Run) -> Run:
 
 
 def simplified(points: Run) -> Run:
-    """The same line to the eye, with fewer points (Douglas and Peucker)."""
+    """Drop the points that the eye would not miss (Douglas and Peucker)."""
     points = _corners(points)
     if len(points) <= _FEW_POINTS:
         return points
@@ -128,7 +128,7 @@ def simplified(points: Run) -> Run:
 
 
 def hatching(corners: Run, gap: float) -> list[Run]:
-    """Parallel strokes that fill a polygon, falling to the right so that they cross a ROC curve."""
+    """Fill a polygon with strokes that fall to the right, so that they cross a ROC curve."""
     crossings: dict[int, list[Point]] = {}
     for a, b in pairwise([*corners, *corners[:1]]):
         p, q = (a[0] - a[1]) / gap, (b[0] - b[1]) / gap

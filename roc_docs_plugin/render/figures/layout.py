@@ -34,7 +34,10 @@ _LETTER = 22.0
 def lay_out(
     chart: Chart | Flow, letter: str = "", narrow: bool = False, plot_top: float = 0
 ) -> Scene:
-    """`narrow` fits a forest plot to a phone. `plot_top` lines the plot up with a neighbour's."""
+    """Lay out a chart as shapes.
+
+    `narrow` fits a forest plot to a phone. `plot_top` lines the plot up with a neighbour's.
+    """
     if isinstance(chart, Flow):
         return flow.add_flow(_titled(chart, letter, flow.WIDTH), chart)
     if isinstance(chart.y, Axis):
@@ -81,7 +84,7 @@ def lay_out_rows(chart: Chart, text: RowText, width: float, letter: str, plot_to
 
 
 def _titled(chart: Chart | Flow, letter: str, width: float) -> Scene:
-    """A scene that so far holds only the panel's letter and the title."""
+    """Start a scene that so far holds only the panel's letter and the title."""
     scene = Scene(Box(0, 0, 0, 0), math.ceil(width))
     if letter:
         lines = lettering.wrapped(chart.title, TITLE, width - 2 * MARGIN - _LETTER * len(letter))

@@ -35,14 +35,14 @@ def widest(lines: Iterable[str], size: float, bold: bool = False) -> float:
 
 
 def printable(text: str) -> str:
-    """Control characters have no place in XML."""
+    """Remove control characters, which have no place in XML."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\xa0" else " " for c in text)
 
 
 def wrapped(text: str, size: float, most: float, bold: bool = False) -> list[str]:
-    """The lines of `text`, broken between words, or inside one that is too long by itself."""
+    """Break `text` into lines between words, or inside a word that is too long by itself."""
     lines = []
     for paragraph in text.split("\n"):
         line = ""

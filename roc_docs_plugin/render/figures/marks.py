@@ -32,7 +32,7 @@ class Frame(NamedTuple):
 
     @property
     def inside(self) -> Box:
-        """Rounding must not push a point on the plot's edge off it."""
+        """Tell whether a point is on the plot, allowing for rounding at its edge."""
         return self.plot.padded(0.004)
 
     def points(self, x: Numbers, y: Numbers) -> list[Point]:
@@ -149,7 +149,7 @@ def _points(points: Points, frame: Frame) -> list[Shape]:
 
 
 def _arrows(low: Point, high: Point, frame: Frame, beyond: float = 0.0) -> list[Run]:
-    """An arrowhead at each edge of the plot that an interval passes, its tip `beyond` the edge."""
+    """Draw an arrowhead where an interval passes the plot's edge, its tip `beyond` that edge."""
     if not (_is_defined(low) and _is_defined(high)):
         return []
     heads: dict[Point, Run] = {}

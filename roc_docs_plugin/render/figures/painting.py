@@ -24,7 +24,7 @@ _MOST_PIXELS = 150_000_000
 
 
 def as_file(scene: Scene, kind: str, look: Look) -> bytes:
-    """The figure on white, as `pdf`, `png` or `tiff`."""
+    """Paint the figure on white, as `pdf`, `png` or `tiff`."""
     inches = look.width_mm / 25.4 if look.width_mm else scene.width / 72
     saved = io.BytesIO()
     with style.context(["default", _SETTINGS]):
@@ -50,7 +50,7 @@ def _check_letters(scene: Scene, kind: str) -> None:
 
 
 def _picture(scene: Scene, inches: float, look: Look) -> Image.Image:
-    """Without an alpha channel, which journals refuse."""
+    """Save pixels without an alpha channel, which journals refuse."""
     across = round(inches * look.dpi)
     if across**2 * scene.height / scene.width > _MOST_PIXELS:
         raise InputError(

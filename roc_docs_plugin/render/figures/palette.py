@@ -30,7 +30,7 @@ def colour(style: int | None) -> Colour:
 
 
 def code(colour: Colour, look: Look) -> str:
-    """The colour on white paper, as `#rrggbb`."""
+    """Return the colour on white paper, as `#rrggbb`."""
     if isinstance(colour, str):
         return FRAME[colour]
     if look.greyscale:
@@ -39,7 +39,7 @@ def code(colour: Colour, look: Look) -> str:
 
 
 def name(colour: Colour, look: Look) -> str:
-    """What the style sheet calls the colour. An author's own is lightened there, not replaced."""
+    """Name the colour as the style sheet does. That lightens an author's own on a dark page."""
     if isinstance(colour, str):
         return f"{colour}-line"
     if look.greyscale or colour < len(look.colours):
@@ -48,7 +48,7 @@ def name(colour: Colour, look: Look) -> str:
 
 
 def dashes(style: int | None) -> tuple[float, ...]:
-    """Past eight curves the patterns shift, so that no two have the same colour and pattern."""
+    """Choose the dash pattern, so that no two curves have the same colour and pattern."""
     if style is None:
         return REFERENCE_DASH
     return DASHES[(style + style // len(SERIES)) % len(DASHES)]

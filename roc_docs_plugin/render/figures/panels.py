@@ -17,7 +17,7 @@ _GAP = 10.0
 
 
 def lettered(panels: Panels) -> list[Lettered]:
-    """A to Z, then AA, BB and so on."""
+    """Letter the panels A to Z, then AA, BB and so on."""
     return [
         (ascii_uppercase[place % 26] * (1 + place // 26), replace(chart, look=panels.look))
         for place, chart in enumerate(panels.charts)
@@ -25,20 +25,20 @@ def lettered(panels: Panels) -> list[Lettered]:
 
 
 def bands(panels: Panels) -> list[list[Lettered]]:
-    """The charts that stand side by side, from top to bottom."""
+    """Group the charts that stand side by side, from top to bottom."""
     charts = lettered(panels)
     return [charts[at : at + panels.columns] for at in range(0, len(charts), panels.columns)]
 
 
 def shared_rows(band: Sequence[Lettered]) -> list[Rows]:
-    """The charts' axes, if all have the same row names; otherwise none."""
+    """Return the charts' axes, if all have the same row names; otherwise none."""
     axes = [each.y for _, each in band if isinstance(each, Chart) and isinstance(each.y, Rows)]
     names = {tuple(row.name for row in axis.rows) for axis in axes}
     return axes if len(axes) == len(band) > 1 and len(names) == 1 else []
 
 
 def joined(panels: Panels) -> Scene:
-    """The whole figure, as it is downloaded."""
+    """Lay out the whole figure, as it is downloaded."""
     scenes = list(map(side_by_side, bands(panels)))
     whole = Scene(Box(0, 0, 0, 0), max(scene.width for scene in scenes))
     layout.add_title(whole, panels.title)
@@ -59,7 +59,7 @@ def side_by_side(band: Sequence[Lettered]) -> Scene:
 
 
 def lined_up(band: Sequence[Lettered]) -> list[Scene]:
-    """A scene for each chart, with the tops of their plots level."""
+    """Make a scene for each chart, with the tops of their plots level."""
     return _scenes(band, max(scene.plot.top for scene in _scenes(band, 0)))
 
 

@@ -25,7 +25,7 @@ class _Cell(NamedTuple):
 
 
 def _broken_at_bracket(text: str) -> str:
-    """Puts an interval below its estimate."""
+    """Put an interval below its estimate."""
     return re.sub(r"\s\(", "\n(", text)
 
 
@@ -87,7 +87,7 @@ class RowText:
         return sum(map(self._extent, self.right))
 
     def scale(self, top: float) -> scales.Scale:
-        """Row k has its middle at y = k, and reaches from k − ½ to k + ½."""
+        """Map rows to heights. Row k has its middle at y = k, and reaches from k − ½ to k + ½."""
         edges = list(accumulate(self.heights[1:], initial=top))
         rows = [
             scales.scale(Axis("", row - 0.5, row + 0.5), above, below)
@@ -97,7 +97,7 @@ class RowText:
         return lambda y: rows[bisect(borders, y)](y)
 
     def write(self, scene: Scene) -> None:
-        """Row by row, which is the order in which the text is read, searched and copied."""
+        """Write the text row by row, the order in which it is read, searched and copied."""
         left_edges = accumulate(map(self._extent, self.left), initial=0.0)
         start = MARGIN + (self._extent(self.names) if self.names else 0.0) - _GAP / 2
         edges = [start + edge for edge in left_edges][1:]
@@ -117,6 +117,9 @@ class RowText:
             scene.shapes.append(Shape([rule], "muted", width=0.7))
 
     def _top(self, cell: _Cell, row: int, top: float) -> float:
-        """Headings sit on their rule, and other cells in the middle of their row."""
+        """Place a cell's top.
+
+        Headings sit on their rule, and other cells in the middle of their row.
+        """
         spare = self.heights[row] - len(cell.lines) * _LINE
         return top + (spare / 2 if row else spare - _PADDING / 2)

@@ -16,7 +16,7 @@ _SLACK = 1e-9
 
 
 def scale(axis: Axis, start: float, end: float) -> Scale:
-    """Places the axis's low end at `start` and its high end at `end`."""
+    """Map an axis to the page, with its low end at `start` and its high end at `end`."""
     if axis.log and axis.low <= 0:
         raise ValueError(f"the log axis `{axis.label}` must start above 0, not at {axis.low}")
     transform = _log if axis.log else float
@@ -34,7 +34,7 @@ def _log(value: float) -> float:
 
 
 def ticks(axis: Axis, look: Look, fit: Callable[[Ticks], bool]) -> Ticks:
-    """The axis's own ticks, or else the closest round numbers that `fit`."""
+    """Choose the axis's own ticks, or else the closest round numbers that `fit`."""
     if axis.ticks is not None:
         return axis.ticks
     choices = _log_choices(axis) if axis.log else _linear_choices(axis)
@@ -52,7 +52,7 @@ def _linear_choices(axis: Axis) -> Iterator[list[Decimal]]:
 
 
 def _log_choices(axis: Axis) -> Iterator[list[Decimal]]:
-    """Every choice has a tick at 1, if the axis reaches it: that is where a ratio means nothing."""
+    """Yield sets of ticks for a log axis, each with one at 1 if the axis reaches it."""
     powers = range(math.floor(math.log10(axis.low)), math.ceil(math.log10(axis.high)) + 1)
 
     def multiples(factors: Sequence[int], every: int = 1) -> list[Decimal]:

@@ -40,7 +40,7 @@ class Label(NamedTuple):
 
 
 class Scene(Struct):
-    """Labels are drawn over shapes."""
+    """A laid-out figure: shapes, and labels that are drawn over them."""
 
     plot: Box
     width: float

@@ -18,7 +18,10 @@ Attributes = dict[str, str | float | None]
 
 
 def for_page(scene: Scene, description: str, look: Look, variant: str = "") -> str:
-    """`variant` is `roc-wide` or `roc-narrow`, of which the style sheet shows one."""
+    """Write a scene as inline SVG.
+
+    `variant` is `roc-wide` or `roc-narrow`, of which the style sheet shows one.
+    """
     plot = scene.plot
     attributes: Attributes = {
         "class": f"roc-chart {variant}".strip(),
@@ -35,7 +38,7 @@ def for_page(scene: Scene, description: str, look: Look, variant: str = "") -> s
 
 
 def as_file(scene: Scene, description: str, look: Look) -> bytes:
-    """The figure on white."""
+    """Write the figure as an SVG file, on white."""
     width_mm = look.width_mm or scene.width / 72 * 25.4
     attributes: Attributes = {
         "width": f"{_number(width_mm)}mm",
@@ -71,7 +74,7 @@ def _paint(shape: Shape, look: Look) -> Attributes:
 
 
 def _themed_paint(shape: Shape, look: Look) -> Attributes:
-    """A shape has one colour, and a marker also a rim in the colour of the paper."""
+    """Write a shape's colour for the style sheet. A marker also has a rim in the paper's colour."""
     colour = shape.stroke if shape.fill is None else shape.fill
     assert colour is not None
     has_rim = shape.stroke == "paper"

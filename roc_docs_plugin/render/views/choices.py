@@ -16,7 +16,7 @@ from roc_engine.keys.spelling import loose_name
 
 
 def table_look(subject: Subject[Any], *names: str) -> TableLook:
-    """The block's settings, overridden by those of these outputs."""
+    """Return the block's settings, overridden by those of these outputs."""
     look = subject.table
     for own in filter(None, map(subject.outputs.get, names)):
         given = {key: getattr(own, key) for key in TableLook.__struct_fields__}
@@ -25,7 +25,7 @@ def table_look(subject: Subject[Any], *names: str) -> TableLook:
 
 
 def main_figure(shown: Sequence[Shown]) -> str | None:
-    """The id of the part that `figure`'s words go to: the first square chart, or else the first."""
+    """Pick the part that `figure`'s words go to: the first square chart, or else the first."""
     figures = [each for each in shown if isinstance(each.part, Figure | Explorer)]
     square = [each for each in figures if isinstance(each.part, Chart) and each.part.aspect == 1]
     return next((each.id for each in square or figures), None)
@@ -88,7 +88,7 @@ def _chart(chart: Chart, subject: Subject[Any], is_main: bool) -> Chart:
 
 
 def _check_annotations(chart: Chart, remarks: Sequence[Remark]) -> None:
-    """One that lies beyond the axes would not be drawn."""
+    """Refuse an annotation that lies beyond the axes, and so would not be drawn."""
     for at, remark in enumerate(remarks):
         for key, place, axis in (("x", remark.x, chart.x), ("y", remark.y, chart.y)):
             if isinstance(axis, Axis) and not axis.low <= place <= axis.high:
@@ -100,7 +100,7 @@ def _check_annotations(chart: Chart, remarks: Sequence[Remark]) -> None:
 
 
 def _check_parts(shown: Sequence[Shown], subject: Subject[Any]) -> None:
-    """A title for `cutoffs-3`, where there are two tables, would be lost."""
+    """Refuse settings for a part that is not there, such as `cutoffs-3` of two tables."""
     for name in subject.outputs:
         output = name.rpartition("-")[0]
         ids = [e.id for e in shown if e.output == output and isinstance(e.part, Table | Figure)]
@@ -110,13 +110,13 @@ def _check_parts(shown: Sequence[Shown], subject: Subject[Any]) -> None:
 
 
 def _matches(name: str, heading: str) -> bool:
-    """A heading such as `All (n = 20)` can be named without its count."""
+    """Tell whether a name means a heading. `All (n = 20)` can be named without its count."""
     forms = (uncited(heading), heading.partition(" (n\xa0=")[0])
     return loose_name(name.replace("-", "−")) in (loose_name(f.replace("-", "−")) for f in forms)
 
 
 def kept_columns(table: Table, names: Sequence[str] | None) -> Sequence[int]:
-    """A table that has none of the named columns stays whole."""
+    """Pick the columns to keep. A table that has none of the named ones stays whole."""
     others = list(enumerate(table.header))[1:]
     picked = [at for name in names or () for at, heading in others if _matches(name, heading)]
     return [0, *dict.fromkeys(picked)] if picked else range(len(table.header))

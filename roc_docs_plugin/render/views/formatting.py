@@ -21,7 +21,7 @@ NOT_DEFINED, WITHHELD = "not defined", "withheld"
 
 
 def quotable(values: Mapping[str, Value]) -> list[str]:
-    """Every name that prose can quote."""
+    """List every name that prose can quote."""
     names = []
     for name in values:
         has_both = name.endswith(".high") and f"{name[:-5]}.low" in values
@@ -30,7 +30,7 @@ def quotable(values: Mapping[str, Value]) -> list[str]:
 
 
 def parts(values: Mapping[str, Value], name: str) -> list[str]:
-    """The values behind a quoted name: itself, or both limits of `X.ci`."""
+    """Name the values behind a quoted name: itself, or both limits of `X.ci`."""
     if name in values:
         return [name]
     limits = [f"{name[:-3]}.low", f"{name[:-3]}.high"]
@@ -40,7 +40,7 @@ def parts(values: Mapping[str, Value], name: str) -> list[str]:
 
 
 def quoted(values: Mapping[str, Value], name: str, spec: str = "") -> str:
-    """A named value as a sentence has it."""
+    """Print a named value as a sentence has it."""
     found = [values[part] for part in parts(values, name)]
     texts = [in_prose(value, spec) for value in found]
     lacking = next((value for value in found if value.value is None), None)
@@ -62,7 +62,7 @@ def prose_formats(value: Value, spec: str) -> list[str]:
 
 
 def _prints_as_in_tables(value: Value, spec: str) -> bool:
-    """Without a format, a house style makes prose print as tables do."""
+    """Tell whether a house style makes a quote without a format print as tables do."""
     own = style()
     digits = {"p": own.p_digits, **dict.fromkeys(("proportion", "risk"), own.percent_digits)}
     return not spec and (own.digits is not None or digits.get(value.kind) is not None)
@@ -98,7 +98,7 @@ def _misclassifies(spec: str) -> InputError:
 
 
 def _text(value: Value, number: float, shown: float, spec: str) -> str:
-    """Never a false 0 or 1: what is not quite all or none is said to be just short of it."""
+    """Format a number, but never as a false 0 or 1: it is then said to be just short of that."""
     try:
         text = format(int(shown) if spec.endswith("d") else shown + 0, spec)
     except ValueError:
@@ -168,22 +168,22 @@ def _p_value(value: Value, p: float) -> str:
 
 
 def in_full(value: Value) -> str:
-    """All the digits that there are to show."""
+    """Print all the digits that there are to show."""
     if value.value is None:
         return (value.text or WITHHELD) if value.withheld else NOT_DEFINED
     return f"{value.value:.12g}" if isinstance(value.value, float) else str(value.value)
 
 
 def percent(share: float) -> str:
-    """A setting, such as the level, as it was given: 95%, 97.5%."""
+    """Print a setting, such as the level, as it was given: 95%, 97.5%."""
     return typeset(f"{share * 100:.10g}%")
 
 
 def chance() -> str:
-    """The AUC of a useless test."""
+    """Print the AUC of a useless test."""
     return typeset("0.5", "bounded")
 
 
 def constant(number: float) -> str:
-    """A number of our own words or of the settings, such as 2.5 or 2,000."""
+    """Print a number of our own words or of the settings, such as 2.5 or 2,000."""
     return typeset(f"{number:,.10g}" if isinstance(number, float) else f"{number:,}")

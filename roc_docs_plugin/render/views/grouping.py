@@ -10,7 +10,7 @@ from roc_engine.results.record import Curve
 
 
 def split_by(subject: Subject[Any]) -> str:
-    """The grouping column, "sample" for named samples, or nothing."""
+    """Name the grouping column, "sample" for named samples, or nothing."""
     if not subject.curves or not subject.curves[0].name:
         return ""
     return "sample" if getattr(subject.keys, "samples", None) else _column(subject)
@@ -29,7 +29,7 @@ def has_several_scores(subject: Subject[Any]) -> bool:
 
 
 def score(subject: Subject[Any], curve: Curve) -> str:
-    """What was measured, for a curve of one group."""
+    """Name what was measured, for a curve of one group."""
     column = subject.score_label(curve)
     if is_crossed(curve):
         return subject.figure.curves.get(score_name(curve)) or column
@@ -47,7 +47,7 @@ def _own_label(subject: Subject[Any], curve: Curve) -> str | None:
 
 
 def group(subject: Subject[Any], curve: Curve) -> str:
-    """`sex F`, a sample's name, or the author's label."""
+    """Name a curve's group: `sex F`, a sample's name, or the author's label."""
     column, label = _column(subject), group_label(curve)
     if re.match(rf"{re.escape(column)}(?![^\W\d])", label, re.IGNORECASE):
         column = ""  # `ER+` or `Stage II` already names its column
@@ -57,24 +57,24 @@ def group(subject: Subject[Any], curve: Curve) -> str:
 
 
 def scope(subject: Subject[Any]) -> str:
-    """`CRP by sex`. Nothing if there are no groups."""
+    """Say what was measured in which groups, as `CRP by sex`, or nothing if there are none."""
     column = split_by(subject)
     return f"{joined(scores(subject))} by {column}" if column else ""
 
 
 def measured(subject: Subject[Any], curve: Curve) -> str:
-    """Heads a column of scores."""
+    """Write the heading of a column of scores."""
     own = score(subject, curve) if split_by(subject) else subject.label(curve)
     return "Score" if own in ("the score", curve.score) else subject.at_start(own)
 
 
 def caption(subject: Subject[Any], text: str) -> str:
-    """A table's caption, which says what was measured if the rows name only groups."""
+    """Write a table's caption, which says what was measured if the rows name only groups."""
     return f"{text}: {scope(subject)}" if split_by(subject) else text
 
 
 def first_heading(subject: Subject[Any]) -> str:
-    """Of a table's column of curves."""
+    """Write the heading of a table's column of curves."""
     if not (column := split_by(subject)):
         return "Score"
     if has_several_scores(subject):
@@ -84,14 +84,14 @@ def first_heading(subject: Subject[Any]) -> str:
 
 
 def title(subject: Subject[Any], curve: Curve) -> str:
-    """A curve's name in full, for a table or figure of its own."""
+    """Write a curve's name in full, for a table or figure of its own."""
     if not split_by(subject):
         return subject.heading(curve)
     return subject.at_start(f"{score(subject, curve)}, {group(subject, curve)}")
 
 
 def mention(subject: Subject[Any], curve: Curve) -> str:
-    """A curve in a sentence."""
+    """Name a curve in a sentence."""
     if not split_by(subject):
         return subject.label(curve)
     own = group(subject, curve)
@@ -99,7 +99,7 @@ def mention(subject: Subject[Any], curve: Curve) -> str:
 
 
 def subjects(subject: Subject[Any]) -> str:
-    """What was assessed, and in whom."""
+    """Say what was assessed, and in whom."""
     curves = subject.curves
     sizes = {mention(subject, curve): subject.sizes(curve) for curve in curves}
     if not split_by(subject):
@@ -117,7 +117,7 @@ def subjects(subject: Subject[Any]) -> str:
 
 
 def by_group(subject: Subject[Any], texts: Mapping[str, str]) -> dict[str, str]:
-    """Each curve's text by its label, but once for a group whose scores all have the same."""
+    """Label each curve's text, but only once for a group whose scores all have the same."""
     labelled = {}
     for curve in subject.curves:
         own = {texts[c.name] for c in subject.curves if group_name(c) == group_name(curve)}

@@ -34,7 +34,7 @@ class Table(Struct, frozen=True, dict=True):
 
     @property
     def word_columns(self) -> set[int]:
-        """The columns of words, which wrap and align left, unlike numbers."""
+        """Find the columns of words, which wrap and align left, unlike numbers."""
         columns = enumerate(zip(*self.cells, strict=True))
         return {
             i for i, cells in columns if all(c.text[:1].isalpha() and not c.reason for c in cells)

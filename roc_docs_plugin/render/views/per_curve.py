@@ -13,7 +13,10 @@ from roc_engine.results.record import Curve
 def table(
     subject: Subject[Any], caption: str, columns: Mapping[str, str], notes: Sequence[str]
 ) -> Table:
-    """The summary: a row for each curve. `columns` maps each heading to its value's name."""
+    """Make the summary, with a row for each curve.
+
+    `columns` maps each heading to its value's name.
+    """
     rows = [
         [
             Cell(subject.heading(curve), subject.sizes(curve)),
@@ -38,19 +41,19 @@ def study_notes(subject: Subject[Any]) -> list[str]:
 
 
 def legend_estimate(subject: Subject[Any], name: str) -> str:
-    """Unbreakable, so that a long label pushes the whole estimate to the next line."""
+    """Print an estimate unbreakably, so that a long label pushes all of it to the next line."""
     estimate = f"{subject.text(name)} ({subject.named_interval(name)})"
     return estimate.replace(" ", "\xa0")
 
 
 def legend_entry(subject: Subject[Any], curve: Curve, finding: str = "") -> str:
-    """A curve's label and main finding, with its group sizes unless all curves share them."""
+    """Write a curve's label and finding, with its group sizes unless all curves share them."""
     entry = subject.heading(curve) + (f": {finding}" if finding else "")
     return entry if shared_sizes(subject) else f"{entry}\n{subject.sizes(curve)}"
 
 
 def figure_remarks(subject: Subject[Any], unit: str = "segment") -> list[str]:
-    """The lines that end a legend: what was measured in which rows, and how finely it is drawn."""
+    """Write a legend's last lines: what was measured in which rows, and how finely it is drawn."""
     remarks = [*shared_sizes(subject), *selection(subject)]
     if scope := grouping.scope(subject):
         remarks.insert(0, subject.at_start(scope))
@@ -63,7 +66,7 @@ def coarseness(subject: Subject[Any], unit: str) -> list[str]:
 
 
 def is_drawn(subject: Subject[Any], series: str = "curve") -> bool:
-    """False if every curve's drawing is withheld."""
+    """Tell whether any curve's drawing is not withheld."""
     return any(subject.record.series.get(curve.prefix + series) for curve in subject.curves)
 
 
@@ -72,6 +75,6 @@ def withheld_entry(subject: Subject[Any], curve: Curve) -> str:
 
 
 def shared_sizes(subject: Subject[Any]) -> list[str]:
-    """The legend's last line, if one line can give every curve's sizes."""
+    """Write the legend's last line, if one line can give every curve's sizes."""
     sizes = set(map(subject.sizes, subject.curves))
     return list(sizes) if len(sizes) == 1 else []

@@ -16,7 +16,7 @@ Sentences = Callable[[Subject[Any]], Iterable[str]]
 
 
 def report_output(methods: Sentences, results: Sentences) -> Output:
-    """The `report` output: a paragraph of methods, then one of results."""
+    """Make the `report` output: a paragraph of methods, then one of results."""
 
     def report(subject: Subject[Any]) -> list[Prose]:
         software = f"The analysis used roc-docs {subject.record.engine}."
@@ -27,12 +27,12 @@ def report_output(methods: Sentences, results: Sentences) -> Output:
 
 
 def confidence_intervals(subject: Subject[Any]) -> str:
-    """`95% confidence intervals (CIs)`."""
+    """Write `95% confidence intervals (CIs)`."""
     return f"{percent(subject.keys.level)} confidence intervals (CIs)"
 
 
 def about_rows(subject: Subject[Any]) -> Iterator[str]:
-    """The population, the reference standard, the filter, and who was left out."""
+    """Describe the population, the reference standard, the filter, and who was left out."""
     yield study_words(subject)
     if not any(f"{curve.prefix}true_auc" in subject for curve in subject.curves):
         yield simulated(subject)  # else `study_words` has said so
@@ -41,7 +41,7 @@ def about_rows(subject: Subject[Any]) -> Iterator[str]:
 
 
 def simulated(subject: Subject[Any]) -> str:
-    """A sentence, if any of the data were."""
+    """Say so in a sentence, if any of the data were simulated."""
     samples = getattr(subject.keys, "samples", None) or {}
     drawn = [name for name, sample in samples.items() if sample.simulate]
     if 0 < len(drawn) < len(samples):
@@ -52,12 +52,12 @@ def simulated(subject: Subject[Any]) -> str:
 
 
 def lead_in(subject: Subject[Any], curve: Curve) -> str:
-    """What begins a sentence on one of several curves: `For albumin, `."""
+    """Begin a sentence on one of several curves: `For albumin, `."""
     return f"For {grouping.mention(subject, curve)}, " if subject.several else ""
 
 
 def findings(subject: Subject[Any], *groups: Mapping[str, str], opening: str = "") -> list[str]:
-    """A sentence for each group of values, and then one for each reason why some are missing.
+    """Write a sentence for each group of values, and then one for each reason why some are missing.
 
     A group maps the words for each value, such as "the slope", to its name.
     """
@@ -81,7 +81,7 @@ def findings(subject: Subject[Any], *groups: Mapping[str, str], opening: str = "
 
 
 def estimate(subject: Subject[Any], name: str) -> str:
-    """A value with its interval, or alone where another sentence says why it has none."""
+    """Print a value with its interval, or alone where another sentence says why it has none."""
     return subject.text(name) if subject.cell(name).reason else subject.estimate(name)
 
 

@@ -28,22 +28,22 @@ K = TypeVar("K", bound=Keys)
 
 
 def joined(words: list[str], conjunction: str = "and") -> str:
-    """`a, b and c`."""
+    """Join words as `a, b and c`."""
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def capitalized(text: str) -> str:
-    """With a capital, unless the first word has its own idea of case, as `pH` has."""
+    """Begin with a capital, unless the first word has its own idea of case, as `pH` has."""
     return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
 
 
 def qualified(name: str, curve: Curve) -> str:
-    """A model in its own rows says so wherever it is named."""
+    """Add "(apparent)" to the name of a model in its own rows."""
     return f"{name} (apparent)" if curve.is_apparent else name
 
 
 def of_column(words: Mapping[str, str], column: str) -> str:
-    """Columns match here as loosely as they do in a block's other keys."""
+    """Look up a column's words, matching its name as loosely as a block's other keys do."""
     alike = (own for name, own in words.items() if loose_name(name) == loose_name(column))
     return words.get(column) or next(alike, "")
 
@@ -76,7 +76,7 @@ class Subject(Struct, Generic[K], frozen=True):
 
     @property
     def ci(self) -> str:
-        """`95% CI`."""
+        """Write `95% CI`."""
         return f"{percent(getattr(self.keys, 'level', 0.95))} CI"
 
     @property
@@ -104,11 +104,11 @@ class Subject(Struct, Generic[K], frozen=True):
         return tabled(self.record.values[name], decimals)
 
     def bounded(self, name: str) -> str:
-        """A setting that cannot exceed 1, such as an assumed AUC."""
+        """Print a setting that cannot exceed 1, such as an assumed AUC."""
         return without_zero(self.text(name))
 
     def cell(self, name: str, decimals: int = 3) -> Cell:
-        """A value, with its interval below if it has one."""
+        """Make a cell of a value, with its interval below if it has one."""
         value = self.record.values[name]
         if value.value is None or f"{name}.low" not in self:
             return Cell(tabled(value, decimals), reason=value.reason)
@@ -123,7 +123,7 @@ class Subject(Struct, Generic[K], frozen=True):
         return Cell(Printed(interval_text(*(tabled(limit, decimals) for limit in limits)), values))
 
     def estimate(self, name: str, decimals: int = 3) -> str:
-        """`0.893 (95% CI 0.833 to 0.953)`."""
+        """Write `0.893 (95% CI 0.833 to 0.953)`."""
         cell = self.cell(name, decimals)
         if not cell.detail:
             return f"{cell.text} ({cell.reason})" if cell.reason else cell.text
@@ -132,13 +132,13 @@ class Subject(Struct, Generic[K], frozen=True):
         return f"{cell.text} ({self.named_interval(name, decimals)})"
 
     def named_interval(self, name: str, decimals: int = 3) -> str:
-        """`95% CI 0.833 to 0.953`."""
+        """Write `95% CI 0.833 to 0.953`."""
         interval = self.interval(name, decimals)
         comma = "," if self.style.comma_after_ci and not interval.reason else ""
         return f"{self.ci}{comma} {interval.text}"
 
     def p_value(self, name: str) -> str:
-        """`p = 0.027`, `p < 0.0001` or `p not defined`."""
+        """Write `p = 0.027`, `p < 0.0001` or `p not defined`."""
         text, letter = self.text(name), self.style.p_letter
         return f"{letter} {text}" if text[0] in "<>" or text[0].isalpha() else f"{letter} = {text}"
 
@@ -149,19 +149,19 @@ class Subject(Struct, Generic[K], frozen=True):
         return of_column(self.labels.units, column)
 
     def score_label(self, curve: Curve) -> str:
-        """By the score's short name, or else by its column."""
+        """Find a score's label by its short name, or else by its column."""
         return of_column(self.labels.columns, _short_name(curve)) or self.column_label(curve.score)
 
     def score_unit(self, curve: Curve) -> str:
         return self.column_unit(_short_name(curve)) or self.column_unit(curve.score)
 
     def at_start(self, text: str) -> str:
-        """With a capital, if it begins with the author's words. A column's name keeps its case."""
+        """Capitalize text that begins with the author's words. A column's name keeps its case."""
         words = filter(None, ["the ", self.labels.marker, *self.labels.columns.values()])
         return capitalized(text) if text.startswith(tuple(words)) else text
 
     def label(self, curve: Curve) -> str:
-        """What the reader knows a curve as."""
+        """Name a curve as the reader knows it."""
         given = self.figure.curves
         marker = None if self.several else self.labels.marker
         own = "Score" if curve.label == "score" else curve.label
@@ -174,11 +174,11 @@ class Subject(Struct, Generic[K], frozen=True):
         return qualified(given.get(curve.name) or given.get(curve.label) or marker or own, curve)
 
     def heading(self, curve: Curve) -> str:
-        """The label, where it begins a line. A column's name keeps its case."""
+        """Name a curve at the start of a line. A column's name keeps its case."""
         return self.at_start(self.label(curve))
 
     def sizes(self, curve: Curve) -> str:
-        """`51 cases and 58 controls`."""
+        """Write `51 cases and 58 controls`."""
         cases, controls = (self.text(curve.prefix + group) for group in ("cases", "controls"))
         sizes = (
             f"{cases} {self.labels.cases or ('case' if cases == '1' else 'cases')} and "
@@ -193,7 +193,7 @@ class Subject(Struct, Generic[K], frozen=True):
         return f"{count} {'cluster' if count == '1' else 'clusters'}"
 
     def remarks(self, severity: str, codes: Collection[str] | None = None) -> list[str]:
-        """The record's notes of a severity. One that holds for every curve prints once."""
+        """List the record's notes of a severity. One that holds for every curve prints once."""
         labels = {curve.name: self.label(curve) for curve in self.curves}
         about: dict[str, list[str]] = {}
         for note in self.record.notes:

@@ -44,7 +44,7 @@ class Printed(str):
 
 
 def worded(text: str, **numbers: str) -> Printed:
-    """Words around printed numbers: `worded(f"{mean} ({sd})", mean=mean, SD=sd)`."""
+    """Put words around printed numbers: `worded(f"{mean} ({sd})", mean=mean, SD=sd)`."""
     values = {
         f"{name.replace('_', ' ')} {key}".strip(): value
         for name, number in numbers.items()
@@ -54,7 +54,7 @@ def worded(text: str, **numbers: str) -> Printed:
 
 
 def typeset(number: str, kind: str = "number") -> str:
-    """One number as Python prints it, with a true minus and the style's marks."""
+    """Give a number, as Python prints it, a true minus and the style's marks."""
     own = style()
     is_bounded = kind in ("proportion", "risk", "bounded") and not number.endswith("%")
     if not (own.p_leading_zero if kind == "p" else own.leading_zero or not is_bounded):
@@ -79,24 +79,24 @@ def interval_text(low: str, high: str) -> str:
 
 
 def without_zero(number: str) -> str:
-    """A printed number that cannot exceed 1, less its leading zero if the style drops those."""
+    """Drop the leading zero of a number that cannot exceed 1, if the style drops those."""
     return number if style().leading_zero else re.sub(r"(?<!\d)0(?=\D\d)", "", number, count=1)
 
 
 def typeset_note(text: str) -> str:
-    """The engine knows no style, so its notes have their numbers as Python prints them."""
+    """Apply the style to the numbers in a note, which the engine printed as Python does."""
     kind = "bounded" if "AUC" in text else "number"
     number = r"(?<![\w.,-])\d+(?:(?:,\d{3})+|\.\d+)(?!\w|[.,]\d)"
     return re.sub(number, lambda found: typeset(found[0], kind), text)
 
 
 def with_hyphen(text: str) -> str:
-    """For a terminal or a spreadsheet, where a number may be read back."""
+    """Replace a true minus with a hyphen, for a terminal or a spreadsheet."""
     return re.sub(rf"{MINUS}(?=[\d.,∞])", "-", text)
 
 
 def as_tex(text: str) -> str:
-    """A printed value or interval inside a formula."""
+    """Write a printed value or interval inside a formula."""
     signs = {"%": r"\%", MINUS: "-", "∞": r"\infty ", ",": "{,}", "·": r"{\cdot}"}
     signs |= dict.fromkeys("_\u202f", r"\,")
     digits = r"(?:(?<!\d)[.,·])?\d(?:[\d.,·_\u202f]*\d)?"
