@@ -21,11 +21,12 @@ class Refits(NamedTuple):
 
     optimism: Floats  # how much higher the refitted model's AUC is in its resample
     slope: Floats  # its calibration slope in the original rows; in its resample that is 1
+    left_out: Floats  # its AUC in the rows that were not drawn, or NaN if those lack a group
 
 
 def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
     """Refit to rows drawn whatever their outcome. One seed draws the same rows for every model."""
-    stream, refits = Stream(seed, "model"), np.full((2, resamples), np.nan)
+    stream, refits = Stream(seed, "model"), np.full((3, resamples), np.nan)
     original, batch = _Ranks(model.log_odds[None], is_case), max(_ROWS_AT_ONCE // len(is_case), 1)
     for first in range(0, resamples, batch):
         count = min(batch, resamples - first)
@@ -41,10 +42,11 @@ def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
             continue
         counts, log_odds = counts[fitted], (solutions[fitted, None] @ model.basis)[:, 0]
         # The original model's excess has a mean of zero. Taking it off removes most of the noise.
-        optimism = _Ranks(log_odds, is_case).excess(counts) - original.excess(counts)
+        ranks = _Ranks(log_odds, is_case)
+        optimism = ranks.excess(counts) - original.excess(counts)
         lines = np.stack([np.ones_like(log_odds), log_odds], axis=1)
         calibrated = logistic.fit_each(lines, is_case, np.tile([0.0, 1.0], (len(fitted), 1)))
-        refits[:, first + fitted] = optimism, calibrated[:, 1]
+        refits[:, first + fitted] = optimism, calibrated[:, 1], ranks.auc(counts == 0)
     return Refits(*refits)
 
 
@@ -65,11 +67,15 @@ class _Ranks:
             self._ties = starts, ends[:, ::-1]
         self._observed = self._auc(self._is_case, 1 - self._is_case)
 
-    def excess(self, counts: Floats) -> Floats:
-        """Return the AUC in each resample minus that in the original rows."""
+    def auc(self, counts: Floats | Mask) -> Floats:
+        """Return the AUC in each resample."""
         drawn = np.take_along_axis(counts, self._order, 1)
         cases = drawn * self._is_case
-        return self._auc(cases, drawn - cases) - self._observed
+        return self._auc(cases, drawn - cases)
+
+    def excess(self, counts: Floats) -> Floats:
+        """Return the AUC in each resample minus that in the original rows."""
+        return self.auc(counts) - self._observed
 
     def _auc(self, cases: Floats, controls: Floats) -> Floats:
         passed = controls.cumsum(axis=1)
@@ -81,4 +87,5 @@ class _Ranks:
                 np.take_along_axis(passed, ends, 1),
             )
         pairs = cases.sum(axis=1) * passed[:, -1]
-        return np.asarray((cases * (below + passed)).sum(axis=1) / (2 * pairs))
+        with np.errstate(invalid="ignore"):
+            return np.asarray((cases * (below + passed)).sum(axis=1) / (2 * pairs))
