@@ -5,7 +5,7 @@ Each method has a function here that reads the named values and series that its 
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ class _Drawing:
     ax: Axes
     label: str | None
     style: Mapping[str, Any]
+    lines: list[Any] = field(default_factory=list)  # the curves drawn so far
 
     def curves(self) -> Iterator[tuple[str, str]]:
         """Yield each curve's prefix, and what the legend calls it."""
@@ -59,12 +60,13 @@ class _Drawing:
 
     def line(self, columns: Columns, label: str, **defaults: Any) -> Any:
         """Draw a series' `x` and `y` in the caller's style, and return its colour."""
-        if not columns:
+        if not len(columns.get("x", ())):
             return None
         # matplotlib reads $…$ as mathematics, and leaves a label that starts with _ out.
         text = re.sub("^_", "\u200b_", label.replace("$", r"\$"))
         (line,) = self.ax.plot(columns["x"], columns["y"], label=text, **defaults)
         line.set(**self.style)
+        self.lines.append(line)
         return line.get_color()
 
     def band(self, columns: Columns, colour: Any) -> None:
@@ -90,9 +92,10 @@ def plot(
 
         ax = pyplot.subplots(layout="constrained")[1]
     draw, legend_place = _PLOTS[findings.method]
-    draw(_Drawing(findings, prefix, ax, label, style))
-    if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc=legend_place, fontsize="small")
+    draw(drawing := _Drawing(findings, prefix, ax, label, style))
+    if not drawing.lines:
+        raise ValueError("this result's curve is not defined. Print the result to see why.")
+    ax.legend(loc=legend_place, fontsize="small")
     return ax
 
 

@@ -167,6 +167,12 @@ def test_a_method_without_a_curve_says_so():
         engine.accuracy(Y, X > 0).plot()
 
 
+def test_a_curve_that_is_not_defined_is_no_empty_picture():
+    ordered = engine.multiclass(Y * 1 + (X > 1), X, classes=[0, 1, 2])
+    with pytest.raises(ValueError, match="not defined"):
+        drawn(ordered.curves["0"])  # everybody is in the first class or a later one
+
+
 def test_heavy_libraries_load_only_when_they_are_needed(tmp_path):
     (tmp_path / "a.csv").write_text("y,x\n0,1\n0,3\n1,2\n1,4\n")
     code = """if True:

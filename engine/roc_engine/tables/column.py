@@ -224,11 +224,10 @@ class Column(Struct):
             word = tidy(cells.spellings[cells.codes[first]])
             if self._meaning(word) is not None:
                 advice = next(text for form, text in _ADVICE.items() if re.match(form, word[:80]))
-                raise self.error(
-                    rows[first],
-                    f"which is not a number. {advice}, or list it under `missing_codes` "
-                    f"to leave its row out.{remedy}",
-                )
+                # Leaving out people who have a measurement, such as <0.5, would bias the result.
+                if not any(map(str.isdigit, word)):
+                    advice += " or, if it means that there is no value, list it in `missing_codes`"
+                raise self.error(rows[first], f"which is not a number. {advice}.{remedy}")
 
     def _meaning(self, word: str) -> Meaning | None:
         meant = meaning(word)

@@ -157,3 +157,9 @@ def test_an_id_in_merged_cells_belongs_to_each_row_that_they_span():
     others = sample(data=data, **KEYS, cluster="id", where={"id": {"not": "P1"}})
     assert split(others) == ([5], [4, 6])
     assert "of `id` are merged" in refusal(data=data, outcome="y", score="id")
+
+
+@pytest.mark.parametrize("cell", ["<0.5", "2a", "12%", "3-Mar"])
+def test_no_error_advises_leaving_out_someone_who_was_measured(cell):
+    assert "missing_codes" not in refusal(data=file(f"y,x\n0,1\n1,{cell}\n"), **KEYS)
+    assert "missing_codes" in refusal(data=file("y,x\n0,1\n1,lost\n"), **KEYS)

@@ -17,7 +17,7 @@ from roc_engine.tables.table import Table, Wanted, find_columns
 # Up to this size every column is kept, so that no later block parses the file again.
 _KEEP_ALL_BYTES = 1 << 26
 # Python splits a smaller file in less time than Arrow takes to load.
-_ARROW_FROM_BYTES = 1 << 17
+_ARROW_FROM_BYTES = 1 << 16
 
 
 def delimited_table(
