@@ -17,7 +17,7 @@ _SURPRISING = 0.005
 
 
 def refuse_sentinels(keys: TableKeys, pooled: Sequence[tuple[Column, Numbers]]) -> None:
-    """`pooled` is one column, or the cases' and the controls' columns of one score."""
+    """Refuse an undeclared code in one column, or in a score's columns of cases and controls."""
     if all(_is_real(keys, column) for column, _ in pooled):
         return
     code = find_sentinel(*(numbers for _, numbers in pooled))
@@ -35,7 +35,7 @@ def refuse_sentinels(keys: TableKeys, pooled: Sequence[tuple[Column, Numbers]]) 
 
 
 def _is_real(keys: TableKeys, column: Column) -> bool:
-    """An empty list of codes says that every number means itself."""
+    """Return whether an empty list of codes says that every number means itself."""
     codes = keys.missing_codes
     if isinstance(codes, dict):
         return any(
@@ -45,7 +45,7 @@ def _is_real(keys: TableKeys, column: Column) -> bool:
 
 
 def find_sentinel(*columns: Numbers) -> float | None:
-    """A repeated value at either end that is spelled like a code and stands apart, if any."""
+    """Return a repeated value at either end that is spelled like a code and stands apart."""
     present = [values if absent is None else values[~absent] for values, absent in columns]
     values = present[0] if len(present) == 1 else np.concatenate(present)
     for sign, outermost in ((-1, np.min), (1, np.max)):
@@ -82,7 +82,7 @@ def _stands_apart(code: float, repeats: int, others: Scores) -> bool:
 
 
 def _gap_chance(limit: float, repeats: int, others: Scores) -> float:
-    """The chance of so wide a gap under the top `repeats` values, if the tail is a power law.
+    """Return the chance of so wide a gap under the top values, if the tail is a power law.
 
     A skewed marker that is cut off at 999 has such a tail. On the log scale, each spacing times
     the number of values above it is then exponential, with one mean for all.

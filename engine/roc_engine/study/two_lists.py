@@ -1,4 +1,4 @@
-"""`cases` and `controls`: two lists of scores, or two columns in which each cell is a person."""
+"""Read `cases` and `controls`: two lists of scores, or two columns of one person to a cell."""
 
 from collections.abc import Mapping
 
@@ -28,7 +28,7 @@ from roc_engine.tables.table import Table
 
 
 def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask]:
-    """The controls and then the cases as rows with one score, and which of them are cases."""
+    """Return the controls and then the cases as rows with one score, and which are cases."""
     asked: dict[KeyPath, object] = {("controls",): keys.controls, ("cases",): keys.cases}
     for key, given in asked.items():
         if given is None:
@@ -66,7 +66,7 @@ def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask
 
 
 def _without_padding(column: Column, numbers: Numbers) -> Numbers:
-    """The shorter column of a table ends in empty cells, which are nobody's."""
+    """Drop the empty cells that end the shorter column of a table, which are nobody's."""
     values, absent = numbers
     if absent is None:
         return numbers
@@ -78,7 +78,7 @@ def _without_padding(column: Column, numbers: Numbers) -> Numbers:
 def _locate(
     rows: SelectedRows, table: Table, selection: Selection, halves: list[tuple[Column, int]]
 ) -> None:
-    """A cell is known by its place when the table's columns stand end to end."""
+    """Record each cell's place, counted as if the table's columns stood end to end."""
     kept, undecided, hidden = [], [], []
     filtered: dict[str, list[Indices]] = {name: [] for name in selection.filtered}
     for column, size in halves:

@@ -1,4 +1,4 @@
-"""The thresholds at which a curve is listed, binned and explored.
+"""Choose the thresholds at which a curve is listed, binned and explored.
 
 Scores of a file that is not published are never listed: round numbers stand in.
 """
@@ -31,7 +31,7 @@ class Bins(NamedTuple):
 
 
 class Stops(Struct, dict=True):
-    """Lists of thresholds are on the measured scale, least strict first."""
+    """One curve's thresholds and bins. Lists are on the measured scale, least strict first."""
 
     ranking: Ranking
     cutoffs: list[float] = field(default_factory=list)  # the block's own, as they print
@@ -42,19 +42,19 @@ class Stops(Struct, dict=True):
 
     @cached_property
     def allowed(self) -> list[int]:
-        """The positions at which an unpublished file may be cut."""
+        """Return the positions at which an unpublished file may be cut."""
         return self.coarsening.around(self.cutoffs)
 
     @property
     def own(self) -> list[float]:
-        """The block's cut-offs, but for any that would leave a step of too few people."""
+        """Return the block's cut-offs, but for any that would leave a step of too few people."""
         if not self.ranking.sample.curve.is_coarse:
             return self.cutoffs
         return [cut for cut in self.cutoffs if self.coarsening.position(cut) in self.allowed]
 
     @cached_property
     def _is_rating(self) -> bool:
-        """Whether each distinct score is listed, as a category of its own."""
+        """Return whether each distinct score is listed, as a category of its own."""
         sample, distinct = self.ranking.sample, len(self.ranking.pooled.scores)
         if sample.curve.is_private:
             return self.coarsening.is_graded and len(self.allowed) > distinct
@@ -67,7 +67,7 @@ class Stops(Struct, dict=True):
 
     @cached_property
     def _round(self) -> list[float]:
-        """Round thresholds with enough people between them and beyond them."""
+        """Return round thresholds with enough people between them and beyond them."""
         found: dict[int, float] = {}
         for threshold, position in self.coarsening.round_thresholds().items():
             if position in self.allowed[1:-1]:
@@ -80,7 +80,7 @@ class Stops(Struct, dict=True):
         return self._observed(most)
 
     def _edges(self) -> list[float]:
-        """Ascending."""
+        """Return the edges of the histogram's bins, ascending."""
         ranking, sample = self.ranking, self.ranking.sample
         if sample.curve.is_private:
             inner, step = sorted(self._round), self.coarsening.step
