@@ -84,7 +84,30 @@ if (!customElements.get("roc-explorer")) {
       const [curve, histograms] = this.querySelectorAll("svg");
       this.dot = this.follow(curve, "circle", (stop, x, y) => Math.hypot(stop.x - x, stop.y - y));
       this.bar = this.follow(histograms, "line", (stop, x) => Math.abs(stop.at - x));
+      for (const svg of [curve, histograms]) {
+        const link = svg.parentElement.querySelector('a[download$=".svg"]'), built = link?.href;
+        link?.addEventListener("click", () => {
+          link.href = this.slider.value === this.slider.defaultValue ? built : this.saved(svg);
+        });
+      }
       this.show();
+    }
+
+    // Returns a chart as a file, with the cursor where the reader has put it and a line to say so.
+    saved(svg) {
+      const copy = svg.cloneNode(true), { width, height } = svg.viewBox.baseVal;
+      const set = (shape, attributes) => {
+        for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
+        return shape;
+      };
+      const made = (tag, attributes) => set(document.createElementNS(svg.namespaceURI, tag), attributes);
+      const { cutoff, sensitivity, specificity } = this.stops[this.slider.value];
+      const cursor = set(copy.querySelector(".roc-cursor"), { fill: "#fff", stroke: "#000", "stroke-width": 2.5 });
+      const lines = [`${cursor.matches("line") ? "Thick line" : "Ring"}: ${cutoff}`,
+        `Sensitivity ${sensitivity}, specificity ${specificity}`];
+      set(copy, { viewBox: `0 0 ${width} ${height + 36}` }).prepend(made("rect", { width, height: height + 36, fill: "#fff" }));
+      lines.forEach((line, at) => copy.appendChild(made("text", { x: 12, y: height + 12 + 16 * at })).append(line));
+      return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
     }
 
     // Adds a cursor to a chart, and lets the pointer pick the stop nearest to it.

@@ -1,8 +1,12 @@
-"""The explorer's stops, with every number already computed and printed."""
+"""Build the explorer, whose every stop has its numbers already computed and printed."""
+
+from typing import Any
+
+from msgspec.structs import replace
 
 from roc_docs_plugin.methods.roc import charts, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.render.figures.chart import CHANCE, Chart, Line
+from roc_docs_plugin.render.figures.chart import CHANCE, Axis, Chart, Line, Points
 from roc_docs_plugin.render.views import grouping, per_curve
 from roc_docs_plugin.render.views.formatting import tabled
 from roc_docs_plugin.render.views.parts import Explorer
@@ -29,7 +33,7 @@ def _explorer(analysis: Analysis, curve: Curve) -> Explorer:
     cuts = [cut for cut in wording.cuts(analysis, curve) if cut.exists]
     own = {cut.printed_score: analysis.text(f"{cut.prefix}threshold") for cut in cuts}
 
-    def stop(row: dict[str, float]) -> dict[str, object]:
+    def stop(row: dict[str, float]) -> dict[str, Any]:
         threshold = row["threshold"]
         at = charts.cut_position(analysis, curve, threshold)
         text = (
@@ -56,6 +60,13 @@ def _explorer(analysis: Analysis, curve: Curve) -> Explorer:
         sum(analysis.number(first.prefix + cell) or 0 for cell in ("tp", "fp")) if first else 0
     )
     start = min(range(len(rows)), key=lambda i: abs(rows[i]["tp"] + rows[i]["fp"] - positives))
+    start, stops = start if first else len(rows) // 2, list(map(stop, rows))
+    # Files and paper have no slider, so the charts themselves mark where it starts.
+    marked = stops[start]
+    legend = "{cutoff}: sensitivity\xa0{sensitivity}, specificity\xa0{specificity}".format(**marked)
+    assert isinstance(histograms.y, Axis)
+    at, reach = low + marked["at"] * (high - low), histograms.y.high
+    line = Line([at, at], [-reach, reach], None), Points([at], [reach], None, legend)
     points, label = analysis.record.series[f"{curve.prefix}curve"], grouping.title(analysis, curve)
     auc = analysis.text(curve.prefix + ("pooled.auc" if analysis.keys.folds else "auc"))
     pooled = ["All folds together"] if analysis.keys.folds else []
@@ -65,12 +76,17 @@ def _explorer(analysis: Analysis, curve: Curve) -> Explorer:
             f"ROC curve of {label}, AUC {auc}.",
             charts.X_AXIS,
             charts.Y_AXIS,
-            [CHANCE, Line(points["x"], points["y"])],
+            [
+                CHANCE,
+                Line(points["x"], points["y"]),
+                Points([marked["x"]], [marked["y"]], 0, legend),
+            ],
             [*pooled, *per_curve.coarseness(analysis, "step")],
         ),
-        histograms,
+        replace(histograms, layers=[*histograms.layers, *line]),
         label,
         (capitalized(analysis.cases), capitalized(analysis.controls)),
-        list(map(stop, rows)),
-        start if first else len(rows) // 2,
+        stops,
+        start,
+        analysis.keys.prevalence,
     )
