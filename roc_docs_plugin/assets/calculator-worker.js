@@ -2,7 +2,8 @@
 
 let started;
 
-const report = (status, progress) => postMessage({ status, progress });
+const report = (status, progress) =>
+  postMessage({ status, progress, isDownload: status.startsWith("Downloading") });
 
 async function start({ runtime, source, packages }) {
   report("Downloading Python…", 0.1);

@@ -2,12 +2,16 @@
 if (!customElements.get("roc-calculator")) {
   const BOXES = ["cases", "controls", "ratings", "case_counts", "control_counts"];
   const FIELDS = ["source", ...BOXES, "direction", "cutoffs", "prevalence", "more"];
+  const PATIENCE = 15_000; // ms that a download may take before the reader is told
 
   const element = (tag, properties, ...children) => {
     const made = Object.assign(document.createElement(tag), properties);
     made.append(...children);
     return made;
   };
+
+  const notice = (className, ...texts) =>
+    element("div", { className }, ...texts.map((text) => element("p", {}, text))).outerHTML;
 
   const offer = (select, names, chosen, none) => {
     select.replaceChildren(...names.map((name) => new Option(name, name)));
@@ -23,18 +27,62 @@ if (!customElements.get("roc-calculator")) {
       this.setup = JSON.parse(this.dataset.setup);
       this.form = this.querySelector("form");
       this.controls = this.form.elements;
+      this.directions = new Map();
       const { form, choices } = this.setup;
-      for (const name of FIELDS) this.controls[name].value = form[name];
-      this.controls.has_header.checked = true;
+      this.fill({ ...form, text: this.controls.text.value }, choices);
       this.examples = new Map(["text", ...BOXES].map((name) => [name, this.controls[name].value]));
-      this.showPicks(form, choices);
-      this.showSource();
+      const number = [...document.querySelectorAll("roc-calculator")].indexOf(this);
+      this.storageKey = `roc-calculator ${location.pathname} ${number}`;
+      this.restore();
       this.listen();
       this.form.hidden = false;
     }
 
     disconnectedCallback() {
       this.stop();
+      this.listening.abort();
+    }
+
+    fill(form, choices) {
+      for (const name of [...FIELDS, "text"]) this.controls[name].value = form[name];
+      this.controls.has_header.checked = form.has_header;
+      this.showPicks(form, choices);
+      this.showSource();
+    }
+
+    // Keeps the form for Back and for a reload. Session storage is this tab's own, and ends with it.
+    save() {
+      const form = { ...this.filledIn(), text: this.file ? "" : this.controls.text.value };
+      const { choices, directions, storageKey } = this, isUnread = this.part("picks").hidden;
+      try {
+        // An older copy must not come back if this one is too large.
+        sessionStorage.removeItem(storageKey);
+        sessionStorage.setItem(storageKey, JSON.stringify({ form, choices, isUnread, directions: [...directions] }));
+        this.isUnsaved = false;
+      } catch {
+        this.isUnsaved = true;
+      }
+    }
+
+    restore() {
+      let saved;
+      try {
+        saved = JSON.parse(sessionStorage.getItem(this.storageKey));
+      } catch {
+        // The browser forbids storage.
+      }
+      if (!saved) return;
+      const form = { ...this.setup.form, ...saved.form };
+      this.answered = JSON.stringify(this.filledIn());
+      this.directions = new Map(saved.directions);
+      this.fill(form, saved.choices);
+      this.showUnread(saved.isUnread);
+      this.form.querySelector("details").open = Boolean(form.more);
+      this.markOutdated();
+      if (form.file_name && form.source === "table") {
+        const text = `Choose ${form.file_name} again. A browser does not keep a file when you leave the page.`;
+        this.tell(notice("roc-warnings", text), "text", false);
+      }
     }
 
     part(name) {
@@ -43,15 +91,33 @@ if (!customElements.get("roc-calculator")) {
 
     listen() {
       const { form, controls } = this;
-      const on = (target, type, act) => target.addEventListener(type, act);
+      const { signal } = this.listening = new AbortController();
+      const on = (target, type, act, capture) => target.addEventListener(type, act, { signal, capture });
       on(form, "submit", (event) => {
         event.preventDefault();
-        if (!this.isBusy) this.compute();
+        if (this.isBusy) return;
+        this.isWaiting = true;
+        this.compute();
       });
-      on(form, "input", () => this.markOutdated());
-      on(form, "change", ({ target }) => target.name === "source" && this.showSource());
-      // A theme's shortcuts, such as N for the next page, would lose what was typed.
+      on(form, "input", () => {
+        // A reader who has gone back to the form keeps their place when the answer comes.
+        this.isWaiting = false;
+        this.noteChange();
+      });
+      on(form, "change", ({ target }) => {
+        if (target.name === "source") {
+          this.showSource();
+          this.tell("");
+        }
+        if (target.matches(".roc-scores select")) {
+          this.directions.set(target.parentElement.querySelector("input").value, target.value);
+        }
+        this.noteChange();
+      });
+      // A theme's shortcuts, such as N for the next page, would lose the results.
       on(form, "keydown", (event) => event.stopPropagation());
+      on(window, "keydown", (event) => /^[np.,]$/i.test(event.key) && event.stopPropagation(), true);
+      on(window, "beforeunload", (event) => this.isUnsaved && event.preventDefault());
       on(form, "paste", ({ target, clipboardData }) => {
         if (!this.examples.has(target.name)) return;
         // Rows that land among the example's would be analysed along with them.
@@ -88,6 +154,7 @@ if (!customElements.get("roc-calculator")) {
     }
 
     showUnread(isUnread = true) {
+      if (isUnread && this.part("picks").contains(this.part("error"))) this.tell("");
       this.part("unread").hidden = !isUnread;
       this.part("picks").hidden = isUnread;
     }
@@ -95,6 +162,7 @@ if (!customElements.get("roc-calculator")) {
     showPicks({ outcome, positive, negative, scores, group }, choices) {
       const { controls } = this, names = choices.map(({ name }) => name);
       this.choices = choices;
+      for (const { column, direction } of scores) this.directions.set(column, direction);
       offer(controls.outcome, names, outcome, "Choose…");
       offer(controls.group, names, group, "No groups");
       this.showOutcomes(positive, negative);
@@ -104,7 +172,7 @@ if (!customElements.get("roc-calculator")) {
         const score = scores.find(({ column }) => column === name);
         Object.assign(row.querySelector("input"), { value: name, checked: Boolean(score) });
         Object.assign(row.querySelector("select"), {
-          value: score?.direction ?? "higher",
+          value: this.directions.get(name) ?? "higher",
           ariaLabel: `Direction of ${name}`,
         });
         row.querySelector("span").textContent = name;
@@ -135,7 +203,7 @@ if (!customElements.get("roc-calculator")) {
     take(file) {
       const { controls } = this;
       controls.file.value = "";
-      this.part("error").replaceChildren();
+      this.tell("");
       if (file && this.isTooLarge(file.size)) return;
       if (this.isBusy) this.cancel();
       // A file may have the name of the last one, and other rows.
@@ -148,7 +216,7 @@ if (!customElements.get("roc-calculator")) {
       this.part("sheets").hidden = true;
       this.showSource();
       this.showUnread();
-      this.markOutdated();
+      this.noteChange();
     }
 
     isTooLarge(bytes) {
@@ -181,11 +249,11 @@ if (!customElements.get("roc-calculator")) {
     async compute() {
       const form = this.filledIn(), file = form.source === "table" && this.file;
       const inUse = this.querySelectorAll("[data-for]:not([hidden]) textarea");
-      this.part("error").replaceChildren();
+      this.tell("");
       this.controls.compute.textContent = "Compute";
       if (this.isTooLarge((file || new Blob([...inUse].map((box) => box.value))).size)) return;
       this.setBusy(true);
-      this.say("Starting…");
+      this.say("Starting…", 0, true);
       const run = this.run = {};
       let failure = "reading";
       try {
@@ -196,9 +264,9 @@ if (!customElements.get("roc-calculator")) {
         this.worker ??= new Worker(script, { type: "module" });
         this.worker.onerror = () => this.fail({ failure });
         this.worker.onmessage = ({ data }) => {
-          if (data.status) this.say(data.status, data.progress);
+          if (data.status) this.say(data.status, data.progress, data.isDownload);
           else if (data.failure) this.fail(data);
-          else this.show(data.answer, JSON.stringify(form));
+          else this.show(data.answer, form);
         };
         const addresses = {
           runtime: this.address("runtime"),
@@ -223,37 +291,61 @@ if (!customElements.get("roc-calculator")) {
       return URL.createObjectURL(await (await fetch(address)).blob());
     }
 
-    show({ form, sheets, choices, ask, result, error, needs }, asked) {
+    show({ form, sheets, choices, ask, result, error, control, needs }, asked) {
+      const now = this.filledIn(), isCurrent = JSON.stringify(asked) === JSON.stringify(now);
+      // A question or an error about a form that has changed meanwhile may no longer hold.
+      if (!isCurrent && !result) return this.compute();
       this.setBusy(false);
-      // What was changed meanwhile stays as the reader left it.
-      const isCurrent = asked === JSON.stringify(this.filledIn());
-      if (isCurrent && form.source === "table") {
+      const withoutSettings = (filled) => JSON.stringify({ ...filled, cutoffs: "", prevalence: "", more: "" });
+      if (form.source === "table" && withoutSettings(asked) === withoutSettings(now)) {
         offer(this.controls.sheet, sheets, form.sheet);
         this.part("sheets").hidden = !sheets.length;
         if (choices) this.showPicks(form, choices);
       }
-      this.part("error").innerHTML = error;
-      this.say(ask || (result && "Done."));
+      this.say(result && "Done.");
+      this.tell(ask ? notice("roc-warnings", ask) : error, control, this.isWaiting);
       if (needs.length) this.controls.compute.textContent = "Try again";
       if (result) {
         this.part("result").innerHTML = result;
-        this.answered = isCurrent ? JSON.stringify(this.filledIn()) : asked;
-        if (isCurrent) {
+        this.answered = JSON.stringify(isCurrent ? this.filledIn() : asked);
+        if (this.isWaiting) {
           this.part("result").focus({ preventScroll: true });
           this.part("result").scrollIntoView();
         }
-      } else if (ask) {
-        this.controls.outcome.focus();
       }
+      this.noteChange();
+    }
+
+    // Puts a message just above the control that it concerns, or else under the Compute button.
+    tell(html, name, takesFocus = true) {
+      const box = this.part("error");
+      const control = name && this.form.querySelector(`[name="${name}"]`);
+      const row = control && control.closest("fieldset, details, .roc-inline, .roc-columns, [data-part=pasted]");
+      this.form.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+      if (row && !row.parentElement.closest("[hidden]")) {
+        row.before(box);
+        if (row.matches("details")) row.open = true;
+        if (!row.matches("fieldset") && takesFocus) control.ariaInvalid = true;
+      } else {
+        this.form.append(box);
+      }
+      box.innerHTML = html;
+      if (!html || !takesFocus) return;
+      box.focus({ preventScroll: true });
+      box.scrollIntoView({ block: "nearest" });
+    }
+
+    noteChange() {
       this.markOutdated();
+      this.save();
     }
 
     markOutdated() {
       const isOutdated = Boolean(this.answered) && this.answered !== JSON.stringify(this.filledIn());
       this.querySelector(".roc-outdated")?.remove();
       if (!isOutdated) return;
-      this.part("result").prepend(element("div", { className: "roc-warnings roc-outdated" },
-        element("p", {}, "The form has changed since these results. Compute again.")));
+      this.part("result").insertAdjacentHTML("afterbegin",
+        notice("roc-warnings roc-outdated", "The form has changed since these results. Compute again."));
     }
 
     fail({ failure, cause }) {
@@ -270,8 +362,7 @@ if (!customElements.get("roc-calculator")) {
 
     showError(...messages) {
       this.say("");
-      this.part("error").replaceChildren(element("div", { className: "roc-error" },
-        ...messages.map((message) => element("p", {}, message))));
+      this.tell(notice("roc-error", ...messages));
     }
 
     cancel() {
@@ -283,6 +374,7 @@ if (!customElements.get("roc-calculator")) {
     stop() {
       this.worker?.terminate();
       this.worker = this.run = null;
+      clearTimeout(this.stalling);
       this.setBusy(false);
     }
 
@@ -293,11 +385,15 @@ if (!customElements.get("roc-calculator")) {
       cancel.hidden = this.querySelector("progress").hidden = !isBusy;
     }
 
-    say(status, progress) {
+    say(status, progress, isDownload) {
       const bar = this.querySelector("progress");
       if (progress) bar.value = progress;
       else bar.removeAttribute("value");
       this.querySelector("[role=status]").textContent = status;
+      clearTimeout(this.stalling);
+      if (!isDownload) return;
+      this.stalling = setTimeout(() => this.say(`${status} The download is slow, or has stalled. `
+        + "Wait, or cancel and compute again. What you typed is kept.", progress), PATIENCE);
     }
 
     async copy(button) {

@@ -1,10 +1,9 @@
-"""What runs in the reader's browser: from the form to finished HTML.
+"""Turn the form into finished HTML. This is what runs in the reader's browser.
 
 The data are the reader's own, so the result stands before the privacy gate.
 """
 
 import json
-import re
 from functools import lru_cache
 from typing import Any
 
@@ -12,15 +11,16 @@ import msgspec
 from markupsafe import Markup
 from msgspec import Struct, structs
 
-from roc_docs_plugin.calculator import columns
+from roc_docs_plugin.calculator import columns, messages
 from roc_docs_plugin.calculator.form import (
     MOST_BYTES,
     MOST_ROWS,
-    Choice,
     Form,
+    OfferedColumn,
     settings,
-    typed_rows,
 )
+from roc_docs_plugin.calculator.lists import typed_rows
+from roc_docs_plugin.calculator.ordering import warnings_first
 from roc_docs_plugin.calculator.runtime import ON_DEMAND
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.options import SiteLimits
@@ -43,9 +43,6 @@ from roc_engine.tables.file import DataFile
 _LIMITS = SiteLimits(rows=MOST_ROWS, cells=10 * MOST_ROWS, file_bytes=20 * MOST_BYTES)
 _NO_WORKBOOKS = "the part that reads workbooks could not be loaded. Try again, or paste the cells."
 _NOT_LOADED = {
-    "scipy": "these settings need SciPy, which could not be loaded. It is used to compare "
-    "independent groups or three scores, and for exact intervals and smooth curves. Try again, "
-    "leave those out, or run this block on your own computer with `roc-docs run`.",
     "python_calamine": _NO_WORKBOOKS,
     "xlrd": _NO_WORKBOOKS,
     "bs4": "the part that reads accented letters could not be loaded. Try again.",
@@ -53,24 +50,29 @@ _NOT_LOADED = {
 
 
 class Request(Struct, frozen=True):
+    """What the page sends: the form, and how to show its results."""
+
     form: Form
     look: Look
 
 
 class Answer(Struct):
+    """What the page gets back: results, a question or an error."""
+
     form: Form  # with the picks that fit the table
     sheets: list[str] = []
-    choices: list[Choice] | None = None  # None if no table was read
+    choices: list[OfferedColumn] | None = None  # None if no table was read
     ask: str = ""  # what is still to be picked
     result: str = ""
     error: str = ""
+    control: str = ""  # the name of the one that `ask` or `error` concerns
     needs: list[str] = []  # packages to load before asking again; `error` is for if they fail
 
 
 def answer(request: str, upload: Any = b"") -> str:
-    """JSON in and JSON out. `upload` is the content of the file that the form names."""
+    """Answer a `Request`, in JSON. `upload` is the content of the file that the form names."""
     asked = msgspec.json.decode(request, type=Request)
-    found, block = Answer(asked.form), ""
+    found = Answer(asked.form)
     try:
         more = _more_keys(asked.form.more)
         file = _read_table(found, bytes(upload), more) if asked.form.source == "table" else None
@@ -78,11 +80,13 @@ def answer(request: str, upload: Any = b"") -> str:
             keys, block = _block(found.form, more, asked.look.show)
             found.result = _result(found.form, keys, file, asked.look, block)
     except InputError as error:
-        found.error = _error_html([fault.message for fault in error.faults])
+        own_words = {word for each in found.choices or () for word in (each.name, *each.values)}
+        found.error = str(_macros().error(messages.reworded(error.faults, own_words)))
+        found.control = messages.control_of(error.faults[0], found.form)
     except ModuleNotFoundError as error:
         if (module := str(error.name).partition(".")[0]) not in ON_DEMAND:
             raise
-        found.needs, found.error = ON_DEMAND[module], _error_html([_NOT_LOADED[module]], block)
+        found.needs, found.error = ON_DEMAND[module], str(_macros().error([_NOT_LOADED[module]]))
     found.form = structs.replace(found.form, text="")
     return msgspec.json.encode(found).decode()
 
@@ -94,12 +98,12 @@ def _more_keys(text: str) -> dict[str, Any]:
         return read_yaml(text, _LIMITS)[0]
     except YamlError as error:
         line = max(error.line, 0) + 1
-        raise InputError(f"in “More settings”, line {line}, {error.message}") from None
+        raise InputError(f"in “More settings”, line {line}, {error.message}", "more") from None
 
 
 @lru_cache(maxsize=1)
 def _file(name: str, content: bytes) -> DataFile:
-    """Other settings for the same table do not parse it again."""
+    """Return the file, kept so that other settings for the same table do not parse it again."""
     return DataFile(name, content)
 
 
@@ -107,30 +111,33 @@ def _read_table(found: Answer, upload: bytes, more: dict[str, Any]) -> DataFile:
     """Note the table's sheets and columns as soon as they are known, whatever fails later."""
     form = found.form
     if not (form.file_name or form.text.strip()):
-        raise InputError("there are no data yet. Paste a table, or choose a file.")
+        raise InputError("there are no data yet. Paste a table, or choose a file.", "data")
     file = _file(form.data_name, upload if form.file_name else form.text.encode())
     tops = columns.first_rows(file, _LIMITS)
-    sheet = form.sheet if form.sheet in tops else next(iter(tops))
+    sheet = form.sheet if form.sheet in tops else columns.likely_sheet(tops)
     found.sheets = list(tops) if len(tops) > 1 else []
     found.form = form = structs.replace(form, sheet=sheet if found.sheets else "")
     header = (True if "header" in more else None) if form.has_header else False
     found.choices = columns.choices(file, sheet, tops[sheet], header, _LIMITS)
     found.form = columns.fitted(form, found.choices)
     if lacking := columns.still_to_pick(found.form, found.choices):
-        found.ask = f"Choose {joined(lacking)}, and compute again."
+        found.ask = f"Choose {joined(list(lacking.values()))}, and compute again."
+        found.control = next(iter(lacking))
     return file
 
 
 def _block(form: Form, more: dict[str, Any], show: list[str]) -> tuple[dict[str, Any], str]:
-    """The keys to run, and the same keys as a block for a guide."""
-    rows, own = typed_rows(form), settings(form)
+    """Return the keys to run, and the same keys as a block for a guide."""
+    rows, own = typed_rows(form, more, _LIMITS), settings(form)
     for key in more:
         if key in own or key in SOURCE_KEYS:
-            raise InputError(
-                f"the form above already gives `{key}`. Take it out of “More settings”."
-            )
+            message = f"the form above already gives the setting “{key}”."
+            raise InputError(f"{message} Take it out of “More settings”.", "more")
     if "cutoffs" not in more:
         own.setdefault("cutoffs", {})
+    # The form opens with the default cut-off typed in, which is not yet a choice of the reader's.
+    if own.get("cutoffs") == {"youden": "youden"}:
+        del own["cutoffs"]
     lines = [
         *(f"{key}: {_in_brackets(value)}" for key, value in rows.items()),
         as_yaml(own),
@@ -141,39 +148,27 @@ def _block(form: Form, more: dict[str, Any], show: list[str]) -> tuple[dict[str,
     return rows | own | more, f"```roc-run\n{text}\n```"
 
 
-def _in_brackets(value: dict[str, Any] | list[Bare]) -> str:
-    """Typed values as YAML, which its own writer would take seconds over."""
+def _in_brackets(value: Any) -> str:
+    """Write typed values as YAML, which its own writer would take seconds over."""
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key}: {_in_brackets(each)}' for key, each in value.items())}}}"
-    words = (json.dumps(v, ensure_ascii=False) if v.number() is None else v for v in value)
-    return f"[{', '.join(words)}]"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_in_brackets, value))}]"
+    if isinstance(value, str):
+        is_number = isinstance(value, Bare) and value.number() is not None
+        return value if is_number else json.dumps(value, ensure_ascii=False)
+    return "null" if value is None else repr(value).replace("inf", ".inf")
 
 
 def _result(form: Form, keys: dict[str, Any], file: DataFile | None, look: Look, block: str) -> str:
     labels = check(Labels, keys.pop("labels", {}))
-    # The form opens with the default cut-off typed in, which is not yet a choice of the reader's.
-    gives_cutoffs = look.gives_cutoffs or keys.get("cutoffs") != {"youden": "youden"}
-    look = structs.replace(look, labels=labels, gives_cutoffs=gives_cutoffs)
+    look = structs.replace(look, labels=labels, gives_cutoffs="cutoffs" in keys)
     arguments = msgspec.to_builtins(check(RocKeys, keys))
     result = roc(**arguments | ({"data": file} if file else {}), limits=_LIMITS.of_engine)
     computed = Computed(result.record(view_of("roc").needs(look.show)), json.dumps(arguments))
     rendered = render(look.subject(computed), look.show, kit=None)
-    parts = standalone_html(rendered)
+    parts = standalone_html(warnings_first(rendered))
     return str(_macros().result(form, Markup(parts), block))
-
-
-def _error_html(messages: list[str], block: str = "") -> str:
-    # A reader cannot change a site's options.
-    own_computer = "For more, run roc-docs on your own computer."
-    messages = [re.sub(r"If you mean it, raise .*", own_computer, text) for text in messages]
-    unnamed = "untick “The columns have names”"
-    messages = [re.sub(r"add `header: false` and [^.]*", unnamed, text) for text in messages]
-    names_a_key = any(
-        key in RocKeys.__struct_fields__ and key not in Form.__struct_fields__
-        for text in messages
-        for key in re.findall(r"`(\w+)", text)
-    )
-    return str(_macros().error(messages, names_a_key, block))
 
 
 def _macros() -> Any:

@@ -1,4 +1,4 @@
-"""The source that the browser runs: the very engine and views that built the page."""
+"""Pack the source that the browser runs: the very engine and views that built the page."""
 
 from functools import cache
 
@@ -8,20 +8,21 @@ from roc_docs_plugin.export.archive import zip_with
 from roc_engine import __version__
 
 _FOR_BUILDS_ONLY = (
-    *("assets", "checks", "cli", "export/word", "hosts"),
+    *("assets", "checks", "cli", "coverage_figures", "export/word", "hosts"),
     *("templates/markdown", "templates/python", "templates/r", "templates/site"),
 )
+_UNUSED = (".pyi", ".csv", ".R.jinja", "references.yml")
 _INSTALLED = f"roc_docs-{__version__}.dist-info"
 
 
 @cache
 def source_bundle() -> bytes:
-    """A zip that installs by being unpacked."""
+    """Return a zip that installs by being unpacked."""
     left_out = tuple(f"{PLUGIN}/{folder}/" for folder in _FOR_BUILDS_ONLY)
     files = {
         name: content
         for name, content in (source_of(ENGINE) | source_of(PLUGIN)).items()
-        if not name.startswith(left_out) and not name.endswith((".pyi", ".csv", ".R.jinja", ".yml"))
+        if not name.startswith(left_out) and not name.endswith(_UNUSED)
     }
     method = f"{DEFAULT_METHOD} = {PLUGIN}.methods.{DEFAULT_METHOD}:METHOD"
     files[f"{_INSTALLED}/entry_points.txt"] = f"[{GROUP}]\n{method}\n".encode()

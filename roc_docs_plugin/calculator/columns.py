@@ -1,10 +1,10 @@
-"""The columns of a reader's table, for them to pick from."""
+"""Find the sheets and columns of a reader's table, for them to pick from."""
 
 from contextlib import suppress
 
 from msgspec import structs
 
-from roc_docs_plugin.calculator.form import MOST_VALUES, Choice, Form, Score
+from roc_docs_plugin.calculator.form import MOST_VALUES, Form, OfferedColumn, PickedScore
 from roc_engine.errors import InputError, KeyPath
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import tidy, unguarded
@@ -13,7 +13,7 @@ from roc_engine.tables.column import Column
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats import file_table
 from roc_engine.tables.formats.decoding import decoded
-from roc_engine.tables.formats.footnotes import has_number, is_blank
+from roc_engine.tables.formats.footnotes import has_number, is_blank, records
 from roc_engine.tables.formats.header import SAMPLED_ROWS, Rows, numbered
 from roc_engine.tables.formats.kinds import kind_of
 from roc_engine.tables.formats.layout import find_layout
@@ -21,7 +21,7 @@ from roc_engine.tables.table import Table
 
 
 def first_rows(file: DataFile, limits: Limits) -> dict[str, Rows]:
-    """The top of each sheet that has anything in it. A text file is one sheet with no title."""
+    """Return the top of each sheet that is not empty. A text file is one sheet with no title."""
     kind = kind_of(file)
     if kind == "text":
         text, _ = file.once("text", lambda: decoded(file))
@@ -29,7 +29,7 @@ def first_rows(file: DataFile, limits: Limits) -> dict[str, Rows]:
         return {"": find_layout(text, {("column",): "2"}, has_header=False).first_rows}
     if kind not in ("xlsx", "xls", "ods"):
         message = f"the calculator reads text and workbooks, which {file.name} is not."
-        raise InputError(f"{message} Save the table as CSV.")
+        raise InputError(f"{message} Save the table as CSV.", "data")
     from roc_docs_plugin.calculator.workbooks import open_book
 
     book = file.once("book", lambda: open_book(file, kind, limits))
@@ -38,13 +38,19 @@ def first_rows(file: DataFile, limits: Limits) -> dict[str, Rows]:
         title: list(map(grid.texts, grid.filled(0)[:SAMPLED_ROWS])) for title, grid in grids.items()
     }
     if not any(tops.values()):
-        raise InputError(f"the file {file.name} is empty.")
+        raise InputError(f"the file {file.name} is empty.", "data")
     return {title: rows for title, rows in tops.items() if rows}
+
+
+def likely_sheet(tops: dict[str, Rows]) -> str:
+    """Return the first sheet with the most rows that could be people. Notes have few or none."""
+    return max(tops, key=lambda title: sum(map(has_number, records(tops[title]))))
 
 
 def choices(
     file: DataFile, sheet: str, top: Rows, header: bool | None, limits: Limits
-) -> list[Choice]:
+) -> list[OfferedColumn]:
+    """Return a sheet's columns, each with its values if it has few."""
     if header is False:
         names = numbered(max(map(len, top), default=0))
     else:
@@ -52,7 +58,8 @@ def choices(
     if len(names) < 2:
         raise InputError(
             "a table needs two columns or more: one of outcomes, and one of scores. "
-            "If your cases and controls stand apart, choose “Two lists”."
+            "If your cases and controls stand apart, choose “Two lists”.",
+            "data",
         )
     wanted: dict[KeyPath, str] = {("column", name): name for name in names}
     try:
@@ -67,7 +74,7 @@ def choices(
 
 
 def _likely_header(top: Rows) -> list[str]:
-    """Names to offer. Given those that are picked, the engine finds the header for itself."""
+    """Return the names to offer. From those picked, the engine finds the header for itself."""
     rows = [[unguarded(tidy(cell).strip('"')) for cell in row] for row in top if not is_blank(row)]
     rows = [row for row in rows if sum(map(bool, row)) > 1] or rows
     above_numbers = next((rows[:at] for at, row in enumerate(rows) if has_number(row)), rows)
@@ -76,9 +83,9 @@ def _likely_header(top: Rows) -> list[str]:
     return max(likely, key=lambda row: sum(map(bool, row)), default=[])
 
 
-def _choice(table: Table, key: KeyPath, name: str) -> Choice:
+def _choice(table: Table, key: KeyPath, name: str) -> OfferedColumn:
     if key not in table.columns:
-        return Choice(name)
+        return OfferedColumn(name)
     column = Column(*table.columns[key], key)
     spellings = column.cells.words().spellings
     values, positive = [], []
@@ -86,25 +93,25 @@ def _choice(table: Table, key: KeyPath, name: str) -> Choice:
         try:
             labels = column.labels()
         except InputError:  # which the analysis reports, if the column is picked
-            return Choice(name, sorted({*map(tidy, spellings)} - {""})[:MOST_VALUES])
+            return OfferedColumn(name, sorted({*map(tidy, spellings)} - {""})[:MOST_VALUES])
         values = labels.words if len(labels.words) <= MOST_VALUES else []
         with suppress(InputError):
             positive = dichotomy(labels, None, None).positive
-    return Choice(name, values, positive)
+    return OfferedColumn(name, values, positive)
 
 
-def fitted(form: Form, offered: list[Choice]) -> Form:
-    """Without what this table does not have, and with what it leaves no doubt about."""
+def fitted(form: Form, offered: list[OfferedColumn]) -> Form:
+    """Drop the picks that this table lacks, and make those that it leaves no doubt about."""
     by_name = {choice.name: choice for choice in offered}
     outcome = by_name.get(form.outcome)
     if outcome is None:
         form = structs.replace(form, positive=[], negative=[])
         twofold = [choice for choice in offered if len(choice.values) == 2]
-        outcome = twofold[0] if len(twofold) == 1 else Choice("")
+        outcome = twofold[0] if len(twofold) == 1 else OfferedColumn("")
     scores = [score for score in form.scores if score.column in by_name]
     others = [choice for choice in offered if choice is not outcome]
     if not scores and len(others) == 1:
-        scores = [Score(others[0].name)]
+        scores = [PickedScore(others[0].name)]
     return structs.replace(
         form,
         outcome=outcome.name,
@@ -115,12 +122,13 @@ def fitted(form: Form, offered: list[Choice]) -> Form:
     )
 
 
-def still_to_pick(form: Form, offered: list[Choice]) -> list[str]:
+def still_to_pick(form: Form, offered: list[OfferedColumn]) -> dict[str, str]:
+    """Return words for each pick that is lacking, by the name of its control."""
     if any(choice.name == form.outcome and not choice.values for choice in offered):
-        return [f"an outcome with a few values, which “{form.outcome}” does not have"]
+        return {"outcome": f"an outcome with a few values, which “{form.outcome}” does not have"}
     picks = {
-        "the outcome": form.outcome,
-        "the value that means a case": form.positive,
-        "a score": form.scores,
+        "outcome": "the outcome",
+        "positive": "the value that means a case",
+        "scores": "a score",
     }
-    return [words for words, picked in picks.items() if not picked]
+    return {control: words for control, words in picks.items() if not getattr(form, control)}

@@ -1,4 +1,4 @@
-"""The form as it opens: with a block's settings, and with its rows if they are published."""
+"""Fill in the form as it opens: with a block's settings, and its rows if they are published."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs, to_builtins
 
-from roc_docs_plugin.calculator.form import MOST_VALUES, Choice, Form, Score
+from roc_docs_plugin.calculator.form import MOST_VALUES, Form, OfferedColumn, PickedScore
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.render.literals import as_yaml
 from roc_engine.keys.data import SOURCE_KEYS
@@ -20,7 +20,8 @@ _OF_THE_AUTHORS_FILE = (*SOURCE_KEYS, "sheet", "header", "where", "publish", "sm
 _HISTORY = ("prespecified", "origin", "printed")
 
 
-def example(computed: Computed) -> tuple[Form, list[Choice]]:
+def example(computed: Computed) -> tuple[Form, list[OfferedColumn]]:
+    """Return the form for a computed block, and the columns that it offers."""
     keys, copy = dict(computed.arguments), computed.copy
     if counts := keys.get("counts"):
         form = Form(
@@ -60,7 +61,7 @@ def example(computed: Computed) -> tuple[Form, list[Choice]]:
 
 
 def _reading(source: dict[str, Any], keys: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    """The keys, made to read the clean copy in place of the original."""
+    """Change the keys to read the clean copy in place of the original."""
     scores = source["scores"]
     levels = {name: _plain(each["levels"]) for name, each in scores.items() if each["levels"]}
     kept = {k: v for k, v in keys.items() if k not in ("levels", "missing_codes", "decimal")}
@@ -92,23 +93,26 @@ def _table_form(text: str, keys: dict[str, Any]) -> Form:
         positive=_all(keys.get("positive")),
         negative=_all(keys.get("negative")),
         scores=[
-            Score(column, direction(at, name or column), "" if name == column else name)
+            PickedScore(column, direction(at, name or column), "" if name == column else name)
             for at, (name, column) in enumerate(named)
         ],
         group=keys.get("group", ""),
     )
 
 
-def _choices(form: Form) -> list[Choice]:
-    """The clean copy's columns, or without rows just those that the settings name."""
+def _choices(form: Form) -> list[OfferedColumn]:
+    """Return the clean copy's columns, or without rows just those that the settings name."""
     if not form.text:
         others = dict.fromkeys([*(score.column for score in form.scores), form.group])
-        offered = [Choice(form.outcome, form.positive + form.negative), *map(Choice, others)]
+        offered = [
+            OfferedColumn(form.outcome, form.positive + form.negative),
+            *map(OfferedColumn, others),
+        ]
         return [choice for choice in offered if choice.name]
     offered = []
     for name, *cells in zip(*csv.reader(io.StringIO(form.text)), strict=True):
         values = sorted({unguarded(cell) for cell in cells if not is_missing(cell)})
-        offered.append(Choice(unguarded(name), values if len(values) <= MOST_VALUES else []))
+        offered.append(OfferedColumn(unguarded(name), values if len(values) <= MOST_VALUES else []))
     return offered
 
 
@@ -120,7 +124,7 @@ def _without_history(rules: Any) -> Any:
 
 
 def _as_typed(rule: Any) -> str:
-    """A cut-off as its control takes it, or nothing if it needs YAML."""
+    """Write a cut-off as its control takes it, or nothing if it needs YAML."""
     if isinstance(rule, dict):
         rule = next(iter(rule.values())) if list(rule) in (["value"], ["rule"]) else ""
     return "" if isinstance(rule, dict) or "," in str(rule) else str(rule)
@@ -135,7 +139,7 @@ def _all(given: str | list[str] | None) -> list[str]:
 
 
 def _plain(spelled: Any) -> Any:
-    """Names and labels without the guard that a CSV file gives them."""
+    """Return names and labels without the guard that a CSV file gives them."""
     if isinstance(spelled, dict):
         return {key: _plain(each) for key, each in spelled.items()}
     return unguarded(spelled) if isinstance(spelled, str) else list(map(_plain, spelled))

@@ -1,4 +1,4 @@
-"""What a reader has typed and picked, and the keys of the block that this stands for."""
+"""Hold what a reader has typed and picked, and turn it into the keys of a block."""
 
 import re
 from decimal import Decimal
@@ -15,10 +15,29 @@ MOST_BYTES = 5_000_000
 MOST_ROWS = 1_000_000  # which counts and weights can reach in a few bytes
 MOST_VALUES = 30  # of a column that is offered as an outcome
 
-_SEPARATOR = re.compile(r"[;\t\r\n]|, ")
+# What messages call the controls.
+LABELS = {
+    "text": "your table",
+    "sheet": "“Sheet”",
+    "outcome": "“Outcome”",
+    "positive": "“The outcome that means a case”",
+    "negative": "“The outcomes that mean a control”",
+    "scores": "“Scores”",
+    "group": "“A curve for each group of”",
+    "cases": "“Scores of the cases”",
+    "controls": "“Scores of the controls”",
+    "ratings": "“Ratings”",
+    "case_counts": "“Cases with each”",
+    "control_counts": "“Controls with each”",
+    "direction": "“Direction”",
+    "cutoffs": "“Cut-offs”",
+    "prevalence": "“Prevalence”",
+    "more": "“More settings”",
+}
+_SIGNS = {"higher": (">=", "=>", "≥"), "lower": ("<=", "=<", "≤")}
 
 
-class Choice(Struct, frozen=True):
+class OfferedColumn(Struct, frozen=True):
     """A column of a table, as the form offers it."""
 
     name: str
@@ -26,14 +45,16 @@ class Choice(Struct, frozen=True):
     positive: list[str] = []  # what means a case without being said, as 1 does beside 0
 
 
-class Score(Struct, frozen=True):
+class PickedScore(Struct, frozen=True):
+    """A column that is ticked as a score."""
+
     column: str
     direction: Direction = "higher"
     name: str = ""  # the example's short name, to which its other settings may refer
 
 
 class Form(Struct, frozen=True):
-    """Each field has the name of its control on the page."""
+    """The filled-in form. Each field has the name of its control on the page."""
 
     source: Literal["table", "lists", "counts"] = "table"
     # A table:
@@ -44,7 +65,7 @@ class Form(Struct, frozen=True):
     outcome: str = ""
     positive: list[str] = []
     negative: list[str] = []
-    scores: list[Score] = []
+    scores: list[PickedScore] = []
     group: str = ""
     # Two lists:
     cases: str = ""
@@ -63,42 +84,18 @@ class Form(Struct, frozen=True):
         return self.file_name or "pasted.txt"
 
 
-def typed_rows(form: Form) -> dict[str, Any]:
-    """The keys that hold the two lists, or the rating table."""
-    if form.source == "lists":
-        return {"cases": items(form.cases), "controls": items(form.controls)}
-    if form.source == "counts":
-        counts = {"controls": items(form.control_counts), "cases": items(form.case_counts)}
-        return {"counts": {"scores": items(form.ratings, may_be_phrases=True), **counts}}
-    return {}
-
-
 def settings(form: Form) -> dict[str, Any]:
-    """The keys that the other controls give."""
+    """Return the keys that the controls give, apart from typed rows and “More settings”."""
     keys: dict[str, Any] = {}
     if form.source == "table":
         keys |= _table_keys(form)
     elif form.direction == "lower":
         keys["direction"] = "lower"
     if form.cutoffs.strip():
-        keys["cutoffs"] = _cutoffs(form.cutoffs)
+        keys["cutoffs"] = _cutoffs(form)
     if form.prevalence.strip():
         keys["prevalence"] = _share(tidy(form.prevalence))
     return keys
-
-
-def items(text: str, *, may_be_phrases: bool = False) -> list[Bare]:
-    """The values in a box. A comma between digits divides them only if nothing else does."""
-    text = text.strip().rstrip(",")
-    if _SEPARATOR.search(text):
-        parts = [part.strip().removesuffix(",") for part in _SEPARATOR.split(text)]
-    elif " " in text and not (may_be_phrases and "," in text):
-        parts = text.split(" ")
-    else:
-        parts = text.split(",")
-    if not may_be_phrases:
-        parts = [word for part in parts for word in part.split(" ")]
-    return [Bare(part.strip().replace("−", "-")) for part in parts if part.strip()]
 
 
 def _table_keys(form: Form) -> dict[str, Any]:
@@ -123,23 +120,51 @@ def _one_or_all(words: list[str]) -> str | list[str]:
     return words[0] if len(words) == 1 else words
 
 
-def _cutoffs(text: str) -> dict[str, object]:
-    if unclear := re.search(r"\S*\d,\d\S*", text):
+def _cutoffs(form: Form) -> dict[str, object]:
+    text = tidy(form.cutoffs.replace("\t", ";")).replace("−", "-")
+    if unclear := re.search(r"\S*\d,\d\S*|(?<![\d.])\d \d{3}\b", text):
         raise InputError(
             f"the cut-off `{unclear[0]}` may be one number or several. Write decimals with a "
-            "point, and put a space between two cut-offs."
+            "point and thousands with no mark, and put a semicolon between two cut-offs.",
+            "cutoffs",
         )
-    rules: dict[str, object] = {}
     # A rating's word may have spaces in it, which numbers and rules have not.
-    words = items(text)
-    if not all(_is_rule(word) or word.number() is not None for word in words):
-        words = items(f"{text};", may_be_phrases=True)
-    for number, word in enumerate(words, 1):
+    words = re.findall(r"(?:[<>=≤≥]+ ?)?[^,; ]+", text)
+    if not all(_is_rule(word) or _signed_number(word)[1] is not None for word in words):
+        words = [word.strip() for word in re.findall(r"[^,; ][^,;]*", text)]
+    rules: dict[str, object] = {}
+    for at, word in enumerate(words, 1):
         if _is_rule(word):
             rules[word.lower()] = word.lower()
         else:
-            rules[f"cutoff_{number}"] = str(word) if word.number() is None else word.number()
+            rules[f"cutoff_{at}"] = _cutoff(word, form)
     return rules
+
+
+def _signed_number(word: str) -> tuple[str, float | None]:
+    """Split `>=5` into its sign and its number, which is None if the rest is a word."""
+    rest = word.lstrip("<>=≤≥ ")
+    return word.removesuffix(rest).strip(), Bare(rest).number()
+
+
+def _cutoff(word: str, form: Form) -> float | str:
+    """Return a cut-off's value. A sign before it must agree with the scores' direction."""
+    sign, number = _signed_number(word)
+    if sign and word in (form.ratings if form.source == "counts" else form.more):
+        return word  # a rating such as ">10"
+    ways = (
+        {score.direction for score in form.scores} if form.source == "table" else {form.direction}
+    )
+    for way in ways if sign else ():
+        if sign not in _SIGNS[way]:
+            raise InputError(
+                f"the cut-off `{word}` does not fit a score that is {way} in cases, which is "
+                f"positive at the cut-off and {'above' if way == 'higher' else 'below'} it. "
+                f"Give the {'lowest' if way == 'higher' else 'highest'} positive value, "
+                "or change the direction.",
+                "cutoffs",
+            )
+    return word.removeprefix(sign).strip() if number is None else number
 
 
 def _is_rule(word: str) -> bool:
@@ -152,6 +177,7 @@ def _share(text: str) -> float:
         number = float(Decimal(repr(number)) / 100)
     if number is None or not 0 < number < 1:
         raise InputError(
-            f"the prevalence `{text}` is not between 0 and 1. Write it as 0.1, or as 10%."
+            f"the prevalence `{text}` is not between 0 and 1. Write it as 0.1, or as 10%.",
+            "prevalence",
         )
     return number

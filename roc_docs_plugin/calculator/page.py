@@ -11,6 +11,7 @@ from roc_docs_plugin.calculator import runtime
 from roc_docs_plugin.calculator.bundle import source_bundle
 from roc_docs_plugin.calculator.example import example
 from roc_docs_plugin.calculator.form import MOST_BYTES
+from roc_docs_plugin.calculator.ordering import warnings_first
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.templates import environment
 from roc_docs_plugin.render.look import Look
@@ -23,7 +24,7 @@ _FILES = ("calculator.css", "calculator.js", "calculator-worker.js")
 def with_calculator(
     rendered: Rendered, computed: Computed, look: Look, address: str | None
 ) -> Rendered:
-    """`address` is the site's `runtime` option."""
+    """Wrap a block's parts in the form. `address` is the site's `runtime` option."""
     macros: Any = environment().get_template("html/calculator.html.jinja").module
     files = {name: (_ASSETS / name).read_bytes() for name in _FILES}
     files["calculator.zip"] = source_bundle()
@@ -49,7 +50,7 @@ def with_calculator(
     )
     pieces = [
         Piece("calculator-form", "calculator", str(opening)),
-        *rendered.pieces,
+        *warnings_first(rendered).pieces,
         Piece("calculator-end", "calculator", str(macros.closing())),
     ]
     files = rendered.files | {served[name]: content for name, content in files.items()}

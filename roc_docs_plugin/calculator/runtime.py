@@ -1,4 +1,4 @@
-"""The browser's Python, and the packages that the calculator loads into it."""
+"""Name the browser's Python, and the packages that the calculator loads into it."""
 
 PYODIDE = "314.0.8"
 DEFAULT_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
@@ -8,6 +8,5 @@ AT_START = ["numpy", "msgspec", "jinja2", "pyyaml"]
 ON_DEMAND = {
     "bs4": ["beautifulsoup4"],
     "python_calamine": ["python-calamine", "xlrd"],
-    "scipy": ["scipy"],
     "xlrd": ["xlrd"],
 }

@@ -25,6 +25,8 @@ def open_book(file: DataFile, kind: WorkbookKind, limits: Limits) -> Book:
 
 
 class _OlderBook(Book):
+    """A workbook that is refused if it has an error cell."""
+
     def __init__(self, file: DataFile, kind: WorkbookKind, limits: Limits) -> None:
         super().__init__(file, kind, limits)
         with self._reading():
@@ -33,7 +35,7 @@ class _OlderBook(Book):
                     f"{file.name} has a cell with an error, such as `#N/A` or `#DIV/0!`, which "
                     "cannot be read from a workbook here. Copy the cells and paste them."
                 )
-        vars(calamine).setdefault("CellError", CellError)
+        vars(calamine).setdefault("CellError", _AbsentErrorCell)
         older = self._book
 
         def sheet_named(title: str, **_: object) -> Any:
@@ -58,5 +60,5 @@ class _OlderBook(Book):
         return any(_ERROR_CELL.search(archive.read(name)) for name in parts)
 
 
-class CellError:
-    """The type that the engine looks for among the cells, of which this version makes none."""
+class _AbsentErrorCell:
+    """Stands in for the type of an error cell, of which this version makes none."""

@@ -1,4 +1,4 @@
-"""`roc-docs runtime`."""
+"""Download the calculator's Python for a site to host: `roc-docs runtime`."""
 
 import io
 import json
@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import click
 from packaging.utils import parse_wheel_filename
 
-from roc_docs_plugin.calculator.runtime import AT_START, DEFAULT_RUNTIME, ON_DEMAND, PYODIDE
+from roc_docs_plugin.calculator.runtime import AT_START, ON_DEMAND, PYODIDE
 
 _LOCK = "pyodide-lock.json"
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", _LOCK)
@@ -23,7 +23,6 @@ _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _COMPILED = {"numpy": "2.6.0", "msgspec": "0.23.0", "python-calamine": "0.12.0"}
 # Nor any of these, which work without their compiled parts.
 _OPTIONALLY_COMPILED = ("markupsafe", "pyyaml")
-_NOT_ON_PYPI = "scipy"
 
 
 class _DownloadError(click.ClickException):
@@ -31,7 +30,7 @@ class _DownloadError(click.ClickException):
 
 
 def copy_runtime(folder: Path) -> None:
-    """Nothing is written to the folder until everything has arrived."""
+    """Download Pyodide and its packages. Nothing is written until everything has arrived."""
     if (npm := shutil.which("npm")) is None:
         raise _DownloadError("this needs npm, which comes with Node.js. Install that first.")
     with TemporaryDirectory(prefix="roc-docs-") as temporary:
@@ -59,9 +58,7 @@ def copy_runtime(folder: Path) -> None:
         (folder / file_name).write_bytes(content)
     click.echo(
         f"Wrote Pyodide {PYODIDE} to {folder} ({sum(map(len, files.values())) / 1e6:.0f} MB). "
-        "Publish that folder, and give its address as the `runtime` option.\n"
-        "It lacks SciPy, which a comparison of independent groups needs. To add that, save this "
-        f"file there:\n{DEFAULT_RUNTIME}{lock['packages'][_NOT_ON_PYPI]['file_name']}"
+        "Publish that folder, and give its address as the `runtime` option."
     )
 
 
@@ -79,7 +76,7 @@ def _core_files(tarball: Path) -> dict[str, bytes]:
 
 
 def _needed(packages: dict[str, Any]) -> dict[str, Any]:
-    """The lock's entries for what the calculator loads, and for what that depends on."""
+    """Return the lock's entries for what the calculator loads, and for what that depends on."""
     names = [*AT_START, *(name for group in ON_DEMAND.values() for name in group)]
     for name in names:
         names += [other for other in packages[name]["depends"] if other not in names]
@@ -90,10 +87,11 @@ def _download_wheels(lock: dict[str, Any], work: Path) -> None:
     versions = {name: entry["version"] for name, entry in lock["packages"].items()} | _COMPILED
     browser = f"pyemscripten_{lock['info']['abi_version']}_wasm32"
     platforms = {
-        browser: versions.keys() - {_NOT_ON_PYPI, *_OPTIONALLY_COMPILED},
+        browser: versions.keys() - set(_OPTIONALLY_COMPILED),
         "manylinux2014_x86_64": set(_OPTIONALLY_COMPILED),
     }
     for platform, names in platforms.items():
+        # pip is one of our dependencies, for an environment that uv makes has none of its own.
         _run(
             "pip",
             *(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:"),
@@ -103,7 +101,7 @@ def _download_wheels(lock: dict[str, Any], work: Path) -> None:
 
 
 def _pure(wheel: Path) -> bytes:
-    """The wheel without its compiled parts."""
+    """Return the wheel without its compiled parts."""
     content = io.BytesIO()
     with ZipFile(wheel) as original, ZipFile(content, "w") as copy:
         for entry in original.infolist():

@@ -25,7 +25,7 @@ def assert_as_printed(html, printed):
         details = "".join(small.extract().get_text() for small in row.select("small"))
         assert letters(row.get_text() + details) in printed
     for paragraph in [*paragraphs, *page.select(".roc-warnings p")]:
-        assert letters(words(paragraph)) in printed
+        assert letters(words(paragraph)) in printed, words(paragraph)
 
 
 def run_copied(site, html):

@@ -12,7 +12,7 @@ import pytest
 from msgspec import to_builtins
 
 from roc_docs_plugin.calculator.answering import answer
-from roc_docs_plugin.calculator.form import items
+from roc_docs_plugin.calculator.lists import cells
 from roc_engine.tables.formats import delimited
 from roc_engine.tables.formats.body import Body
 from tests.plugin.calculator.reading import assert_as_printed, letters, run_copied, soup
@@ -103,6 +103,7 @@ def test_what_is_beyond_doubt_is_picked_and_the_rest_is_asked():
         {"cutoffs": "youden, 21 22.5", "prevalence": "7%"},
         {"scores": [{"column": "other", "direction": "lower"}, {"column": "marker"}]},
         {"group": "site", "cutoffs": "closest"},
+        {"group": "site", "cutoffs": "youden"},
         {"more": "band: true\nresamples: 50\ncluster: family\nlabels: {unit: U/L}"},
         {"source": "lists", "cases": "3\n4.5\nNA\n2", "controls": "1, 2, 3", "direction": "lower"},
         {
@@ -140,7 +141,8 @@ def test_a_bad_cell_has_the_words_of_the_command_line(site, cell):
     site.write("block.yml", "\n".join(["data: pasted.txt", *STUDY[1:]]))
     printed = site.cli("run", "block.yml", status=2).output
     assert "line 4" in printed
-    assert letters(printed.partition(": ")[2]) in letters(refusal(ask(text=text, **PICKS)))
+    said = printed.partition(": ")[2].replace("pasted.txt", "your table")
+    assert letters(said) in letters(refusal(ask(text=text, **PICKS)))
 
 
 @pytest.mark.parametrize(
@@ -152,8 +154,11 @@ def test_a_bad_cell_has_the_words_of_the_command_line(site, cell):
         ({"cutoffs": "2,5"}, "one number or several"),
         ({"more": "band: true\nlevel 0.9"}, "“More settings”, line 2"),
         ({"more": "bnad: true"}, "band"),
-        ({"more": "score: other"}, "already gives score"),
-        ({"source": "lists", "cases": "1\nhigh", "controls": "1"}, "row 2"),
+        ({"more": "score: other"}, "already gives the setting “score”"),
+        (
+            {"source": "lists", "cases": "1\nhigh", "controls": "1"},
+            "“Scores of the cases”, line 2 has high",
+        ),
         ({"source": "lists"}, "case"),
         (
             {"source": "counts", "ratings": "1", "case_counts": "2000000", "control_counts": "1"},
@@ -169,14 +174,14 @@ def test_bad_input_is_refused_with_its_cause(form, said):
     ("text", "values"),
     [
         ("1,2,3", ["1", "2", "3"]),
-        ("1.5, 2.5,\n3 4,", ["1.5", "2.5", "3", "4"]),
+        ("1.5, 2.5,\n3, 4,", ["1.5", "2.5", "3", "4"]),
         ("1,5\n2,5", ["1,5", "2,5"]),
         ("1,5 2,5", ["1,5", "2,5"]),
         ("−1\t2;3", ["-1", "2", "3"]),
     ],
 )
 def test_typed_values_are_split_as_they_were_meant(text, values):
-    assert items(text) == values
+    assert [cell.replace("−", "-") for cell in cells(text, "cases").values()] == values
 
 
 def test_a_readers_words_stay_text():

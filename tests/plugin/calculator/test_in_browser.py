@@ -1,115 +1,23 @@
 """The calculator in real Chromium, on a copy of Pyodide that is served from this machine."""
 
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import roc_engine
 from roc_docs_plugin.calculator.runtime import DEFAULT_RUNTIME
-from tests.browsing import PHONE, served
+from tests.browsing import PHONE
+from tests.plugin.calculator.driving import LOADING, auc, compute, finish, paste, result
 from tests.plugin.calculator.reading import assert_as_printed, run_copied
-from tests.plugin.hosts.builders import EVERY_BUILDER, configure, passes
-from tests.plugin.sites import RATINGS, STUDY, Folder, block, study_csv
+from tests.plugin.hosts.builders import EVERY_BUILDER
+from tests.plugin.sites import study_csv
 
 pytestmark = pytest.mark.xdist_group("calculator")
 
 WDBC = (Path(roc_engine.__file__).parent / "tables/bundled/wdbc.csv").read_text("utf-8")
 WORKBOOK = Path(__file__).parents[2] / "engine/tables/files/study.xlsx"
-LOADING = 120_000  # ms; a busy machine starts Python slowly
-THEME = """
-  name: material
-  font: false
-  features: [navigation.instant]
-  palette:
-    - {media: "(prefers-color-scheme: light)", scheme: default}
-    - {media: "(prefers-color-scheme: dark)", scheme: slate}"""
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    root = tmp_path_factory.mktemp("served")
-    with served(root) as address:
-        yield root, address
-
-
-@pytest.fixture(scope="module")
-def built(server, runtime):
-    """Builds a site, once, and gives its address, which is under a sub-path."""
-    root, address = server
-
-    def build(builder, options="{runtime: python}"):
-        name = builder if "runtime" in options else "default"
-        url = f"{address}{name}/site/"
-        if not (root / name).exists():
-            plugins = f"[{{roc-docs: {options}}}]"
-            site = configure(Folder(root / name), f"site_url: {url}", plugins, THEME)
-            site.page("# Home\n\n[Onward](try/it.md)")
-            site.page(
-                "# Try it\n",
-                block(RATINGS, "show: [calculator]", "figure: {caption: Our *own* words}"),
-                name="try/it.md",
-            )
-            site.page("# Private\n", block(*STUDY, "show: [calculator]"), name="try/private.md")
-            passes(site, builder)
-            shutil.copytree(runtime, root / name / "site/python")
-        return url
-
-    return build
-
-
-@pytest.fixture(scope="module")
-def visit(built, server, program):
-    """Opens a page, whose `sent` has every request. None can leave this machine."""
-    with sync_playwright() as playwright:
-        path = program("chromium", "chromium-browser", "google-chrome")
-        local_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=path, args=[local_only])
-
-        @contextmanager
-        def opened(page_path="try/it/", url=None, **settings):
-            permissions = ["clipboard-read", "clipboard-write"]
-            with browser.new_context(permissions=permissions, **settings) as context:
-                page = context.new_page()
-                page.sent, page.errors = [], []
-                context.on("request", lambda request: page.sent.append(request))
-                page.on("pageerror", lambda error: page.errors.append(error))
-                page.goto((url or built("mkdocs")) + page_path)
-                yield page
-                assert not page.errors
-
-        yield opened
-
-
-def paste(page, text, name="text"):
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.focus(f"[name={name}]")
-    page.keyboard.press("Control+V")
-
-
-def finish(page):
-    """What the calculator says once it is no longer busy."""
-    expect(page.locator("[name=cancel]")).to_be_hidden(timeout=LOADING)
-    return " ".join(
-        page.locator("roc-calculator form :is([role=status], [role=alert])").all_inner_texts()
-    )
-
-
-def compute(page):
-    page.click("[name=compute]")
-    return finish(page)
-
-
-def result(page):
-    return page.inner_html("[data-part=result]")
-
-
-def auc(page):
-    assert "Your results" in result(page)
-    return page.locator(".roc-table td").first.inner_text()
 
 
 @EVERY_BUILDER
@@ -201,7 +109,7 @@ def test_lists_counts_files_and_downloads(visit):
             assert "Done" in compute(page) and auc(page) == "1.000"
 
 
-def test_a_private_example_takes_a_readers_rows_and_says_what_it_cannot_do(visit):
+def test_a_private_example_takes_a_readers_rows(visit):
     with visit("try/private/") as page:
         assert page.input_value("[name=text]") == ""
         expect(page.locator("[name=positive] [value=ill]")).to_be_checked()
@@ -211,8 +119,8 @@ def test_a_private_example_takes_a_readers_rows_and_says_what_it_cannot_do(visit
         page.fill("[name=more]", "missing_codes: '<2'")
         assert "Done" in compute(page)
         page.select_option("[name=group]", "site")
-        assert "need SciPy, which could not be loaded" in compute(page)
         expect(page.locator(".roc-outdated")).to_be_visible()
+        assert "Done" in compute(page) and "unpaired" in result(page)
         page.select_option("[name=group]", "")
         assert "Done" in compute(page)
 
