@@ -99,6 +99,13 @@ def test_a_tap_or_a_slide_picks_a_cut_off(visit):
         expect(page.locator("[data-field=cutoff]")).to_have_text("≥ 3")
 
 
+def test_the_slider_shows_keyboard_focus(visit):
+    with visit("explorer/") as page:
+        expect(page.get_by_role("slider")).to_have_css("outline-style", "none")
+        page.get_by_label("Prevalence").press("Shift+Tab")
+        expect(page.get_by_role("slider")).to_have_css("outline-style", "solid")
+
+
 def test_a_phone_shows_the_slider_with_the_counts(visit):
     with visit("explorer/", **PHONE) as page:
         for part in ("[type=range]", "table"):

@@ -47,13 +47,13 @@ def typed_rows(form: Form, more: dict[str, Any], limits: Limits) -> dict[str, An
 def cells(text: str, box: str, *, are_words: bool = False) -> dict[str, str]:
     """Cut a box's text into cells, each under its place, such as "line 3".
 
-    Several lines are a column, with one cell on each, unless they end in commas or semicolons.
+    Several lines are a column, with one cell on each, unless they end in commas.
     """
     lines = [line.strip() for line in text.rstrip().splitlines()]
     filled = list(filter(None, lines))
     if not filled:
         raise InputError(f"{LABELS[box]} is empty. Type or paste its values.", box)
-    if all(line[-1] in ",;" for line in filled[:-1]):
+    if all(line.endswith(",") for line in filled[:-1]):
         values = filter(None, map(str.strip, _split(" ".join(filled), box, are_words)))
         return {f"value {at}": value for at, value in enumerate(values, 1)}
     column = {f"line {at}": line.rstrip(",;") for at, line in enumerate(lines, 1)}

@@ -56,6 +56,7 @@ def test_a_list_has_the_numbers_that_were_meant(text, scores):
             (f"1{mark}12.5\n2{mark}15.1\n3{mark}18.0", "line 1 has more than one value")
             for mark in ("\t", ";", ",", ", ", " ", "   ")
         ),
+        ("1;12;\n2;15;", "line 1 has more than one value"),
         ("P1\t12\nP2\t15", "line 1 has more than one value"),
         ("2,12\n5,15\n6,18", "an id and a score"),
         ("1 120\n2 150\n3 180", "an id and a score"),
