@@ -42,7 +42,7 @@ class Term(NamedTuple):
 class FittedEquation(str):
     """An equation's text, from a fit in this process. It knows the rows that it was fitted to."""
 
-    rows: object = None  # their `RowIdentity`
+    rows: object = None  # their `Sample`, with this equation's risks as its scores
     table: object = None  # kept alive, since a data frame is known by its address
 
 
