@@ -49,7 +49,7 @@ meta-analysis:
   - {data: studies.csv, proportions: exact, level: 0.9}
 model:
   - {<<: [*study, *few], predictors: [marker], added: [other]}
-  - {<<: [*study, *few], predictors: [marker, site], log: [marker], smallest_group: 5}
+  - {<<: [*study, *few], predictors: [marker, test], log: [marker], smallest_group: 5}
 multiclass:
   - {<<: *grades, score: marker}
   - {<<: *grades, score: marker, cluster: family, smallest_group: 5}
