@@ -7,14 +7,14 @@ _BORDER = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[> ]*[|:-][|: -]*")  # the line under a table's headings
 
 
-class Cell(NamedTuple):
+class TypedCell(NamedTuple):
     before: str  # its text on each side of the position
     after: str
     column_heading: str
     row_heading: str
 
 
-def cell_at(lines: list[str], number: int, start: int, end: int) -> Cell | None:
+def cell_at(lines: list[str], number: int, start: int, end: int) -> TypedCell | None:
     """Return the cell around `lines[number][start:end]`, if that line is a table's row."""
     line, top = lines[number], number
     if "|" not in line:
@@ -26,7 +26,7 @@ def cell_at(lines: list[str], number: int, start: int, end: int) -> Cell | None:
         return None
     leading, headings = _cells(line[:start]), _cells(lines[top])
     column = len(leading) - 1
-    return Cell(
+    return TypedCell(
         before=leading[-1],
         after=_BORDER.split(line[end:])[0],
         column_heading=headings[column] if column < len(headings) else "",

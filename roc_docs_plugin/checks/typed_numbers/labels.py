@@ -8,7 +8,7 @@ import html
 import re
 from typing import NamedTuple
 
-from roc_docs_plugin.checks.typed_numbers.cells import Cell
+from roc_docs_plugin.checks.typed_numbers.cells import TypedCell
 
 LIMIT, VALUE = "\1", "\2"
 
@@ -51,7 +51,7 @@ _HAS_OWN_INTERVAL = re.compile(rf"{_LEADS_TO}(?:{LIMIT}|{_NUMBER})", re.I)
 _BARE_LEVEL = re.compile(rf"\({_LEVEL} ?%\)")
 
 
-class Label(NamedTuple):
+class LevelLabel(NamedTuple):
     text: str
     level: float
 
@@ -65,7 +65,7 @@ class Label(NamedTuple):
         return 2 * self.level - 1 if self.is_one_sided else self.level
 
 
-def label_between(before: str, after: str) -> Label | None:
+def label_between(before: str, after: str) -> LevelLabel | None:
     """Find the label of the limit that has this text on each side."""
     before, after = _plain(before), _plain(after)
     leading = [None, *_LABEL.finditer(before)][-1]
@@ -86,7 +86,7 @@ def label_between(before: str, after: str) -> Label | None:
     return None
 
 
-def label_from_headings(cell: Cell) -> Label | None:
+def label_from_headings(cell: TypedCell) -> LevelLabel | None:
     """Find the label of a cell's column or row, unless they differ or the cell has its own."""
     texts = _plain(cell.column_heading), _plain(cell.row_heading)
     labels = [_label(found) for text in texts for found in _LABEL.finditer(text)]
@@ -101,6 +101,6 @@ def _plain(text: str) -> str:
     return re.sub(r"(?:\s|\\[,; ])+", " ", html.unescape(_MARKUP.sub("", text)))
 
 
-def _label(found: re.Match[str]) -> Label:
+def _label(found: re.Match[str]) -> LevelLabel:
     number = (found["first"] or found["last"]).replace(",", ".")
-    return Label(found[0], float(number) / 100)
+    return LevelLabel(found[0], float(number) / 100)

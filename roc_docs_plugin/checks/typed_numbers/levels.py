@@ -10,7 +10,7 @@ from roc_docs_plugin.checks.typed_numbers.cells import cell_at
 from roc_docs_plugin.checks.typed_numbers.labels import (
     LIMIT,
     VALUE,
-    Label,
+    LevelLabel,
     label_between,
     label_from_headings,
 )
@@ -48,7 +48,9 @@ def mislabelled_intervals(site: Site, pages: list[Page]) -> list[Problem]:
     return list(problems.values())
 
 
-def _labelled_limits(site: Site, page: Page, quotes: list[Quote]) -> Iterator[tuple[_Limit, Label]]:
+def _labelled_limits(
+    site: Site, page: Page, quotes: list[Quote]
+) -> Iterator[tuple[_Limit, LevelLabel]]:
     """Find the limits among one file's inline values, each with its label."""
     source = quotes[0].source
     lines, limits = _prose_and_captions(source), []
@@ -83,14 +85,14 @@ def _prose_and_captions(source: Source) -> list[str]:
     return lines
 
 
-def _label_of(lines: list[str], limit: _Limit) -> Label | None:
+def _label_of(lines: list[str], limit: _Limit) -> LevelLabel | None:
     position = limit.quote.line, limit.quote.column, limit.end
     if (cell := cell_at(lines, *position)) is None:
         return label_between(*sentence_around(lines, *position))
     return label_between(cell.before, cell.after) or label_from_headings(cell)
 
 
-def _problem(limit: _Limit, label: Label) -> Problem:
+def _problem(limit: _Limit, label: LevelLabel) -> Problem:
     level = (1 + limit.level) / 2 if label.is_one_sided else limit.level
     message = (
         f'"{label.text}" labels `{limit.quote.reference}`, which is from a two-sided '

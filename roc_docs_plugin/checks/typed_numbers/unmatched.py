@@ -9,6 +9,7 @@ from contextlib import suppress
 from roc_docs_plugin.checks.typed_numbers.evidence import measure_of
 from roc_docs_plugin.checks.typed_numbers.finding import Finding, blocks_of, prose_files
 from roc_docs_plugin.checks.typed_numbers.mentions import MARK, Mention, mentions
+from roc_docs_plugin.config.templates import render
 from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.problems import Place, Problem, ProblemError
 from roc_docs_plugin.site import Site
@@ -58,8 +59,6 @@ def unmatched_aucs(site: Site, pages: list[Page], findings: list[Finding]) -> li
 def list_doubts(doubts: list[Problem], *, markdown: bool) -> str:
     """Write the list of doubtful numbers that ends the report of `roc-docs check`."""
     if markdown:
-        from roc_docs_plugin.config.templates import render
-
         return render("markdown/doubts.md.jinja", doubts=doubts)
     return "\n".join(["Worth a look, though it does not fail the check:", *map(str, doubts)])
 

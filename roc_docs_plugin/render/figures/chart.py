@@ -148,7 +148,7 @@ class Annotation(Struct, frozen=True):
 Layer = Line | Rules | Area | Region | Points | Diamonds
 
 
-class Look(Struct, frozen=True):
+class FigureStyle(Struct, frozen=True):
     """What a journal or a house style may ask of a figure."""
 
     width_mm: float | None = None  # of the downloads; the text scales with it
@@ -172,7 +172,7 @@ class Chart(Struct, frozen=True):
     title: str = ""
     caption: str = ""
     annotations: Sequence[Annotation] = ()
-    look: Look = Look()
+    look: FigureStyle = FigureStyle()
 
 
 class Stage(Struct, frozen=True):
@@ -193,7 +193,7 @@ class Flow(Struct, frozen=True):
     remarks: Sequence[str] = ()
     title: str = ""
     caption: str = ""
-    look: Look = Look()
+    look: FigureStyle = FigureStyle()
 
 
 class Panels(Struct, frozen=True):
@@ -208,7 +208,7 @@ class Panels(Struct, frozen=True):
     columns: int = 2
     title: str = ""
     caption: str = ""
-    look: Look = Look()
+    look: FigureStyle = FigureStyle()
 
 
 Figure = Chart | Flow | Panels

@@ -12,7 +12,7 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from roc_docs_plugin.render.figures import palette
-from roc_docs_plugin.render.figures.chart import Look
+from roc_docs_plugin.render.figures.chart import FigureStyle
 from roc_docs_plugin.render.figures.scene import Circle, Scene, Shape
 from roc_engine.errors import InputError
 
@@ -23,7 +23,7 @@ _NO_METADATA = dict.fromkeys(["Creator", "Producer", "CreationDate"])
 _MOST_PIXELS = 150_000_000
 
 
-def as_file(scene: Scene, kind: str, look: Look) -> bytes:
+def as_file(scene: Scene, kind: str, look: FigureStyle) -> bytes:
     """Paint the figure on white, as `pdf`, `png` or `tiff`."""
     inches = look.width_mm / 25.4 if look.width_mm else scene.width / 72
     saved = io.BytesIO()
@@ -49,7 +49,7 @@ def _check_letters(scene: Scene, kind: str) -> None:
             )
 
 
-def _picture(scene: Scene, inches: float, look: Look) -> Image.Image:
+def _picture(scene: Scene, inches: float, look: FigureStyle) -> Image.Image:
     """Save pixels without an alpha channel, which journals refuse."""
     across = round(inches * look.dpi)
     if across**2 * scene.height / scene.width > _MOST_PIXELS:
@@ -64,7 +64,7 @@ def _picture(scene: Scene, inches: float, look: Look) -> Image.Image:
     return Image.frombytes("RGBA", size, pixels).convert("L" if look.greyscale else "RGB")
 
 
-def _figure(scene: Scene, inches: float, look: Look) -> Figure:
+def _figure(scene: Scene, inches: float, look: FigureStyle) -> Figure:
     zoom = inches * 72 / scene.width
     figure = Figure(figsize=(inches, inches * scene.height / scene.width), dpi=look.dpi)
     to_shares = Affine2D().scale(1 / scene.width, -1 / scene.height).translate(0, 1)

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from roc_docs_plugin.render.figures.chart import Look
+from roc_docs_plugin.render.figures.chart import FigureStyle
 
 # A part of the frame, or the style of a series.
 Colour = Literal["ink", "muted", "grid", "paper"] | int
@@ -29,7 +29,7 @@ def colour(style: int | None) -> Colour:
     return "muted" if style is None else style
 
 
-def code(colour: Colour, look: Look) -> str:
+def code(colour: Colour, look: FigureStyle) -> str:
     """Return the colour on white paper, as `#rrggbb`."""
     if isinstance(colour, str):
         return FRAME[colour]
@@ -38,7 +38,7 @@ def code(colour: Colour, look: Look) -> str:
     return look.colours[colour] if colour < len(look.colours) else SERIES[colour % len(SERIES)]
 
 
-def name(colour: Colour, look: Look) -> str:
+def name(colour: Colour, look: FigureStyle) -> str:
     """Name the colour as the style sheet does. That lightens an author's own on a dark page."""
     if isinstance(colour, str):
         return f"{colour}-line"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import count, takewhile
 
-from roc_docs_plugin.render.figures.chart import Axis, Look
+from roc_docs_plugin.render.figures.chart import Axis, FigureStyle
 
 Scale = Callable[[float], float]
 Ticks = Sequence[tuple[float, str]]
@@ -33,7 +33,7 @@ def _log(value: float) -> float:
     return -math.inf if value <= 0 else math.log10(value)
 
 
-def ticks(axis: Axis, look: Look, fit: Callable[[Ticks], bool]) -> Ticks:
+def ticks(axis: Axis, look: FigureStyle, fit: Callable[[Ticks], bool]) -> Ticks:
     """Choose the axis's own ticks, or else the closest round numbers that `fit`."""
     if axis.ticks is not None:
         return axis.ticks
@@ -71,7 +71,7 @@ def _log_choices(axis: Axis) -> Iterator[list[Decimal]]:
         yield multiples((1,), every)
 
 
-def _labelled(axis: Axis, values: list[Decimal], look: Look) -> Ticks:
+def _labelled(axis: Axis, values: list[Decimal], look: FigureStyle) -> Ticks:
     def text(value: Decimal) -> str:
         number = value.scaleb(2) if axis.percent else value
         if axis.log:

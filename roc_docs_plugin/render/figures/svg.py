@@ -8,7 +8,7 @@ from functools import lru_cache
 from html import escape
 
 from roc_docs_plugin.render.figures import lettering, palette
-from roc_docs_plugin.render.figures.chart import Look
+from roc_docs_plugin.render.figures.chart import FigureStyle
 from roc_docs_plugin.render.figures.scene import SMALL, Circle, Label, Scene, Shape
 
 _PIXELS_PER_POINT = 1.08  # at most, on a page
@@ -17,7 +17,7 @@ _ANCHORS = {"left": None, "center": "middle", "right": "end"}
 Attributes = dict[str, str | float | None]
 
 
-def for_page(scene: Scene, description: str, look: Look, variant: str = "") -> str:
+def for_page(scene: Scene, description: str, look: FigureStyle, variant: str = "") -> str:
     """Write a scene as inline SVG.
 
     `variant` is `roc-wide` or `roc-narrow`, of which the style sheet shows one.
@@ -37,7 +37,7 @@ def for_page(scene: Scene, description: str, look: Look, variant: str = "") -> s
     return _svg(scene, attributes, "".join(shapes))
 
 
-def as_file(scene: Scene, description: str, look: Look) -> bytes:
+def as_file(scene: Scene, description: str, look: FigureStyle) -> bytes:
     """Write the figure as an SVG file, on white."""
     width_mm = look.width_mm or scene.width / 72 * 25.4
     attributes: Attributes = {
@@ -66,14 +66,14 @@ def _svg(scene: Scene, attributes: Attributes, shapes: str) -> str:
     return _element("svg", attributes | common, shapes + " ".join(map(_text, scene.labels)))
 
 
-def _paint(shape: Shape, look: Look) -> Attributes:
+def _paint(shape: Shape, look: FigureStyle) -> Attributes:
     return {
         "fill": "none" if shape.fill is None else palette.code(shape.fill, look),
         "stroke": None if shape.stroke is None else palette.code(shape.stroke, look),
     }
 
 
-def _themed_paint(shape: Shape, look: Look) -> Attributes:
+def _themed_paint(shape: Shape, look: FigureStyle) -> Attributes:
     """Write a shape's colour for the style sheet. A marker also has a rim in the paper's colour."""
     colour = shape.stroke if shape.fill is None else shape.fill
     assert colour is not None

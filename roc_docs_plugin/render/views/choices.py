@@ -7,7 +7,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import Remark, TableLook
-from roc_docs_plugin.render.figures.chart import Annotation, Axis, Chart, Figure, Flow, Look, Panels
+from roc_docs_plugin.render.figures.chart import (
+    Annotation,
+    Axis,
+    Chart,
+    Figure,
+    FigureStyle,
+    Flow,
+    Panels,
+)
 from roc_docs_plugin.render.views.citing import uncited
 from roc_docs_plugin.render.views.parts import Explorer, Part, Shown, Table
 from roc_docs_plugin.render.views.subject import Subject
@@ -59,11 +67,11 @@ def with_choices(shown: list[Shown], subject: Subject[Any]) -> list[Shown]:
     return [each._replace(part=chosen(each)) for each in shown]
 
 
-def _look(subject: Subject[Any]) -> Look:
+def _look(subject: Subject[Any]) -> FigureStyle:
     keys = subject.figure
     colours = tuple(colour.lower() for colour in keys.colours)
     marks = subject.style.decimal_mark, subject.style.leading_zero
-    return Look(keys.width, keys.dpi, colours, keys.greyscale, *marks)
+    return FigureStyle(keys.width, keys.dpi, colours, keys.greyscale, *marks)
 
 
 def _chart(chart: Chart, subject: Subject[Any], is_main: bool) -> Chart:

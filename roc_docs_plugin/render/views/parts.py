@@ -46,7 +46,9 @@ class Table(Struct, frozen=True, dict=True):
         for row in self.cells:
             for heading, cell in zip(self.header, row, strict=True):
                 if cell.reason:
-                    state = "Withheld" if WITHHELD in (cell.text, cell.detail) else "Not defined"
+                    is_small = cell.text.startswith("<") and not cell.detail  # a count, as "<5"
+                    is_withheld = is_small or WITHHELD in cell.text + cell.detail
+                    state = "Withheld" if is_withheld else "Not defined"
                     reasons.setdefault((state, cell.reason), {})[heading] = None
         lacking = [f"{state} ({', '.join(at)}): {why}." for (state, why), at in reasons.items()]
         return [*self.notes, *lacking]

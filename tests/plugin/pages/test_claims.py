@@ -107,7 +107,9 @@ def test_a_false_claim_fails_with_its_line_and_values(site):
 def test_a_claim_on_an_undefined_value_does_not_hold(site):
     assert (
         "cannot be judged"
-        in site.page(block("cases: [3, 4]", "controls: [1, 2]", "expect: auc.low != 0")).failure()
+        in site.page(
+            block("cases: [3, 4]", "controls: [1, 2]", "interval: delong", "expect: auc.low != 0")
+        ).failure()
     )
 
 

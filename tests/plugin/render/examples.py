@@ -9,8 +9,8 @@ from roc_docs_plugin.render.figures.chart import (
     Axis,
     Chart,
     Diamonds,
+    FigureStyle,
     Line,
-    Look,
     Panels,
     Points,
     Region,
@@ -94,7 +94,7 @@ def summary_roc():
     return Chart("sroc", "Summary ROC plot.", x, y, layers, title="Summary ROC", annotations=notes)
 
 
-def readers(look=Look()):  # noqa: B008
+def readers(look=FigureStyle()):  # noqa: B008
     x = [(i / 50) ** 2 for i in range(51)]
     layers = [Line(x, [v ** (0.1 + 0.08 * i) for v in x], i, f"Reader {i + 1}") for i in range(8)]
     layers.append(Area(x, [0] * 51, [v**0.1 for v in x], 0, "Area", hatched=True))
@@ -104,8 +104,8 @@ def readers(look=Look()):  # noqa: B008
 
 
 def all_figures():
-    journal = readers(Look(85, 600, greyscale=True, decimal_mark="·"))
+    journal = readers(FigureStyle(85, 600, greyscale=True, decimal_mark="·"))
     charts = [readers(), summary_roc(), odds_ratios()]
-    look = Look(colours=["#000000", "#cc0000"])
+    look = FigureStyle(colours=["#000000", "#cc0000"])
     panels = Panels("panels", "Three plots.", charts, title="All <three>", look=look)
     return [subgroups(), odds_ratios(), paired_forests(), summary_roc(), readers(), journal, panels]

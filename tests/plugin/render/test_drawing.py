@@ -19,8 +19,8 @@ from roc_docs_plugin.render.figures.chart import (
     Annotation,
     Axis,
     Chart,
+    FigureStyle,
     Line,
-    Look,
     Points,
     Row,
     Rows,
@@ -68,7 +68,7 @@ def test_ticks_are_round_numbers(axis, labels):
 
 
 def test_ticks_take_the_decimal_mark():
-    scene = layout.lay_out(chart_of(look=Look(decimal_mark=",")))
+    scene = layout.lay_out(chart_of(look=FigureStyle(decimal_mark=",")))
     assert [label.text for label in scene.labels][:2] == ["0,0", "0,2"]
 
 
@@ -184,7 +184,7 @@ def test_every_svg_is_well_formed_and_text_stays_text():
 
 
 def test_a_journal_figure_has_its_width_and_resolution():
-    files = draw(examples.readers(Look(width_mm=85, dpi=600)), KINDS)[1]
+    files = draw(examples.readers(FigureStyle(width_mm=85, dpi=600)), KINDS)[1]
     assert ElementTree.fromstring(files["svg"]).get("width") == "85mm"
     points = float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", files["pdf"])[1])
     assert points / 72 * 25.4 == pytest.approx(85)
@@ -196,7 +196,7 @@ def test_a_journal_figure_has_its_width_and_resolution():
 
 def test_a_picture_too_large_for_memory_is_refused():
     with pytest.raises(InputError, match="lower resolution"):
-        draw(examples.readers(Look(width_mm=500, dpi=2400)), ["tiff"])
+        draw(examples.readers(FigureStyle(width_mm=500, dpi=2400)), ["tiff"])
 
 
 def test_given_colours_and_greyscale():
@@ -205,9 +205,10 @@ def test_given_colours_and_greyscale():
         return [set(re.findall(r"#(\w{6})", svg)) for svg in (markup, files["svg"].decode())]
 
     assert all(
-        "123456" in used and "0072b2" not in used for used in colours(Look(colours=["#123456"]))
+        "123456" in used and "0072b2" not in used
+        for used in colours(FigureStyle(colours=["#123456"]))
     )
-    assert all(c == c[:2] * 3 for used in colours(Look(greyscale=True)) for c in used)
+    assert all(c == c[:2] * 3 for used in colours(FigureStyle(greyscale=True)) for c in used)
 
 
 def test_files_are_the_same_in_every_process():
@@ -256,7 +257,7 @@ def test_any_axis_gets_ticks_that_are_true_as_printed():
         high = low * (1 + 10 ** random.uniform(-6, 6))
         limits = (-high, low) if negative and not log else (low, high)
         axis, most = Axis("", *limits, log=log, percent=percent), random.integers(2, 9)
-        ticks = scales.ticks(axis, Look(), lambda ticks, most=most: len(ticks) <= most)
+        ticks = scales.ticks(axis, FigureStyle(), lambda ticks, most=most: len(ticks) <= most)
         assert 1 <= len(ticks) <= most, axis
         for at, text in ticks:
             printed = float(text.replace("−", "-").rstrip("%")) / (100 if percent else 1)
