@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from roc_docs_plugin.compute.computed import Computed, Copy
-from roc_docs_plugin.compute.job import Basis, File, Footprint, Job, private_data, with_data
+from roc_docs_plugin.compute.job import Basis, File, Footprint, Job, data_paths, with_data
 from roc_docs_plugin.compute.provenance import carrying_of, study_keys
 from roc_docs_plugin.config.changes import changes_of
 from roc_docs_plugin.config.fingerprints import library_versions, package_versions
@@ -54,8 +54,8 @@ def compute(job: Job) -> Computed:
 
 
 def _copy(job: Job, result: Result, is_long: bool) -> Copy | None:
-    """Rows go into it only if every file of the block is published."""
-    is_private = bool(private_data(job.arguments))
+    """Make the clean copy that the scripts read. Rows that the gate would drop are not written."""
+    is_private = job.printing is not None
     if not isinstance(result.inputs, TableKeys) or "table" in job.arguments:
         if is_private or not job.files:
             return None
@@ -93,20 +93,33 @@ def footprint_of(sample: Sample) -> Footprint:
 
 
 def samples_of(job: Job) -> list[Sample]:
-    """The rows of each of a job's curves."""
+    """Return the rows of each of a job's curves."""
     return _samples(with_data(study_keys(job.arguments), opened_files(job)), job)
 
 
 def has_seen(sample: Sample, basis: Basis, job: Job) -> bool:
-    """Whether one of a job's curves has people on whom a value was found."""
+    """Tell whether one of a job's curves has people on whom a value was found."""
     own, other = footprint_of(sample), basis.footprint
     if own.scores and own.scores == other.scores:
         return True
-    if not own.table or own.table != other.table:
-        return False
-    # The same table is one of this job's own files, so it is at hand.
-    files = {job.files[name].portable_sha256: file for name, file in opened_files(job).items()}
-    earlier = _samples(with_data(basis.keys, files), job)
+    is_same_table = bool(own.table) and own.table == other.table
+    keys, needed = basis.keys, {checksum for _, checksum in data_paths(basis.keys)}
+    at_hand = {
+        file.portable_sha256: _open(name, file)
+        for name, file in (job.earlier_files | job.files).items()
+        if file.portable_sha256 in needed
+    }
+    if not is_same_table:
+        # Nothing of a row is kept, so another table is compared only while its file is here.
+        if not needed or len(at_hand) < len(needed):
+            return False
+        keys = keys | ({"score": str(sample.model)} if sample.model else {})
+    try:
+        earlier = _samples(with_data(keys, at_hand), job)
+    except InputError:
+        if is_same_table:
+            raise
+        return False  # those rows cannot have this score
     return any(footprints.share_people(sample, s) for s in earlier if s.curve.name == basis.curve)
 
 
@@ -120,7 +133,7 @@ def opened_files(job: Job) -> dict[str, DataFile]:
 
 @lru_cache(maxsize=4)
 def _open(name: str, file: File) -> DataFile:
-    """A file that many blocks use is read and parsed once."""
+    """Read a file, once however many blocks use it."""
     assert file.path is not None
     try:
         # The bytes that are parsed must be the ones that the cache key was made from.

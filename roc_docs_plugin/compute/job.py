@@ -1,4 +1,4 @@
-"""What to compute. A job is plain data, and keys the cache and the stored results."""
+"""Describe what to compute. A job is plain data, and keys the cache and the stored results."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -76,11 +76,13 @@ class Job(Struct, frozen=True, dict=True):
     printing: Printing | None = None  # None if there is nothing for the gate to keep back
     is_for_site: bool = True  # False for the author's own view, which needs no scripts
     settled: list[str] = []  # the arguments that the block did not give, but its outputs need
+    # The files behind `taken` that are at hand. The job's rows may be copies of theirs.
+    earlier_files: dict[str, File] = {}
     stored: str | None = None  # the checksum of the result that stands in for absent files
 
     @property
     def sources(self) -> list[dict[str, Any]]:
-        """The block's own keys, and each of its samples'."""
+        """List the block's own keys, and each of its samples'."""
         return [self.arguments, *self.arguments.get("samples", {}).values()]
 
     @property
@@ -94,13 +96,14 @@ class Job(Struct, frozen=True, dict=True):
 
     @cached_property
     def key(self) -> str:
-        """All but the code that decides the result. Editing prose computes nothing."""
+        """Return the cache key: all that decides the result but the code, and so no prose."""
         data = {name: file.sha256 for name, file in self.files.items()}
         shown = self.printing and to_builtins(structs.replace(self.printing, quoted={}))
         inputs = (
             self.method,
             self.arguments,
             data,
+            sorted(file.sha256 for file in self.earlier_files.values()),
             self.extras,
             self.limits,
             shown,
@@ -122,7 +125,7 @@ def private_data(arguments: dict[str, Any]) -> list[str]:
 
 
 def data_paths(arguments: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
-    """Each `data` key of a block and of its samples, with the path that it gives."""
+    """Yield each `data` key of a block and of its samples, with the path that it gives."""
     samples = arguments.get("samples")
     holders: dict[KeyPath, Any] = {(): arguments}
     if isinstance(samples, dict):
@@ -133,7 +136,7 @@ def data_paths(arguments: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
 
 
 def with_data(arguments: dict[str, Any], files: dict[str, Any]) -> dict[str, Any]:
-    """The arguments with something else in place of each data file's path."""
+    """Return the arguments with something else in place of each data file's path."""
 
     def swapped(keys: dict[str, Any]) -> dict[str, Any]:
         # A reference case may give its rows in place of a path.

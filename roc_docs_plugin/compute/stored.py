@@ -1,4 +1,4 @@
-"""`roc.results/`: private blocks' results from behind the gate, for where the data are not."""
+"""Read and write `roc.results/`: private blocks' results, for where the data are not."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -14,11 +14,13 @@ from roc_docs_plugin.compute.computed import Computed, NotStoredError
 from roc_docs_plugin.compute.job import Job, data_paths
 from roc_docs_plugin.compute.portable import are_alike
 from roc_docs_plugin.compute.stored_file import Stored, as_text, migrated, read_stored
+from roc_docs_plugin.compute.stored_ids import wheres
 from roc_docs_plugin.config.changes import changes_of
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.fingerprints import fingerprint
 from roc_docs_plugin.config.project import RESULTS, Project
 from roc_engine.errors import InputError, listed
+from roc_engine.keys.data import is_named_like_an_id
 from roc_engine.keys.names import identifier
 from roc_engine.results.record import Value
 from roc_engine.results.tolerance import agree
@@ -93,6 +95,30 @@ class StoredResults:
         """Return the result that stands in for a job, under today's format and privacy rules."""
         return self._gate(migrated(self.as_stored(job)), job)
 
+    def screened_again(self, job: Job) -> Stored | None:
+        """Return what to write in place of a job's stored result, if that holds too much.
+
+        An earlier release may have stored ids, or the results of a few people.
+        """
+        if job.stored is None or (old := self._by_checksum[job.stored]).result.record.is_screened:
+            return None
+        # Without `printing`, the gate applies only the rules that hold whatever a page prints.
+        new = self._gate(old.result, structs.replace(job, printing=None))
+        bases = (basis.keys for taken in job.taken for basis in taken.provenance.bases)
+        tested = (name for keys in bases for _, where in wheres(keys) for name in where)
+        is_same = structs.replace(new.record, is_screened=False) == old.result.record
+        if (
+            is_same
+            and new.arguments == old.result.arguments
+            and not any(map(is_named_like_an_id, tested))
+        ):
+            return None
+        # Only the keys that may name ids get new fingerprints, as others may have had defaults.
+        analysis = analysis_of(job, new)
+        keys = {"where", "samples", *(taken.path[0] for taken in job.taken)}
+        analysis = old.analysis | {key: mark for key, mark in analysis.items() if key in keys}
+        return structs.replace(old, analysis=analysis, result=new)
+
     def lack(self, job: Job, computed: Computed) -> str | None:
         """Say why a machine without this job's files would not print what this one does."""
         assert job.printing is not None
@@ -112,21 +138,21 @@ class StoredResults:
 
     def _find(self, job: Job) -> tuple[str, Stored]:
         assert job.printing is not None
-        block, analysis = job.printing.block, analysis_of(job)
-        faults = []
+        block, faults = job.printing.block, []
         for checksum, stored in self._by_block[block].items():
-            if changed := changed_keys(analysis, stored):
+            if changed := changed_keys(job, stored):
                 faults.append(f"{listed(changed)} changed since its result was stored.")
             elif fault := self._fault(job, stored):
                 faults.append(fault)
             else:
                 return checksum, stored
-        if refusal := self._refused.get(_file_name(block, analysis)):
-            raise _explained(job, refusal)
+        for name, refusal in self._refused.items():
+            if name.rpartition("-")[0] == _file_stem(block):
+                raise _explained(job, refusal)
         # The block may have moved, or have another id.
         usable = []
         for checksum, stored in self._by_checksum.items():
-            if stored.block != block and not changed_keys(analysis, stored):
+            if stored.block != block and not changed_keys(job, stored):
                 if fault := self._fault(job, stored):
                     faults.append(fault)
                 else:
@@ -165,15 +191,18 @@ class StoredResults:
         return sum(len(_formats(values[name])) for name in computed.quoted)
 
     def write(self, results: Iterable[tuple[Job, Computed]]) -> Written:
-        """Store each private result that was computed here."""
-        jobs, written = [], {}
+        """Store each private result that was computed here, or that holds more than may leave."""
+        jobs, written, replaced = [], {}, set()
         for job, computed in results:
             jobs.append(job)
             if job.printing and not job.stored:
                 files = {name: structs.replace(f, path=None) for name, f in job.files.items()}
-                block, analysis = job.printing.block, analysis_of(job)
+                block, analysis = job.printing.block, analysis_of(job, computed)
                 stored = Stored(block, analysis, files, job.printing.show, job.extras, computed)
                 written[self._folder / _file_name(block, analysis)] = stored
+            elif stored := self.screened_again(job):
+                written[self._folder / _file_name(stored.block, stored.analysis)] = stored
+                replaced.add(job.stored)
         in_use, unused = {job.stored for job in jobs}, []
         at_hand = {f.portable_sha256 for job in jobs for f in job.files.values() if f.path}
         for path, (checksum, old) in self._all.items():
@@ -182,9 +211,9 @@ class StoredResults:
                 file.portable_sha256 in at_hand or (self._root / name).is_file()
                 for name, file in old.files.items()
             )
-            if checksum in in_use or path in written:
+            if checksum in in_use - replaced or path in written:
                 continue
-            if can_be_made:
+            if can_be_made or checksum in replaced:
                 path.unlink()
             else:
                 unused.append(path.name)
@@ -205,5 +234,8 @@ def _formats(value: Value) -> set[str]:
 
 
 def _file_name(block: str, analysis: dict[str, str]) -> str:
-    name = identifier(block.replace(".md#", "-"))[-60:]
-    return f"{name}-{fingerprint(block, sorted(analysis.items()))[:8]}.json"
+    return f"{_file_stem(block)}-{fingerprint(block, sorted(analysis.items()))[:8]}.json"
+
+
+def _file_stem(block: str) -> str:
+    return identifier(block.replace(".md#", "-"))[-60:]

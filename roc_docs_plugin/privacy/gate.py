@@ -3,8 +3,10 @@
 Pages, downloads, the cache, the lock and the stored results hold only what passes. The gate treats
 every method alike, and applies these rules in order:
 
-1. No row leaves, nor any series or table that may show single rows.
-2. A value on the scale of somebody's measurement leaves only with the digits that the site prints.
+1. No id leaves, even of a file that is published.
+2. Nothing leaves of the outcomes or results of a few people whom a label picks out.
+3. No row leaves, nor any series or table that may show single rows.
+4. A value on the scale of somebody's measurement leaves only with the digits that the site prints.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -12,8 +14,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roc_docs_plugin.compute.computed import Computed
+from roc_docs_plugin.compute.computed import Computed, Copy
+from roc_docs_plugin.compute.job import Job
 from roc_docs_plugin.privacy.digits import cut_to, knows
+from roc_docs_plugin.privacy.ids import without_ids
+from roc_docs_plugin.privacy.small_sets import without_small_sets
+from roc_engine.results.curves import group_name
 from roc_engine.results.record import Record, Value
 
 Formats = dict[str, set[str]]  # by the name of the value that prints in them
@@ -27,16 +33,32 @@ class Prints(NamedTuple):
     used: Formats  # by claims and derived values, which make do with any digits that are printed
 
 
-def gated(
-    computed: Computed, extras: Collection[str], prints_of: Callable[[Computed], Prints]
-) -> Computed:
+def gated(computed: Computed, job: Job, prints_of: Callable[[Computed], Prints]) -> Computed:
     """Return what may leave of a result. A stored result can pass again, and then only loses.
 
-    `extras` are the series and tables that the block shows. Raises `NotStoredError` if the block
-    shows digits that a stored result has lost.
+    Raises `NotStoredError` if the block shows digits that a stored result has lost.
     """
-    computed = _without_rows(computed, extras)
+    computed = _without_rows(screened(computed, job), job.extras)
     return _with_printed_scores(computed, prints_of(computed))
+
+
+def screened(computed: Computed, job: Job) -> Computed:
+    """Apply the first two rules, which hold whatever the site prints. Once is enough."""
+    if computed.record.is_screened or not job.files:
+        return computed
+    computed = without_ids(computed, job)
+    record, copy = without_small_sets(computed.record, computed.keys), computed.copy
+    gone = {curve.name for curve in computed.record.curves if curve not in record.curves}
+    if copy and gone:  # the R script would name the groups
+        kept = set(map(group_name, record.curves))
+        groups = [
+            {k: name for k, name in s["groups"].items() if name in kept} for s in copy.sources
+        ]
+        sources = [s | {"groups": own} for s, own in zip(copy.sources, groups, strict=True)]
+        copy = replace(copy, sources=sources)
+    footprints = {name: own for name, own in computed.footprints.items() if name not in gone}
+    record = replace(record, inside={}, is_screened=True)
+    return replace(computed, record=record, footprints=footprints, copy=copy)
 
 
 def is_score(value: Value) -> bool:
@@ -56,7 +78,7 @@ def _without_rows(computed: Computed, extras: Collection[str]) -> Computed:
         tables={name: rows for name, rows in record.tables.items() if is_kept(name)},
         withheld=record.of_rows,
     )
-    return replace(computed, record=record, copy=computed.copy and replace(computed.copy, files={}))
+    return replace(computed, record=record, copy=computed.copy and Copy(computed.copy.sources))
 
 
 def _with_printed_scores(computed: Computed, prints: Prints) -> Computed:

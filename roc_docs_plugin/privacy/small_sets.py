@@ -35,17 +35,15 @@ _ONLY_OF = {
 
 
 def without_small_sets(record: Record, keys: object) -> Record:
-    """Return the record without what it tells of a few people. A second pass changes nothing."""
-    if record.is_screened or not isinstance(keys, TableKeys):
+    """Return the record without what it tells of a few people."""
+    if not isinstance(keys, TableKeys) or (fewest := _smallest_group(record, keys)) < 2:
         return record
-    if (fewest := _smallest_group(record, keys)) > 1:
-        screen = _Screen(record, keys, fewest)
-        screen.curves()
-        screen.columns()
-        screen.other_sets()
-        screen.band_points()
-        record = screen.record()
-    return replace(record, inside={}, is_screened=True)
+    screen = _Screen(record, keys, fewest)
+    screen.curves()
+    screen.columns()
+    screen.other_sets()
+    screen.band_points()
+    return screen.record()
 
 
 def _smallest_group(record: Record, keys: TableKeys) -> int:
@@ -77,8 +75,8 @@ class _Screen:
             values=self.values,
             curves=[curve for curve in record.curves if curve not in self.dropped],
             notes=[n for n in self.notes if not (n.curve and f"{n.curve}.".startswith(undrawn))],
-            series={n: {} if n.startswith(undrawn) else s for n, s in record.series.items()},
-            tables={n: [] if n.startswith(undrawn) else t for n, t in record.tables.items()},
+            series={n: own for n, own in record.series.items() if not n.startswith(undrawn)},
+            tables={n: own for n, own in record.tables.items() if not n.startswith(undrawn)},
         )
 
     # The rule itself.
@@ -229,7 +227,10 @@ class _Screen:
         own = "|".join(re.escape(curve.prefix) for curve in kept)
         gone = "|".join(re.escape(curve.prefix) for curve in curves)
         of_others = rf"(?!.*p_holm$)(?!(.*\.vs\.)?({gone}))({own}).*" if kept else ""
-        self.withhold("", reason, keep=f"{of_others}|{_ROW_COUNTS}|interval|resamples", only=".+")
+        # The names of the methods, such as `interval`, and how often those resampled.
+        words = [n for n, value in self.values.items() if value.kind == "text" and "." not in n]
+        texts = "|".join(["resamples", *words])
+        self.withhold("", reason, keep=f"{of_others}|{_ROW_COUNTS}|{texts}", only=".+")
         self.undrawn += [curve.prefix for curve in curves]
 
     # The sets within a curve or a table: its groups, its columns' levels, and their blanks.

@@ -89,8 +89,8 @@ def _python_script(job: Job, computed: Computed, arguments: dict[str, Any], asks
 
 
 def _r_script(job: Job, computed: Computed) -> str | None:
-    """A template that renders as nothing says that R does not cover these keys."""
-    if (template := method_named(job.method).r_template) is None:
+    """Write the R script, if there is one. A template renders as nothing for keys that R lacks."""
+    if (template := method_named(job.method).r_template) is None or computed.record.is_withheld:
         return None
     copy = computed.copy or Copy()
     script = render(

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Printing
 from roc_docs_plugin.pages.uses import ANY_DIGITS
-from roc_docs_plugin.privacy.gate import Prints, gated, is_score
+from roc_docs_plugin.privacy.gate import Prints, gated, is_score, screened
 from roc_docs_plugin.render.look import Look
 from roc_docs_plugin.render.views.formatting import prose_formats, table_formats
 from roc_docs_plugin.render.views.showing import printed_formats
@@ -13,10 +13,10 @@ from roc_docs_plugin.render.views.typesetting import styled
 
 
 def through_gate(computed: Computed, job: Job) -> Computed:
-    """Return what may leave of a job's result, which is all of it if its rows are public."""
+    """Return what may leave of a job's result. If its rows are public, only ids are held back."""
     if (printing := job.printing) is None:
-        return computed
-    passed = gated(computed, job.extras, lambda own: _prints(own, printing))
+        return screened(computed, job) if job.is_for_site else computed
+    passed = gated(computed, job, lambda own: _prints(own, printing))
     return replace(passed, quoted=quoted_scores(passed, printing))
 
 

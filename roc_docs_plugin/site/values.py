@@ -209,7 +209,7 @@ class SiteValues:
             return computed[name]
         if name in block.page_keys.derive:
             return self.claims.derived(block, name)
-        self._refuse_later_name(block, name, place)
+        self._explain_lack(block, name, place)
         hint = suggestion(name, [*computed, *block.page_keys.derive])
         raise ProblemError.at(place, f"`{block.id or 'this block'}` has no value `{name}`. {hint}")
 
@@ -232,7 +232,7 @@ class SiteValues:
                 number = self.numbering.reference(block, name.removeprefix(REF), place)
                 return Quoted(number, as_tex(number), block, reference, [])
             if name not in (values := self.quotable(block)):
-                self._refuse_later_name(block, name, place)
+                self._explain_lack(block, name, place)
         try:
             with styled(self.style):
                 try:
@@ -245,9 +245,14 @@ class SiteValues:
         except InputError as error:
             raise ProblemError.at(place, f"`{text}`: {error}") from None
 
-    def _refuse_later_name(self, block: Block, name: str, place: Place) -> None:
-        """Explain a name that a stored result lacks, though its data might now give it."""
+    def _explain_lack(self, block: Block, name: str, place: Place) -> None:
+        """Explain a name that is lacking as its group was left out, or its result is old."""
         job, computed = self.plan(block).job, self.computed(block)
+        first, record = name.partition(".")[0], computed.record
+        if not any(own.partition(".")[0] == first for own in record.values):
+            for note in (note for note in record.notes if note.code == "group-left-out"):
+                hint = did_you_mean(name, self._named(block))
+                raise ProblemError.at(place, f"there is no value `{name}`. {note.text}{hint}")
         name = name.removesuffix(".ci") + ".low" if name.endswith(".ci") else name
         is_later = any(change.covers(name) for change in computed.later_changes)
         if job.stored and (is_later or job.settled):

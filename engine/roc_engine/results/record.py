@@ -112,7 +112,7 @@ class Record(Struct, frozen=True):
     withheld: list[str] = []  # those of them that the privacy gate took out
     # For a set of people, those of other columns that lie within it, all by their counts' names.
     inside: dict[str, list[str]] = {}
-    is_screened: bool = False  # the rule for small sets of people has been applied
+    is_screened: bool = False  # the gate has applied its rules for ids and for small sets
 
     @property
     def is_withheld(self) -> bool:

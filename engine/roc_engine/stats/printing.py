@@ -1,4 +1,4 @@
-"""How a threshold prints."""
+"""Choose the digits with which a threshold prints."""
 
 import math
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _RECORDED_DIGITS = 6  # a score with no more digits was written down so, and is 
 
 
 def score_text(score: float, levels: tuple[str, ...] | None = None) -> str:
-    """A score in full, or its word if it is a rating."""
+    """Return a score in full, or its word if it is a rating."""
     if math.isinf(score):
         return "∞" if score > 0 else "-∞"
     if levels and score in range(1, len(levels) + 1):
@@ -28,13 +28,18 @@ def score_text(score: float, levels: tuple[str, ...] | None = None) -> str:
 def threshold_value(
     threshold: float, rankings: Sequence[Ranking], printed: str | None = None, given: bool = False
 ) -> Value:
-    """A threshold as it is published. A rating's is its grade, and never that grade's place.
+    """Return a threshold as it is published. A rating's is its grade, not that grade's place.
 
-    It prints as `printed` if that classifies every row alike.
+    It prints as `printed` if that classifies every row alike. One that was chosen among private
+    scores is replaced by the shortest number that does, since it is somebody's own score.
     """
     if levels := rankings[0].sample.levels:
         return stored(score_text(threshold, levels), "text")
     value = replace(stored(threshold, "threshold"), alike=_alike(threshold, rankings), given=given)
+    is_private = any(ranking.sample.curve.is_private for ranking in rankings)
+    if is_private and not given and math.isfinite(threshold):
+        short = _shortest_in_gap(threshold, value)
+        return replace(value, value=short, text=score_text(short))
     asked = as_number(printed or "")
     # Only a rounding of the threshold may stand for it.
     is_near = asked is not None and math.isclose(asked, threshold, rel_tol=0.011)
@@ -44,7 +49,7 @@ def threshold_value(
 
 
 def midpoint_value(midpoint: float, ranking: Ranking) -> Value:
-    """With the four decimals of any other number, or more if those would classify differently."""
+    """Return a midpoint with four decimals, or more if those would classify differently."""
     value = replace(stored(midpoint, "threshold"), alike=_alike(midpoint, [ranking]))
     roundings = (rounded(midpoint, places) + 0 for places in range(4, 17))
     alike = (f"{short:f}" for short in roundings if value.classifies_alike(float(short)))
@@ -66,8 +71,30 @@ def _alike(threshold: float, rankings: Sequence[Ranking]) -> tuple[float | None,
     return low if math.isfinite(low) else None, high if math.isfinite(high) else None
 
 
+def _shortest_in_gap(score: float, value: Value) -> float:
+    """Return the number with the fewest digits that classifies every row as this score does.
+
+    Of several, it is the nearest to the middle of the gap. The score itself is the last choice.
+    """
+    exact = Decimal(repr(score))
+    # Beyond the last score there is no gap, so one is made that is as wide as its first digit.
+    reach = Decimal(1).scaleb(exact.adjusted())
+    below, above = value.alike or (None, None)
+    low = exact - reach if below is None else Decimal(repr(below))
+    high = exact + reach if above is None else Decimal(repr(above))
+    middle, first = (low + high) / 2, max(abs(low), abs(high)).adjusted() + 1
+    for place in range(first, -1 if isinstance(score, int) else first - 20, -1):
+        unit = Decimal(1).scaleb(place)
+        floor = (middle / unit).to_integral_value(ROUND_FLOOR) * unit
+        near = sorted((floor, floor + unit), key=lambda n: (n == exact, abs(n - middle)))
+        for number in (type(score)(each) + 0 for each in near if low <= each <= high):
+            if value.classifies_alike(number):
+                return number
+    return score
+
+
 def _shortest(threshold: float, value: Value, direction: str) -> str:
-    """The fewest digits, from three, that classify every row as the threshold itself does."""
+    """Round to the fewest digits, from three, that classify every row as the threshold does."""
     if math.isinf(threshold) or threshold % 1 == 0:
         return score_text(threshold)
     exact = Decimal(repr(threshold))

@@ -16,7 +16,7 @@ from roc_engine.stats.sample import Indices, Mask, Sample, Study
 from roc_engine.study.markers import Marker
 from roc_engine.study.natural_order import natural_order
 from roc_engine.study.scored import ScoredRows
-from roc_engine.tables.cells import either, if_any
+from roc_engine.tables.cells import Codes, either, if_any
 from roc_engine.tables.column import Labels
 
 _USE_SAMPLES = "Name the groups yourself with `samples`, each with its own `where`."
@@ -71,26 +71,35 @@ def _by_group(
     limits.require("curves", size, f"groups of {title}", "group")
     limits.require("curves", size * len(markers), f"scores × groups of {title}", "group")
     no_score, is_case = _without_scores(markers, pairwise), scored.outcome.is_positive
-    whole = np.ones(size, bool)
+    fewest = np.full(size, rows.count())  # people among each group's cases, or its controls
     for gap in [marker.numbers.absent for marker in markers] if pairwise else [no_score]:
         lost = rows.lost(gap)
         for side in (is_case, ~is_case):
-            whole &= (
-                np.bincount(group.codes[side if lost is None else side & ~lost], None, size) > 0
-            )
+            picks = rows.picks(either(lost, ~side))
+            fewest = np.minimum(fewest, _people(group.codes[picks], rows.clusters_at(picks), size))
+    whole = fewest > 0
     asked = group.named(first)
     group.require(asked, "group_order")
     order = natural_order(group.words, [group.meanings.index(meant) for meant in asked])
-    left_out = [group.words[code] for code in order if not whole[code]]
+    lacking = np.count_nonzero(~whole)
     if not whole.any():
         _samples(scored, no_score, pairwise)  # says so, if all the rows together lack an outcome
     tiny = np.median(np.bincount(group.codes + 1)[1:]) <= 2 and rows.weight is None
-    if not whole.any() or (len(left_out) > 2 and (tiny or len(left_out) > size / 2)):
+    if not whole.any() or (lacking > 2 and (tiny or lacking > size / 2)):
         raise InputError(
-            f"{len(left_out)} of the {size} groups of {title} lack cases or controls. "
+            f"{lacking} of the {size} groups of {title} lack cases or controls. "
             "`group` takes a column with a few large groups; for an id, use `cluster`.",
             "group",
         )
+    # Left out before any comparison, so that the tests are of the groups that can be shown.
+    if not (whole := whole & (fewest >= rows.smallest_group)).any():
+        raise InputError(
+            f"no group of {title} has {rows.smallest_group} cases and {rows.smallest_group} "
+            "controls, which a file that is not published needs. Merge some groups, or add "
+            "`publish: exact` if their results may be shown.",
+            "group",
+        )
+    left_out = [group.words[code] for code in order if not whole[code]]
     codes = [code for code in order if whole[code]]
     names = curve_names([without_zeros(group.words[at]) for at in codes], "group", _USE_SAMPLES)
     samples = [
@@ -103,6 +112,13 @@ def _by_group(
     shared = rows.cluster is not None
     study = Study(samples, clusters_shared=shared, excluded=excluded, left_out=left_out)
     return TableStudy(scored, study, either(rows.lost(no_score), if_any(dropped)))
+
+
+def _people(groups: Codes, clusters: Indices | None, size: int) -> Indices:
+    """Count each group's rows, or its clusters."""
+    if clusters is not None:
+        groups = np.unique(clusters.astype(np.int64) * size + groups) % size
+    return np.bincount(groups, minlength=size)
 
 
 def _samples(

@@ -1,9 +1,10 @@
-"""What the lock records of a block."""
+"""Gather what the lock records of a block."""
 
 import math
 from collections.abc import Iterator
 
 from roc_docs_plugin.checks.lock.file import Entry, places_kept
+from roc_docs_plugin.compute.stored_ids import masked
 from roc_docs_plugin.config.fingerprints import fingerprint
 from roc_docs_plugin.config.options import DEFAULT_SMALLEST_GROUP
 from roc_docs_plugin.pages.block import Block
@@ -14,7 +15,7 @@ FIGURE = "(figure) "  # no value's name can start so
 
 
 def locked_values(site: Site, block: Block) -> dict[str, Value]:
-    """A block's values, and the mean of each series that it draws, so that figures count too."""
+    """Return a block's values, and the mean of each drawn series, so that figures count too."""
     means = {
         f"{FIGURE}{name}.{column}": Value(math.fsum(n / len(numbers) for n in numbers), "number")
         for name, series in site.computed(block).record.series.items()
@@ -25,7 +26,7 @@ def locked_values(site: Site, block: Block) -> dict[str, Value]:
 
 
 def entry_of(site: Site, block: Block, old: Entry | None = None) -> Entry:
-    """Values that still agree with the `old` entry stay as they are, so noise makes no diff."""
+    """Make a block's entry. Values that agree with the `old` one stay, so noise makes no diff."""
     values = locked_values(site, block)
 
     def kept(name: str, value: Value) -> Scalar:
@@ -43,16 +44,26 @@ def entry_of(site: Site, block: Block, old: Entry | None = None) -> Entry:
     )
 
 
-def inputs_of(site: Site, block: Block) -> tuple[str, str]:
-    """Fingerprints of what was typed and of the data, for a block and all that it draws on.
+def inputs_of(site: Site, block: Block, entry: Entry | None = None) -> tuple[str, str]:
+    """Fingerprint what was typed and the data, for a block and all that it draws on.
 
-    They are of the keys as typed, so a default that a release changes counts as drift.
+    The keys count as typed, so a default that a release changes is drift. Ids do not count, unless
+    an earlier release locked this `entry` with just these.
     """
+    inputs = _inputs(site, block, with_ids=False)
+    if entry is None or entry.block == inputs[0]:
+        return inputs
+    earlier = _inputs(site, block, with_ids=True)
+    return earlier if entry.block == earlier[0] else inputs
+
+
+def _inputs(site: Site, block: Block, *, with_ids: bool) -> tuple[str, str]:
     typed, data = [], []
     for each in involved(site, block):
         plan = site.plan(each)
         arguments = plan.job.arguments
-        keys = sorted((key, given.value) for key, given in plan.given.items())
+        given = {key: given.value for key, given in plan.given.items()}
+        keys = sorted((given if with_ids else masked(given, site.computed(each).arguments)).items())
         seed = arguments.get("seed") if site.computed(each).record.is_random else None
         typed.append([keys, sorted(each.page_keys.derive.items()), seed])
         if arguments.get("smallest_group", DEFAULT_SMALLEST_GROUP) != DEFAULT_SMALLEST_GROUP:
@@ -62,7 +73,7 @@ def inputs_of(site: Site, block: Block) -> tuple[str, str]:
 
 
 def involved(site: Site, block: Block) -> list[Block]:
-    """A block and all that it draws on."""
+    """List a block and all that it draws on."""
     found = [block]
     for each in found:
         found += [other for other in dict.fromkeys(_drawn_on(site, each)) if other not in found]

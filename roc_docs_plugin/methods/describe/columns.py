@@ -1,4 +1,4 @@
-"""The columns that a block describes, as its table and its paragraph both need them."""
+"""Gather what the table and the paragraph both need of each described column."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def described(analysis: Analysis) -> list[Described]:
             raise InputError(message, "tables", "medians")
 
     def words(given: dict[str, str], column: str, of_score: str | None) -> str | None:
-        """By the short name, by the file's name or, for the study's score, as the study has it."""
+        """Look words up by short name, by the file's name or, for the score, in the study."""
         columns = analysis.keys.columns
         in_file = columns[column] if isinstance(columns, dict) else column
         is_score = in_file == analysis.keys.score
@@ -70,13 +70,13 @@ def _levels(analysis: Analysis, column: str) -> dict[str, str]:
 
 
 def statistics_of(analysis: Analysis, prefix: str, column: Described) -> list[str]:
-    """The chosen statistics as they print."""
+    """Return the chosen statistics as they print."""
     decimals = int(analysis.number(f"{column.name}.decimals") or 0)
     return [analysis.text(f"{prefix}{column.name}.{each}", decimals) for each in column.statistics]
 
 
 def groups_of(analysis: Analysis) -> dict[str, str]:
-    """Each group's label, by the prefix of its values."""
+    """Return each group's label, by the prefix of its values."""
     if analysis.keys.group is None:
         words = {"cases": analysis.cases, "controls": analysis.controls}
         return {curve.prefix: words[curve.name] for curve in analysis.curves}

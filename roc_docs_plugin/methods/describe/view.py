@@ -1,4 +1,4 @@
-"""The view of `method: describe`."""
+"""Make Table 1 and its paragraph, for `method: describe`."""
 
 from collections.abc import Iterator
 
@@ -35,21 +35,23 @@ def _measured(analysis: Analysis, prefix: str, column: Described) -> Cell:
 
 
 def _spread(texts: list[str]) -> str:
-    """An SD, or two quartiles. They stand in parentheses, and so need no brackets of a style's."""
+    """Return an SD or two quartiles, without a style's brackets, as they get parentheses."""
     return texts[0] if len(texts) == 1 else interval_text(*texts).strip("[]")
 
 
 def _lacking(analysis: Analysis, names: list[str], texts: list[str]) -> str:
-    """The word that prints in place of the first of these that has no value."""
+    """Return the word that prints in place of the first of these that has no value."""
     pairs = zip(names, texts, strict=True)
     return next(str(text) for name, text in pairs if _reason(analysis, [name]))
 
 
 def _counted(analysis: Analysis, name: str) -> Cell:
     count = analysis.text(f"{name}.n")
-    if _reason(analysis, [f"{name}.share"]):
-        return Cell(worded(count, n=count), reason=_reason(analysis, [f"{name}.n"]))
-    share = analysis.text(f"{name}.share")
+    share, value = analysis.text(f"{name}.share"), analysis.record.values[f"{name}.share"]
+    if (why := _reason(analysis, [f"{name}.n"])) or (value.reason and not value.withheld):
+        return Cell(worded(count, n=count), reason=why)
+    if value.withheld:
+        return Cell(worded(count, n=count), f"% {share}", value.reason)
     return Cell(worded(f"{count} ({share})", n=count, share=share))
 
 
@@ -65,8 +67,9 @@ def _rows(analysis: Analysis, column: Described, prefixes: list[str]) -> Iterato
         counts = (_counted(analysis, f"{prefix}{column.name}.{level}") for prefix in prefixes)
         yield [Cell(_INDENT + label), *counts]
     if analysis.number(f"{column.name}.missing"):
-        missing = (analysis.text(f"{prefix}{column.name}.missing") for prefix in prefixes)
-        yield [Cell(f"{_INDENT}Missing"), *(Cell(worded(n, n=n)) for n in missing)]
+        missing = (analysis.cell(f"{prefix}{column.name}.missing") for prefix in prefixes)
+        cells = (Cell(worded(n.text, n=n.text), reason=n.reason) for n in missing)
+        yield [Cell(f"{_INDENT}Missing"), *cells]
 
 
 def _notes(analysis: Analysis, columns: list[Described], *, in_prose: bool = False) -> list[str]:
@@ -85,17 +88,29 @@ def _notes(analysis: Analysis, columns: list[Described], *, in_prose: bool = Fal
     return notes + exclusions(analysis, in_prose=in_prose)
 
 
+def _size(analysis: Analysis, prefix: str) -> str:
+    size = analysis.text(f"{prefix}n")
+    return f"n\xa0{size}" if analysis.number(f"{prefix}n") is None else f"n\xa0=\xa0{size}"
+
+
 def summary(analysis: Analysis) -> list[Table]:
     columns, groups, by = described(analysis), groups_of(analysis), grouping(analysis)
     headings = {"": "All"} | {
         at: label if by else capitalized(label) for at, label in groups.items()
     }
-    header = [f"{label} (n\xa0=\xa0{analysis.text(f'{at}n')})" for at, label in headings.items()]
+    header = [f"{label} ({_size(analysis, at)})" for at, label in headings.items()]
     rows = [row for column in columns for row in _rows(analysis, column, list(headings))]
     caption = f"Characteristics of {analysis.labels.population or 'the participants'}"
     caption += f", by {by}" if by else ""
     notes = _notes(analysis, columns)
     return [Table("characteristics", caption, ["Characteristic", *header], rows, notes)]
+
+
+def _in_words(analysis: Analysis, count: str, *, with_share: bool = False) -> str:
+    """Return a count as a sentence has it, even if it is withheld."""
+    if (value := analysis.record.values[count]).withheld:
+        return value.text.replace("<", "fewer than ") if value.text else "a withheld number"
+    return _counted(analysis, count.removesuffix(".n")).text if with_share else analysis.text(count)
 
 
 def _sentence(analysis: Analysis, column: Described) -> str:
@@ -110,7 +125,7 @@ def _sentence(analysis: Analysis, column: Described) -> str:
     else:
         counts = [
             f"{'a rare level' if level == 'rare_levels' else label} in "
-            + _counted(analysis, f"{column.name}.{level}").text
+            + _in_words(analysis, f"{column.name}.{level}.n", with_share=True)
             for level, label in column.levels.items()
         ]
         text = f"{capitalized(column.label)} was {joined(counts) or 'never recorded'}"
@@ -122,15 +137,15 @@ def _sentence(analysis: Analysis, column: Described) -> str:
 def report(analysis: Analysis) -> list[Prose]:
     columns, by = described(analysis), grouping(analysis)
     sizes = [
-        f"{analysis.text(f'{at}n')} with {by} {label}"
-        if by
-        else f"{analysis.text(f'{at}n')} {label}"
+        f"{_in_words(analysis, f'{at}n')} {f'with {by} ' if by else ''}{label}"
         for at, label in groups_of(analysis).items()
     ]
     people = "observations" if "clusters" in analysis else "participants"
     opening = f"There were {analysis.text('n')} {people}"
     opening += f": {joined(sizes)}." if sizes else "."
     sentences = [opening, *(_sentence(analysis, column) for column in columns)]
+    if any("withheld" in sentence for sentence in sentences):
+        sentences.append("What is withheld would tell of a few people, whose data are private.")
     return [
         Prose(
             "Methods and results", [" ".join(sentences + _notes(analysis, columns, in_prose=True))]

@@ -1,4 +1,4 @@
-"""The table and the words for interval likelihood ratios."""
+"""Make the table and the sentences for interval likelihood ratios."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,7 +12,7 @@ from roc_engine.results.record import Curve
 
 
 def _bands(analysis: Analysis, curve: Curve) -> list[tuple[str, str]]:
-    """Each band's prefix and its range of scores, ascending."""
+    """Return each band's prefix and its range of scores, ascending."""
     numbers = range(1, len(analysis.keys.bands_for(curve)) + 1)
     limits = [analysis.text(f"{curve.prefix}bands.limit.{number}") for number in numbers]
     if not limits:

@@ -1,4 +1,4 @@
-"""The flow of participants, through each cut-off."""
+"""Draw the flow of participants through each cut-off."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""The table, the forest plot and the words for subgroups."""
+"""Make the table, the forest plot and the sentences for subgroups."""
 
 import math
 from collections.abc import Iterator
@@ -26,15 +26,15 @@ from roc_engine.results.record import Curve
 _RATES = ("sensitivity", "specificity")
 
 
-class Column(NamedTuple):
+class SubgroupColumn(NamedTuple):
     prefix: str
     label: str
     unit: str
     levels: dict[str, str]  # each level's prefix, and its label
 
 
-def columns(analysis: Analysis, curve: Curve) -> list[Column]:
-    start, found = f"{curve.prefix}subgroup.", list[Column]()
+def columns(analysis: Analysis, curve: Curve) -> list[SubgroupColumn]:
+    start, found = f"{curve.prefix}subgroup.", list[SubgroupColumn]()
     for name in analysis.record.values:
         if name.startswith(start) and name.endswith(".label"):
             prefix, label = name.removesuffix("label"), analysis.text(name)
@@ -42,23 +42,46 @@ def columns(analysis: Analysis, curve: Curve) -> list[Column]:
                 found[-1].levels[prefix] = f"{label} {found[-1].unit}".strip()
             else:
                 words = analysis.column_label(label), analysis.column_unit(label)
-                found.append(Column(prefix, *words, {}))
+                found.append(SubgroupColumn(prefix, *words, {}))
     return found
 
 
 def _test(analysis: Analysis) -> str:
     author = "Obuchowski's" if measures.is_clustered(analysis) else "DeLong's"
+    if "heterogeneity" in analysis and analysis.text("heterogeneity") == "logit":
+        return f"a χ² test that the levels' logit AUCs are equal, with {author} variances"
     return f"{author} χ² test that the levels' AUCs are equal"
 
 
-def _left_out(analysis: Analysis, column: Column) -> Iterator[str]:
+def _left_out(analysis: Analysis, column: SubgroupColumn) -> Iterator[str]:
     if missing := analysis.number(f"{column.prefix}missing"):
         rows = "row" if missing == 1 else "rows"
         count = analysis.text(f"{column.prefix}missing")
         yield f"The overall result includes {count} {rows} without a value for {column.label}."
-    untested = [own for at, own in column.levels.items() if analysis.number(f"{at}auc.se") is None]
-    if untested and analysis.number(f"{column.prefix}p") is not None:
-        yield f"The test for {column.label} leaves out {joined(untested)}."
+    tested = int(analysis.number(f"{column.prefix}df") or 0) + 1
+    if tested < len(column.levels) and analysis.number(f"{column.prefix}p") is not None:
+        untested = [
+            own for at, own in column.levels.items() if analysis.number(f"{at}auc.se") is None
+        ]
+        # A level that is withheld only to protect another is still tested.
+        if tested + len(untested) == len(column.levels):
+            yield f"The test for {column.label} leaves out {joined(untested)}."
+        else:
+            yield f"The test for {column.label} leaves out levels with too few cases or controls."
+
+
+def _auc_methods(analysis: Analysis, curve: Curve) -> str:
+    """Name the methods of the intervals that the table shows, after "by"."""
+    labels = {curve.prefix: "the whole sample"}
+    for column in columns(analysis, curve):
+        labels |= {at: f"{column.label} {level}" for at, level in column.levels.items()}
+    methods = {
+        label: wording.auc_method(analysis, curve, at)
+        for at, label in labels.items()
+        if at == curve.prefix or analysis.number(f"{at}auc.low") is not None
+    }
+    is_capped = analysis.keys.interval in ("delong", "hanley-mcneil")
+    return measures.by_label(methods) + (", capped at 0 and 1" if is_capped else "")
 
 
 def tables(analysis: Analysis) -> list[Table]:
@@ -86,9 +109,7 @@ def _table(analysis: Analysis, curve: Curve) -> Table:
             p = ""
         notes += _left_out(analysis, column)
     letter = analysis.style.p_letter
-    methods = f"The AUC's interval is by {wording.auc_method(analysis, curve)}"
-    if analysis.keys.interval in ("delong", "hanley-mcneil"):
-        methods += ", capped at 0 and 1"
+    methods = f"The AUC's interval is by {_auc_methods(analysis, curve)}"
     return Table(
         "subgroups",
         f"{grouping.title(analysis, curve)}: accuracy by subgroup, with {analysis.ci}s",
@@ -107,7 +128,7 @@ def _cutoff_notes(analysis: Analysis, cuts: list[Cut]) -> list[str]:
 
 
 def forest(analysis: Analysis) -> list[Chart]:
-    """Each curve's AUC, and below it those of its subgroups."""
+    """Draw each curve's AUC, and below it those of its subgroups."""
     rows: list[Row] = []
     drawn: dict[str, list[tuple[float, ...]]] = {"summary": [], "plain": []}
     remarks = []

@@ -1,11 +1,13 @@
-"""Which rows an analysis has and has not, in words."""
+"""Say in words which rows an analysis uses, and which it leaves out."""
 
 from typing import Any
 
+from roc_docs_plugin.render.views.formatting import constant
 from roc_docs_plugin.render.views.grouping import by_group, group
 from roc_docs_plugin.render.views.subject import Subject, joined
 from roc_docs_plugin.render.views.typesetting import typeset
-from roc_engine.keys.data import Condition, StudyKeys, Where
+from roc_engine.keys.data import Condition, StudyKeys, Where, is_hidden_id, labels_of
+from roc_engine.keys.names import filter_names
 from roc_engine.keys.spelling import is_missing
 from roc_engine.results.curves import group_label, group_name
 from roc_engine.results.record import Curve
@@ -24,8 +26,12 @@ _SIGNS = {"min": "≥", "above": ">", "max": "≤", "below": "<"}
 
 
 def selection(subject: Subject[Any]) -> list[str]:
-    """The filter alone, in lines for a legend: `Rows: age ≥ 18; site Leeds or York`."""
-    filters = {label: _tests(subject, where, short=True) for label, _, where in filters_of(subject)}
+    """Return the filter in lines for a legend: `Rows: age ≥ 18; site Leeds or York`."""
+    filters = {}
+    for label, prefix, where in filters_of(subject):
+        filters[label] = _tests(subject, where, short=True)
+        if by_id := _excluded_by_id(subject, prefix, where):
+            filters[label].append(f"{constant(by_id)} excluded by id")
     first = next(iter(filters.values()))
     shared = [test for test in first if all(test in tests for tests in filters.values())]
     lines = [f"Rows: {'; '.join(shared)}"] if shared else []
@@ -36,16 +42,22 @@ def selection(subject: Subject[Any]) -> list[str]:
 
 
 def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
-    """Sentences for the filter, the rows that no curve has, and each curve that lost others.
+    """Write sentences for the filter, the rows that no curve has, and each curve's own losses.
 
     They are clipped like a table's notes, unless they are for a paragraph.
     """
     sentences = []
     for label, prefix, where in filters_of(subject):
+        facts = []
+        if by_id := _excluded_by_id(subject, prefix, where):
+            facts.append(f"{constant(by_id)} {'was' if by_id == 1 else 'were'} excluded by id")
         if tests := _tests(subject, where):
-            rows, selected = subject.text(f"{prefix}rows"), subject.text(f"{prefix}selected")
+            others = " of the others" if by_id else ""
+            facts.append(f"{subject.text(f'{prefix}selected')}{others} had {joined(tests)}")
+        if facts:
             opening = f"For {label}, of" if label else "Of"
-            sentences.append(f"{opening} {rows} rows, {selected} had {joined(tests)}.")
+            rows = subject.text(f"{prefix}rows")
+            sentences.append(f"{opening} {rows} rows, {', and '.join(facts)}.")
     if overall := _reasons(subject, ""):
         in_words = f"We excluded {_with_noun(overall)}."
         sentences.append(in_words if in_prose else f"Rows excluded: {overall}.")
@@ -69,14 +81,25 @@ def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
     return sentences + [f"{opening} {label}: {why}." for label, why in own.items() if why]
 
 
+def picks_by_id(test: str | list[str] | Condition) -> bool:
+    """Tell whether a test of `where` names people by their ids."""
+    return any(map(is_hidden_id, labels_of(test)))
+
+
+def _excluded_by_id(subject: Subject[Any], prefix: str, where: Where) -> int:
+    tests = zip(filter_names(where), where.values(), strict=True)
+    counts = (f"{prefix}filtered.{name}" for name, test in tests if picks_by_id(test))
+    return sum(int(subject.number(count) or 0) for count in counts)
+
+
 def _with_noun(reasons: str) -> str:
-    """`3 rows without an outcome and 1 without a score`."""
+    """Put the noun after the first count: `3 rows without an outcome and 1 without a score`."""
     count, rest = reasons.split(" ", 1)
     return f"{count} {'row' if count == '1' else 'rows'} {rest}"
 
 
 def filters_of(subject: Subject[Any]) -> list[tuple[str, str, Where]]:
-    """Each named sample's label, prefix and `where`, or else the block's own."""
+    """Return each named sample's label, prefix and `where`, or else the block's own."""
     keys = subject.keys
     if isinstance(keys, StudyKeys) and keys.samples:
         samples = _one_of_each_group(subject)
@@ -91,6 +114,8 @@ def _one_of_each_group(subject: Subject[Any]) -> list[Curve]:
 def _tests(subject: Subject[Any], where: Where, *, short: bool = False) -> list[str]:
     tests = []
     for name, test in where.items():
+        if picks_by_id(test):
+            continue
         column, unit = subject.column_label(name), subject.column_unit(name)
         if column != name and _is_answer(test):
             tests.append(f"no recorded {column}" if isinstance(test, Condition) else column)
@@ -111,15 +136,16 @@ def _tests(subject: Subject[Any], where: Where, *, short: bool = False) -> list[
 
 
 def _is_answer(test: str | list[str] | Condition) -> bool:
-    """Whether it asks only for yes, or for anything else. A label can then speak for itself."""
+    """Tell whether a test asks only for yes, or for all else. A label then speaks for itself."""
     if isinstance(test, Condition) and test.bounds:
         return False
-    words = _listed(test.other_than if isinstance(test, Condition) else test)
-    return [word.casefold() for word in words] == ["yes"]
+    return [word.casefold() for word in labels_of(test)] == ["yes"]
 
 
 def failure(subject: Subject[Any], name: str, test: str | list[str] | Condition) -> str:
-    """What is true of the rows that fail a column's test: `age below 18 years`."""
+    """Say what is true of the rows that fail a column's test: `age below 18 years`."""
+    if picks_by_id(test):
+        return "By id"
     column, unit = subject.column_label(name), subject.column_unit(name)
     if not isinstance(test, Condition):
         return f"{column} other than {_values(test, unit)}"
@@ -139,8 +165,8 @@ def _values(words: str | list[str], unit: str) -> str:
 
 
 def _unwanted(test: Condition) -> tuple[list[str], bool]:
-    """The words that `not` lists, and whether it also lists a missing value."""
-    unwanted = _listed(test.other_than)
+    """Return the words that `not` lists, and whether it also lists a missing value."""
+    unwanted = labels_of(test)
     return [word for word in unwanted if not is_missing(word)], any(map(is_missing, unwanted))
 
 

@@ -1,4 +1,4 @@
-"""The flow of participants, as STARD draws it. Every box holds those who go on and who leave."""
+"""Draw the flow of participants as STARD does. Each box holds those who go on and who leave."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from roc_engine.results.record import Curve
 _REASONS = {
     "outcome": "No reference standard result",
     "score": "No index test result",
-    "left_out": "In a group that lacks cases or controls",
+    "left_out": "In a group with too few cases or controls",
 }
 
 
@@ -38,7 +38,7 @@ Splits = Callable[[Curve], Sequence[Split]]
 
 
 def diagrams(subject: Subject[Any], splits: Splits = lambda _: ()) -> list[Flow]:
-    """One diagram, or one for each named sample, as those need not share a source."""
+    """Return one diagram, or one for each named sample, as those need not share a source."""
     builder = _Builder(subject, splits)
     remarks = [subject.at_start(f"{scope}.") if (scope := grouping.scope(subject)) else ""]
     remarks.append(simulated(subject))
@@ -70,7 +70,7 @@ def _counted(words: str, count: int) -> str:
 
 
 def _thinned(words: str, losses: Sequence[tuple[str, int]], rest: Stage, size: int) -> Stage:
-    """The box that has the `size` people of `rest`, and those who are lost on the way there."""
+    """Return the box with the `size` people of `rest`, and those lost on the way there."""
     lost = sum(count for _, count in losses)
     lines = [_counted("Excluded", lost), *(_counted(*loss) for loss in losses)]
     return Stage(_counted(words, size + lost), "\n".join(lines), [rest])
@@ -84,7 +84,7 @@ class _Builder(Struct, frozen=True):
         return int(self.subject.number(name) or 0)
 
     def excluded(self, prefix: str) -> dict[str, int]:
-        """By reason, among the rows that pass `where`."""
+        """Count the excluded by reason, among the rows that pass `where`."""
         start = f"{prefix}excluded."
         names = (name for name in self.subject.record.values if name.startswith(start))
         counts = {name.removeprefix(start): self.count(name) for name in names}
@@ -118,7 +118,7 @@ class _Builder(Struct, frozen=True):
         return _thinned("Assessed for eligibility", losses, selected, size)
 
     def groups(self, words: str, size: int, curves: list[Curve]) -> Stage:
-        """A group's own losses stand in its branch, and only the others before the fork."""
+        """Fork into groups. A group's own losses stand in its branch, the others before it."""
         members: dict[str, list[Curve]] = {}
         for curve in curves:
             members.setdefault(group_name(curve), []).append(curve)
@@ -133,7 +133,7 @@ class _Builder(Struct, frozen=True):
         return self.less(words, size, in_no_group, "In a group", Stage("", then=branches))
 
     def cohort(self, words: str, size: int, curves: list[Curve]) -> Stage:
-        """People who may each have had every test."""
+        """Return the boxes of people who may each have had every test."""
         excluded = self.excluded(curves[0].prefix)
         if len(curves) == 1:
             return self.less(words, size, excluded, "Analysed", self.results(curves[0]))
@@ -153,14 +153,14 @@ class _Builder(Struct, frozen=True):
     def less(
         self, words: str, size: int, excluded: Mapping[str, int], after: str, rest: Stage
     ) -> Stage:
-        """`rest` has no words yet. It takes those of `after`, unless nobody is excluded."""
+        """Put a box of exclusions before `rest`, which gets the words `after` if there are any."""
         losses = [(self.why(key, ""), count) for key, count in excluded.items() if count]
         left = size - sum(excluded.values())
         rest = replace(rest, text=_counted(after if losses else words, left))
         return _thinned(words, losses, rest, left) if losses else rest
 
     def results(self, curve: Curve) -> Stage:
-        """What follows the box of those who were analysed."""
+        """Return what follows the box of those who were analysed."""
         splits, size = self.splits(curve), self.count(f"{curve.prefix}n")
         if not splits:
             sides = [self.outcome(group, curve.prefix + group) for group in ("cases", "controls")]

@@ -1,4 +1,4 @@
-"""The parts that a block shows, each under a name that every format knows it by."""
+"""Make the parts that a block shows, each under a name that every format knows it by."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -20,7 +20,9 @@ _OF_ROWS = "This could show single people of a file that is not published."
 
 
 def parts_of(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:
-    """The outputs in order, with the author's settings and with the warnings about them."""
+    """Make the outputs in order, with the author's settings and the warnings about them."""
+    if subject.record.is_withheld:
+        return [Shown("warnings", "", Warnings(subject.remarks("warning")))] if show else []
     with styled(subject.style):
         return with_choices(_shown(subject, show), subject)
 
@@ -28,7 +30,8 @@ def parts_of(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:
 def _shown(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:
     known = [name for curve in subject.curves for name in (curve.label, *aliases(curve)) if name]
     for name in subject.figure.curves:
-        if name not in known:
+        # A curve that was left out for privacy may still have its label here.
+        if name not in known and not any(n.code == "group-left-out" for n in subject.record.notes):
             message = f"there is no curve `{name}`. {suggestion(name, known)}"
             raise InputError(message, "figure", "curves", name)
     outputs = view_of(subject.record.method).outputs

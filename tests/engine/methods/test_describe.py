@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from roc_docs_plugin.privacy.small_sets import without_small_sets
 from roc_engine import DataFile, InputError, describe
 
 STATISTICS = ("mean", "sd", "min", "q1", "median", "q3", "max")
@@ -16,8 +17,12 @@ def private(columns, smallest_group=5, **keys):
     return describe(file, group=group, columns=others, smallest_group=smallest_group, **keys)
 
 
+def released(result):
+    return without_small_sets(result.record(), result.inputs).values
+
+
 def withheld(result):
-    return {name for name, value in result.record().values.items() if value.withheld}
+    return {name for name, value in released(result).items() if value.withheld}
 
 
 def test_measurements_agree_with_r(rscript):
@@ -87,8 +92,10 @@ def test_a_private_file_has_no_extremes_and_only_scores():
     ("values", "names"),
     [
         ([2, 2, 2, 3, 4, 5, 6, 7, 8], {"q1"}),
-        ([2, 3, 4, 5, 8, 8, 8, 8, 8], {"median", "q3"}),
-        ([7] * 9, {"mean", "median", "q1", "q3"}),
+        ([2, 3, 4, 8, 8, 8, 8], {"median", "q3"}),
+        # An extreme that five people share is nobody's own.
+        ([2, 3, 4, 5, 8, 8, 8, 8, 8], set()),
+        ([7] * 9, set()),
         # Five statistics would give all five values.
         ([2, 3, 5, 8, 13], {"q1", "q3"}),
         ([2, 3, 5, 8], {"mean", "sd", "median", "q1", "q3"}),
@@ -96,14 +103,31 @@ def test_a_private_file_has_no_extremes_and_only_scores():
 )
 def test_what_would_give_an_extreme_is_withheld(values, names):
     result = private({"g": "a" * len(values), "x": values})
-    assert withheld(result) == {f"{at}x.{name}" for at in ("", "a.") for name in names}
+    sizes = {"a.n", "a.x.n", "a.x.missing"} if len(values) < 5 else set()
+    assert withheld(result) == {f"{at}x.{name}" for at in ("", "a.") for name in names} | sizes
+
+
+def test_publish_exact_shows_a_quartile_that_is_the_minimum():
+    assert private({"g": "a" * 9, "x": [2, 2, 2, 3, 4, 5, 6, 7, 8]}, publish="exact")["x.q1"] == 2
+
+
+def test_a_column_with_a_groups_name_is_told_to_take_another():
+    data = {"ill": [0, 1], "cases": [3, 4]}
+    with pytest.raises(InputError, match=r"as in `columns: \{cases_column: cases\}`"):
+        describe(data, outcome="ill", columns=["cases"])
+    result = describe(data, outcome="ill", columns={"cases_column": "cases"})
+    assert result["cases.cases_column.mean"] == 4
 
 
 def test_a_small_group_cannot_be_had_by_subtraction():
     result = private({"g": "a" + "b" * 8 + "c" * 9, "x": range(2, 20), "sex": "FM" * 9})
     hidden = withheld(result)
     assert {"a.x.mean", "a.x.median", "a.sex.F.n", "b.x.mean", "b.x.sd", "b.sex.F.n"} <= hidden
-    assert (result["x.mean"], result["b.x.median"], result["c.x.mean"]) == (10.5, 6.5, 15)
+    assert [released(result)[name].value for name in ("x.mean", "b.x.median", "c.x.mean")] == [
+        10.5,
+        6.5,
+        15,
+    ]
 
 
 def test_small_groups_that_hide_each_other_cost_no_large_one():

@@ -28,8 +28,8 @@ def study(site):
 
 
 def test_it_describes_the_rows_that_the_study_uses(study):
-    parent = block(*STUDY, "direction: lower")
-    page = study.page(parent, block(*TABLE, LABELS, "expect: n == roc:study.n")).built()
+    parent, own = block(*STUDY, "direction: lower"), [LABELS, "publish: exact"]
+    page = study.page(parent, block(*TABLE, *own, "expect: n == roc:study.n")).built()
     rows = table_rows(page)
     assert rows["Characteristic"] == ["All (n = 20)", "Patients (n = 10)", "Controls (n = 10)"]
     # The SD of nine whole numbers in a row is √7.5.
@@ -37,6 +37,13 @@ def test_it_describes_the_rows_that_the_study_uses(study):
     assert rows["Missing"] == ["1", "0", "1"]
     assert rows["M"] == ["6 (30.0%)", "3 (30.0%)", "3 (30.0%)"]
     assert "Rows excluded: 1 without a score." in words(page)
+
+
+def test_one_blank_is_counted_but_not_by_outcome(study):
+    rows = table_rows(study.page(block(*STUDY), block(*TABLE)).built())
+    assert rows["Missing"] == ["1", "<5", "<5"]
+    # The three means would give the groups' sizes.
+    assert rows["age, mean (SD)"] == ["50.01 (5.63)", "54.51 (3.01)", "withheld"]
 
 
 def test_labels_change_without_the_data(study):
@@ -73,7 +80,7 @@ def test_a_data_set_is_split_by_its_own_outcome(site):
 def test_a_withheld_cell_says_why(study):
     page = study.page(block(*STUDY, "where: {age: {max: 52}}"), block(*TABLE)).built()
     assert table_rows(page)["age, mean (SD)"][1:] == ["withheld", "withheld"]
-    assert "fewer than 5 people have a value" in words(page) and "by subtraction" in words(page)
+    assert "about fewer than 5 people" in words(page) and "subtraction would" in words(page)
 
 
 def test_the_median_of_a_category_is_an_error_at_its_line(study):

@@ -130,11 +130,11 @@ def test_a_score_leaves_only_to_the_digits_printed(site):
     assert not on_scale(stored_records(site)["a"])
     assert "(private until a page prints it)" in site.cli("values", "index.md").output
 
-    for spec, printed in ((":.3f", f"{CHOSEN:.3f}"), ("", "23.4")):
+    for spec, printed in ((":.3f", "23.400"), ("", "23.4")):
         content = published(site, shown, f"`roc:a.at.youden.threshold{spec}`")
         assert content.select_one(".roc-value").text == printed
         assert on_scale(stored_records(site)["a"]) == {"at.youden.threshold": float(printed)}
-        assert digits_of(CHOSEN, all_that_leaves(site)) == ({printed} if spec else set())
+        assert digits_of(CHOSEN, all_that_leaves(site)) == set()
 
 
 @pytest.mark.parametrize(
@@ -234,11 +234,11 @@ def test_the_area_and_the_counts_stay_exact(site):
     assert values["at.g.tp"][0] == (scores[IS_ILL] >= 21.7).sum()
 
 
-def test_a_group_with_one_case_has_no_curve_and_no_chosen_cutoff(site):
+def test_a_group_with_one_case_is_left_out(site):
     parts = [block("id: a", *MARKER, "group: site"), "`roc:a.east.at.youden.threshold`"]
-    quoted = published(site, *parts).select_one(".roc-value").text
-    assert quoted == "withheld (the data are not published, and have fewer than 5 cases)"
-    assert stored_records(site)["a"]["series"]["east.curve"] == {}
+    why = "Groups with fewer than 5 cases or fewer than 5 controls are left out"
+    assert why in site.page(*parts).failure() and why in words(published(site, parts[0]))
+    assert not re.search(r"\beast\b", all_that_leaves(site))
 
     parts[0] = block("id: a", *MARKER, "group: site", "publish: exact")
     published(site, *parts)

@@ -1,1 +1,1 @@
-"""`method: describe`."""
+"""Compute `method: describe`."""

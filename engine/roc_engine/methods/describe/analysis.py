@@ -1,8 +1,11 @@
-"""Table 1 of a paper: who was studied."""
+"""Describe who was studied, as Table 1 of a paper does."""
+
+from collections.abc import Collection
 
 import numpy as np
 
 from roc_engine.entry import takes
+from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import meanings
@@ -15,11 +18,17 @@ from roc_engine.results.result import Result
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.sample import Mask
 from roc_engine.study import CompleteRows, load_rows
+from roc_engine.study.people import add_nesting, add_size
 
 
 @takes(DescribeKeys)
 def describe(keys: DescribeKeys, limits: Limits) -> Result:
     """Summarize columns, overall and by outcome or group.
+
+    References
+    ----------
+    Hyndman RJ, Fan Y (1996). Sample quantiles in statistical packages. The American Statistician
+    50:361-365. The quartiles are their seventh definition.
 
     >>> people = {"ill": [0, 0, 1, 1], "age": [40, 50, 66, None], "sex": ["F", "M", "F", "F"]}
     >>> result = describe(people, outcome="ill", columns=["age", "sex"])
@@ -27,26 +36,29 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
     (52.0, 1, 0.75)
     """
     rows, findings = load_rows(keys, limits), Findings("describe")
+    clusters = rows["cluster"].values if "cluster" in rows else None
     rows.describe(findings)
     groups = {"": np.ones(len(rows), bool)}
     for curve, among in _groups(keys, rows, limits):
         findings.curves.append(curve)
-        findings.add(f"{curve.name}.n", np.count_nonzero(among), "count")
+        add_size(findings.under(curve.name), "n", among, clusters)
         groups[curve.name] = among
     if "group" in rows:
         findings.add("group_variable_label", _variable_label(rows, "group"), "text")
-    clusters = rows["cluster"].values if "cluster" in rows else None
     if clusters is not None:
         findings.add("clusters", independent_units(groups[""], clusters), "count")
 
+    sets = {}
     for column, name in keys.value_names.items():
+        _require_own_name(column, name, groups)
         variable = rows.each("columns")[column]
         findings.add(f"{name}.variable_label", _variable_label(rows, "columns", column), "text")
         present = {group: among & ~variable.missing for group, among in groups.items()}
         for group, among in groups.items():
             own = findings.under(group).under(name)
-            own.add("n", np.count_nonzero(present[group]), "count")
-            own.add("missing", np.count_nonzero(among & variable.missing), "count")
+            add_size(own, "n", present[group], clusters)
+            add_size(own, "missing", among & variable.missing, clusters)
+        sets[f"{name}.missing"] = variable.missing
         if (labelled := categories.as_categories(variable)) is None:
             add_measurements(findings, name, variable, rows, present, clusters)
             continue
@@ -58,8 +70,23 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
             levels = categories.in_given_order(levels, given, variable, rows)
         elif not meanings(list(levels)).keys() <= {0, 1}:
             levels = categories.common_levels(levels, clusters, rows.smallest_group)
-        categories.add_levels(findings, name, levels, present, clusters, rows.smallest_group)
+        counted = categories.add_levels(
+            findings, name, levels, present, clusters, rows.smallest_group
+        )
+        sets |= {f"{name}.{level}.n": has for level, has in counted.items()}
+    if rows.smallest_group > 1:
+        add_nesting(findings, sets)
     return Result(findings)
+
+
+def _require_own_name(column: str, name: str, groups: Collection[str]) -> None:
+    if name in groups:
+        raise InputError(
+            f"the column `{column}` has the same name as the table's group `{name}`, so "
+            f"`{name}.n` would count both. Give the column a short name, as in "
+            f"`columns: {{{name}_column: {column}}}`.",
+            "columns",
+        )
 
 
 def _variable_label(rows: CompleteRows, *path: str) -> str | Undefined:

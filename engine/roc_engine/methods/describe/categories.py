@@ -1,4 +1,4 @@
-"""A column of categories: how many rows have each level."""
+"""Count the rows that have each level of a column of categories."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -7,7 +7,6 @@ from roc_engine.errors import InputError, KeyPath, listed
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import meaning, meanings, without_zeros
-from roc_engine.methods.describe.disclosure import withheld_groups
 from roc_engine.methods.describe.measurements import NO_VALUES
 from roc_engine.results.findings import Findings
 from roc_engine.stats.independence import independent_units
@@ -15,6 +14,7 @@ from roc_engine.stats.sample import Indices, Mask
 from roc_engine.stats.variables import Variable
 from roc_engine.study import CompleteRows
 from roc_engine.study.natural_order import natural_order
+from roc_engine.study.people import add_size
 from roc_engine.tables.labelled import LabelledCells
 
 Levels = dict[str, Mask]  # each label's rows
@@ -26,7 +26,7 @@ _FEW_LEVELS = 10
 
 
 def as_categories(variable: Variable) -> Variable | None:
-    """The column as labels, if it has those, or no number but 0 and 1."""
+    """Return the column as labels, if it has those, or no number but 0 and 1."""
     if variable.labels is not None:
         return variable
     present = variable.values[~variable.missing]
@@ -36,7 +36,7 @@ def as_categories(variable: Variable) -> Variable | None:
 
 
 def levels_of(variable: Variable, path: KeyPath, rows: CompleteRows, limits: Limits) -> Levels:
-    """The levels that occur, by their codes or else their text. Ids and free text are refused."""
+    """Return the levels that occur, sorted by code or else by text. Refuse ids and free text."""
     assert variable.labels is not None
     key = path[0]
     present = variable.values[~variable.missing]
@@ -62,7 +62,7 @@ def levels_of(variable: Variable, path: KeyPath, rows: CompleteRows, limits: Lim
 def in_given_order(
     levels: Levels, given: list[str], variable: Variable, rows: CompleteRows
 ) -> Levels:
-    """Every level that the author lists, even one that no row has."""
+    """Return every level that the author lists, even one that no row has."""
     wanted, found = meanings(given), {meaning(label): label for label in levels}
     for meant, label in found.items():
         if meant not in wanted:
@@ -77,7 +77,7 @@ def in_given_order(
 
 
 def common_levels(levels: Levels, clusters: Indices | None, fewest: int) -> Levels:
-    """Without the rare ones, whose very label is a fact about a few people."""
+    """Drop the rare levels, whose very label is a fact about a few people."""
     return {
         label: has for label, has in levels.items() if independent_units(has, clusters) >= fewest
     }
@@ -90,18 +90,22 @@ def add_levels(
     groups: dict[str, Mask],
     clusters: Indices | None,
     fewest: int,
-) -> None:
-    """`groups` are the rows of each group that have a value. The one named "" is all."""
+) -> Levels:
+    """Add each level's count and share in each group, and return its rows by its name.
+
+    `groups` are the rows of each group that have a value. The one named "" is all.
+    """
     names = curve_names(levels, "columns", f"Recode that level of `{name}`.")
     counted = dict(zip(names, levels.values(), strict=True))
     for level, label in zip(names, levels, strict=True):
         findings.add(f"{name}.{level}.label", label, "text")
     if fewest > 1:
         counted[RARE] = np.logical_and.reduce([groups[""], *(~has for has in levels.values())])
-    withheld = withheld_groups(groups, clusters, fewest)
     for group, among in groups.items():
-        size, why = np.count_nonzero(among), withheld.get(group)
+        size = np.count_nonzero(among)
         for level, has in counted.items():
-            own, n = findings.under(group).under(f"{name}.{level}"), np.count_nonzero(has & among)
-            own.add("n", why or n, "count")
-            own.add("share", why or (n / size if size else NO_VALUES), "proportion")
+            own = findings.under(group).under(f"{name}.{level}")
+            add_size(own, "n", has & among, None if group else clusters)
+            share = np.count_nonzero(has & among) / size if size else NO_VALUES
+            own.add("share", share, "proportion")
+    return counted

@@ -1,4 +1,4 @@
-"""Keys of `method: describe`."""
+"""Declare the keys of `method: describe`."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -83,7 +83,7 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     @property
     def value_names(self) -> dict[str, str]:
-        """Each column as the block names it, and the word that its values' names begin with."""
+        """Return the word that begins each column's names, by the column as the block has it."""
         names = identifiers(self.columns, "columns", _GIVE_SHORT_NAMES)
         return dict(zip(self.columns, names, strict=True))
 

@@ -1,9 +1,9 @@
-"""The pointwise bootstrap band: sensitivity at fixed specificities."""
+"""Bootstrap a pointwise band: the sensitivity at each fixed specificity."""
 
 import numpy as np
 
 from roc_engine.methods.roc.stops import Stops
-from roc_engine.results.findings import Columns, Findings, Undefined, Withheld
+from roc_engine.results.findings import Columns, Findings, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.independence import too_few
@@ -16,7 +16,7 @@ _NAMED = range(10, 100, 10)
 
 
 def sensitivities(curves: Staircase) -> Floats:
-    """The highest sensitivity where a specificity is attained, else along the tied stretch."""
+    """Return the highest sensitivity at each specificity, interpolating along ties."""
     needed = PERCENTAGES * curves.n
     step = search_rows(curves.below, -(-needed // 100))
     # The step before that one misses the specificity, but may reach it part of the way along.
@@ -36,10 +36,9 @@ def add_band(findings: Findings, stops: Stops, level: float, resampler: Resample
         or intervals.usable(resampler.bootstrap([ranking], lambda d: sensitivities(d.staircase)))
     )
     observed = sensitivities(ranking.staircase)[0]
-    crowded = _too_close(stops, observed)
     for percent in _NAMED:
         name = f"band.{percent}.sensitivity"
-        value = hidden or crowded.get(percent) or observed[percent]
+        value = hidden or observed[percent]
         if isinstance(resampled, Undefined):
             findings.estimate(name, value, resampled, "proportion")
         else:
@@ -51,23 +50,6 @@ def add_band(findings: Findings, stops: Stops, level: float, resampler: Resample
     elif not hidden:
         text = f"The band is not defined: {resampled.reason}."
         findings.note("no-band", text, curve=sample.curve.name or None)
-
-
-def _too_close(stops: Stops, observed: Floats) -> dict[int, Withheld]:
-    """The named points are on the exact curve, so they too need enough people between them."""
-    ranking, curve = stops.ranking, stops.ranking.sample.curve
-    if not curve.is_coarse:
-        return {}
-    positions = {
-        percent: round(percent * ranking.n / 100 + (1 - observed[percent]) * ranking.m)
-        for percent in reversed(_NAMED)
-    }
-    kept = stops.coarsening.spaced(positions.values())
-    why = Withheld(
-        f"the data are not published, and fewer than {curve.smallest_group} people lie between "
-        "this point and the next"
-    )
-    return {percent: why for percent, position in positions.items() if position not in kept}
 
 
 def _outline(stops: Stops, low: Floats, high: Floats) -> Columns:

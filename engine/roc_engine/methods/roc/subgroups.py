@@ -1,4 +1,4 @@
-"""A curve's AUC and rates in each level of other columns, and whether the AUCs differ."""
+"""Estimate a curve's AUC and rates in each level of other columns, and compare the AUCs."""
 
 import numpy as np
 from msgspec import Struct
@@ -9,21 +9,23 @@ from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import meaning, tidy, without_zeros
-from roc_engine.methods.roc.area import auc_interval, capped
+from roc_engine.methods.roc.area import interval_by_keys
 from roc_engine.methods.roc.comparison import equality_test
 from roc_engine.methods.roc.cutoffs import Thresholds
 from roc_engine.methods.roc.design import Design
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Findings, Interval, Undefined, Withheld
+from roc_engine.results.findings import Findings, Interval, Undefined, stored
 from roc_engine.stats import intervals
+from roc_engine.stats.auc_intervals import AucInterval
 from roc_engine.stats.confusion import Measurer
-from roc_engine.stats.independence import independent_units, too_few
+from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Mask, Sample, Study
 from roc_engine.stats.variables import Variable
 from roc_engine.study.natural_order import natural_order
+from roc_engine.study.people import add_nesting, add_size
 
 # Each rate, with the outcome of the rows that it is a share of.
 _RATES = {"sensitivity": True, "specificity": False}
@@ -35,7 +37,7 @@ class _Level(Struct):
     rows: Mask  # of the whole sample
     sample: Sample
     ranking: Ranking | None  # if it has cases and controls
-    # Why nothing is said of its cases (True) or controls (False).
+    # Why it has no estimates for cases (True) or for controls (False).
     lacking: dict[bool, Undefined]
 
     def units(self, is_case: bool) -> int:
@@ -54,7 +56,8 @@ class Subgroups(Struct, frozen=True):
 
     def add(self, findings: Findings, whole: Ranking) -> None:
         sample, is_small = whole.sample, False
-        columns = self._columns(sample)
+        columns, sets = self._columns(sample), {}
+        findings.values["heterogeneity"] = stored("delong", "text")
         for name in self.keys.subgroup_order:
             if name not in columns:
                 message = f"`{name}` is not in `subgroups`. {suggestion(name, columns)}"
@@ -69,8 +72,11 @@ class Subgroups(Struct, frozen=True):
             names = curve_names(labels, "subgroups", f"Recode it in `{column.name}`.")
             for level_name, level in zip(names, levels, strict=True):
                 self._add_level(own.under(level_name), level, whole)
-            _add_heterogeneity(own, levels)
+                sets[f"{own.prefix}{level_name}.n"] = level.rows
+            _add_heterogeneity(own, levels, sample.curve.smallest_group)
             is_small |= any(0 < level.units(s) <= SMALL_GROUP for level in levels for s in _SIDES)
+        if sample.curve.is_coarse:
+            add_nesting(findings, sets)
         warning = (
             f"Some subgroups have no more than {SMALL_GROUP} cases or controls. Their estimates "
             "are rough, and the test of heterogeneity may well miss a real difference."
@@ -79,7 +85,7 @@ class Subgroups(Struct, frozen=True):
         findings.notes.append(verdict("small-subgroup", sample.curve, is_small, warning, passed))
 
     def _columns(self, sample: Sample) -> dict[str, Variable]:
-        """By their short names, or else as the keys spell them."""
+        """Return the columns by their short names, or else as the keys spell them."""
         columns = {}
         for path, (given, *_) in asked_columns(self.keys).items():
             if path[0] == "subgroups":
@@ -117,21 +123,18 @@ class Subgroups(Struct, frozen=True):
                 "`subgroups` takes columns with a few large groups.",
                 "subgroups",
             )
-        if sample.curve.is_coarse:
-            for side in _SIDES:
-                _withhold(levels, side, sample.curve.smallest_group)
         return levels
 
     def _add_level(self, findings: Findings, level: _Level, whole: Ranking) -> None:
-        cases, size = int(np.count_nonzero(level.sample.is_case)), len(level.sample.scores)
         findings.add("label", level.label, "text")
-        for name, count in {"n": size, "cases": cases, "controls": size - cases}.items():
-            findings.add(name, count, "count")
+        is_case = level.sample.is_case
+        for name, rows in {"n": is_case | True, "cases": is_case, "controls": ~is_case}.items():
+            add_size(findings, name, rows, level.sample.clusters)
         if why := level.without_auc:
-            findings.estimate("auc", why, why, "bounded", se=True)
+            AucInterval(why, why, "delong").add_to(findings, why)
         elif level.ranking:
-            interval = capped(auc_interval(level.ranking, self.keys, self.resampler))
-            findings.estimate("auc", level.ranking.auc, interval, "bounded", se=True)
+            interval = interval_by_keys(level.ranking, self.keys, self.resampler)
+            interval.add_to(findings, level.ranking.auc)
         for cutoff, thresholds in self.thresholds.items():
             if whole in thresholds:
                 for rate, estimate in self._rates(level, whole, thresholds[whole]).items():
@@ -164,30 +167,17 @@ class Subgroups(Struct, frozen=True):
         }
 
 
-def _withhold(levels: list[_Level], side: bool, fewest: int) -> None:
-    """Withhold the smallest levels, until the whole minus the others is not a few people either."""
-    hidden = 0
-    for level in sorted(levels, key=lambda level: level.units(side)):
-        if not (units := level.units(side)):
-            continue
-        if units < fewest:
-            reason = f"the subgroup has fewer than {fewest} {_SIDES[side]}"
-        elif 0 < hidden < fewest:
-            reason = "it would give away a smaller subgroup's"
-        else:
-            return
-        level.lacking[side] = Withheld(f"the data are not published, and {reason}")
-        hidden += units
-
-
-def _add_heterogeneity(findings: Findings, levels: list[_Level]) -> None:
-    """DeLong's χ² test, over the levels whose AUC is shown and has a variance."""
-    shown = [level.ranking for level in levels if level.ranking and not level.without_auc]
-    rankings = [ranking for ranking in shown if not too_few(ranking.sample)]
+def _add_heterogeneity(findings: Findings, levels: list[_Level], fewest: int) -> None:
+    """Add the test that the AUCs are equal, over the levels with enough cases and controls."""
+    rankings = [
+        level.ranking
+        for level in levels
+        if level.ranking and min(map(level.units, _SIDES)) >= max(fewest, 2)
+    ]
     statistic: float | Undefined
     p: float | Undefined
     if len(rankings) < 2:
-        statistic = p = Undefined("fewer than two levels have an AUC with a variance")
+        statistic = p = Undefined("fewer than two levels have enough cases and controls")
     elif any(ranking.auc in (0, 1) for ranking in rankings):
         statistic = p = Undefined("a level has no overlap, so its estimated variance is zero")
     else:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from roc_engine import InputError, roc
-from roc_engine.tables.file import DataFile
 
 ROWS = np.arange(300)
 DATA = {
@@ -52,18 +51,6 @@ def test_a_level_without_controls_keeps_its_sensitivity():
     assert ward["at.x.sensitivity"] == np.mean(DATA["x"][site == "ward"] >= 0)
     assert ward.reason("auc") == ward.reason("at.x.specificity") == "the subgroup has no controls"
     assert result["subgroup.site.df"] == 1
-
-
-def test_a_small_private_level_cannot_be_had_by_subtraction():
-    site = np.repeat([*"abc"], [6, 94, 200])
-    rows = "".join(f"{y},{x},{s}\n" for y, x, s in zip(DATA["y"], DATA["x"], site, strict=True))
-    keys = KEYS | {"data": DataFile("x.csv", f"y,x,site\n{rows}".encode()), "subgroups": "site"}
-
-    def withheld(**more):
-        values = roc(**keys, smallest_group=5, **more).record().values
-        return [values[f"subgroup.site.{level}.at.youden.sensitivity"].withheld for level in "abc"]
-
-    assert withheld() == [True, True, False] and not any(withheld(publish="exact"))
 
 
 @pytest.mark.parametrize(
