@@ -1,12 +1,14 @@
-"""The `roc-docs` command. Each command imports its work when it runs, so `--help` is quick."""
+"""Declare the `roc-docs` commands. Each imports its work when it runs, so `--help` is quick."""
 
 import io
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+from roc_docs_plugin.config.files import DISK_FULL, WriteError, is_disk_full
 from roc_docs_plugin.problems import ProblemError
 from roc_engine import __version__
 
@@ -32,7 +34,9 @@ _site = click.option(
 )
 
 
-class _Commands(click.Group):
+class _Command(click.Command):
+    """A command that reports bad input and the system's refusals without a traceback."""
+
     def invoke(self, context: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             # Redirected on Windows, these would otherwise have no ≥ or →.
@@ -45,10 +49,31 @@ class _Commands(click.Group):
             is_input_fine = all(problem.is_failed_check for problem in error.problems)
             context.exit(FAILED_CHECK if is_input_fine else BAD_INPUT)
         except OSError as error:
-            if error.filename is None:
-                raise
-            click.echo(f"{error.filename}: {error.strerror}.", err=True)
+            if isinstance(error, BrokenPipeError):
+                raise  # click ends quietly, as after `| head`
+            click.echo(_refusal(error, context), err=True)
+            try:
+                sys.stdout.flush()
+            except OSError:  # Python would try again as it exits, and print the exception
+                with suppress(OSError):
+                    sys.stdout.close()
             context.exit(BAD_INPUT)
+
+
+def _refusal(error: OSError, context: click.Context) -> str:
+    """Say what the system refused. A temporary file is reported as what it was needed for."""
+    if isinstance(error, WriteError):
+        return str(error)
+    if error.filename is not None and not is_disk_full(error):
+        return f"{error.filename}: {error.strerror}."
+    if target := context.params.get("output") or context.params.get("folder"):
+        return str(WriteError(target, error))
+    reason = DISK_FULL if is_disk_full(error) else f"{error.strerror or error}."
+    return f"`roc-docs {context.info_name}` could not finish: {reason}"
+
+
+class _Commands(click.Group):
+    command_class = _Command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -196,12 +221,20 @@ def export(page: str, config: Path, output: Path) -> None:
 
 
 @main.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def runtime(folder: Path) -> None:
-    """Download the calculator's Python, to host it yourself. Needs npm and pip."""
-    from roc_docs_plugin.cli.runtime import copy_runtime
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
+@_site
+def runtime(folder: Path | None, config: Path) -> None:
+    """Download the calculator's Python, to host it yourself. Needs npm.
 
-    copy_runtime(folder)
+    Without FOLDER, it goes into docs/, at the path in the site's `runtime` option.
+    """
+    from roc_docs_plugin.cli.runtime import copy_runtime
+    from roc_docs_plugin.config.project import load_project
+
+    if folder := folder or load_project(config).runtime_folder:
+        copy_runtime(folder)
+    else:
+        click.echo("Nothing to download: the `runtime` option names no folder of this site.")
 
 
 @main.command()

@@ -1,4 +1,4 @@
-"""`roc-docs export`."""
+"""Write a page as a Word document, for `roc-docs export`."""
 
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from roc_docs_plugin.site import Site
 
 
 def export_page(config: Path, name: str, output: Path) -> int:
+    """Build the site, write one page to `output`, and return the exit status."""
     if output.suffix.lower() != ".docx":
         raise click.BadParameter("the file's name must end in .docx.", param_hint="--output")
     find_pandoc()  # before a build, which may take long
@@ -38,7 +39,6 @@ def export_page(config: Path, name: str, output: Path) -> int:
     except BuildStoppedError as stopped:
         click.echo(f"The site does not build, so {output} was not written.", err=True)
         return FAILED_CHECK if stopped.is_failed_check else BAD_INPUT
-    output.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(output, document.content)
     for warning in document.warnings:
         click.echo(f"{page.sources[0].name}: {warning}", err=True)
@@ -47,12 +47,12 @@ def export_page(config: Path, name: str, output: Path) -> int:
 
 
 def _check_typed_numbers(site: Site, page: Page) -> None:
-    """As `roc-docs check` does. Once the page has left, nothing else will."""
+    """Check the page's typed numbers, since nothing can once it is a Word document."""
     found = typed_numbers(site, [page], read_lock(site.project))
     problems = [*(finding.problem for finding in found), *mislabelled_intervals(site, [page])]
     Collected(problems).raise_any()
 
 
 def _with_title(built: BuiltPage) -> str:
-    """A page with no top heading gets one from its theme."""
+    """Add the top heading that the theme would, if the page has none."""
     return built.html if "<h1" in built.html else f"<h1>{built.title}</h1>{built.html}"

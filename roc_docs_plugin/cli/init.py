@@ -1,6 +1,7 @@
-"""`roc-docs init`."""
+"""Make a new site, for `roc-docs init`."""
 
 import json
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import click
 
 from roc_docs_plugin.cli.cohort import cohort_csv
 from roc_docs_plugin.cli.lock import lock_site
+from roc_docs_plugin.config.files import write_atomically
+from roc_docs_plugin.config.project import ZENSICAL_TOML
 from roc_docs_plugin.config.templates import render
 from roc_engine import __version__
 
@@ -26,21 +29,28 @@ _OF_A_PAPER = ("mkdocs.yml", "index.md", "gitignore")
 
 
 def make_site(folder: Path, paper: bool = False) -> None:
+    """Write a site's files and its first lock, over nothing that is there."""
     files = {"data/simulated-paper.csv": cohort_csv()} if paper else {}
     for name, template in _FILES.items():
         kind = "paper" if paper and template in _OF_A_PAPER else "site"
         files[name] = render(f"{kind}/{template}.jinja", requirement=_requirement())
-    if taken := [name for name in (*files, "roc.lock") if (folder / name).exists()]:
+    if taken := [name for name in (*files, "roc.lock", ZENSICAL_TOML) if (folder / name).exists()]:
         raise click.UsageError(f"{folder} already has {', '.join(taken)}. Choose a new folder.")
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
-    lock_site(folder / "mkdocs.yml")
+    try:
+        for name, text in files.items():
+            write_atomically(folder / name, text.encode())
+        lock_site(folder / "mkdocs.yml")
+    except OSError:
+        # Half a site would refuse the next try.
+        for name in files:
+            with suppress(OSError):
+                (folder / name).unlink()
+        raise
     click.echo(f"Made a site in {folder}. There, run `mkdocs serve` and edit docs/index.md.")
 
 
 def _requirement() -> str:
-    """How this very roc-docs was installed. By its bare name, pip might find another package."""
+    """Name this very roc-docs for pip, which might find another package by the bare name."""
     origin = json.loads(metadata.distribution("roc-docs").read_text("direct_url.json") or "{}")
     if repository := origin.get("vcs_info"):
         return f"roc-docs @ {repository['vcs']}+{origin['url']}@{repository['commit_id']}"

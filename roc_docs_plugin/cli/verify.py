@@ -1,4 +1,4 @@
-"""`roc-docs verify`."""
+"""Run every block's reproduce scripts, for `roc-docs verify`."""
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +17,7 @@ from roc_engine.machine import core_count
 
 
 def verify_site(config: Path, languages: tuple[str, ...]) -> int:
+    """Print how each script ended, and return the exit status."""
     with opened_site(config) as site:
         problems = Collected()
         blocks = [block for page in site.check_all(problems, render=True) for block in page.blocks]

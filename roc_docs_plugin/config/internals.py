@@ -1,4 +1,4 @@
-"""All that we use of builders and plugins beyond their public interfaces.
+"""Reach into builders and plugins where they have no public interface.
 
 `tests/plugin/hosts/test_internals.py` holds each function to the real program.
 """
@@ -25,12 +25,12 @@ def is_blog_excerpt(md: "Markdown") -> bool:
 
 
 def is_further_language(plugins: Any) -> bool:
-    """Whether this build is one that mkdocs-static-i18n runs at the end of the first."""
+    """Tell whether this build is one that mkdocs-static-i18n runs at the end of the first."""
     return bool(getattr(plugins.get("i18n"), "building", False))
 
 
 def is_page_folder(path: object) -> bool:
-    """Whether it is a bare `!relative`, which MkDocs can resolve only while it converts a page."""
+    """Tell whether it is a bare `!relative`, which MkDocs resolves only within a page."""
     return type(path).__name__ == "RelativeDirPlaceholder"
 
 
@@ -53,7 +53,7 @@ class SubSite(NamedTuple):
 
 
 def monorepo_sites(nav: list[Any], config_file: Path) -> list[SubSite]:
-    """The sites that mkdocs-monorepo-plugin merges, as it finds them itself."""
+    """List the sites that mkdocs-monorepo-plugin merges, as it finds them itself."""
     from mkdocs_monorepo_plugin.parser import Parser  # type: ignore
 
     found = Parser({"nav": nav, "config_file_path": str(config_file)}).getResolvedPaths()
@@ -91,7 +91,7 @@ class ZensicalCommand(NamedTuple):
 
 
 def zensical_command() -> ZensicalCommand | None:
-    """The command line as Zensical reads it, or None if another program calls Zensical."""
+    """Read the command line as Zensical does. Return None if another program calls Zensical."""
     from zensical.main import cli
 
     name = sys.argv[1] if sys.argv[1:] else ""
@@ -99,6 +99,12 @@ def zensical_command() -> ZensicalCommand | None:
         return None
     given = cli.commands[name].make_context(name, sys.argv[2:], resilient_parsing=True).params
     return ZensicalCommand(name == "serve", bool(given.get("strict")), given.get("config_file"))
+
+
+def is_zensical_serving() -> bool:
+    """Tell whether this process is `zensical serve`. Zensical need not be installed."""
+    command = zensical_command() if "zensical.main" in sys.modules else None
+    return command is not None and command.is_serving
 
 
 def forget_zensical_pages(root: Path) -> None:

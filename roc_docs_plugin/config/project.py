@@ -1,4 +1,4 @@
-"""A site's folders and settings, whichever builder or command asks."""
+"""Read a site's folders and settings, for any builder or command."""
 
 import os
 import posixpath
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urlsplit
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
@@ -21,6 +22,7 @@ PLUGIN = "roc-docs"
 RESULTS = "roc.results"
 PAGE_FOLDER = "$page_dir"  # in snippets' `base_path`, the folder of the page that is being read
 SNIPPETS = "pymdownx.snippets"
+ZENSICAL_TOML = "zensical.toml"
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 _CONFIG_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
 # `exclude_docs` adds to these patterns, so it can take a file back.
@@ -29,6 +31,8 @@ _EXCLUDED_BY_DEFAULT = (".*", "/templates/")
 
 @dataclass(frozen=True)
 class Project:
+    """A site's folders, files and options."""
+
     root: Path  # the folder of mkdocs.yml
     docs: Path
     options: Options = field(default_factory=Options)
@@ -43,15 +47,16 @@ class Project:
     _stamps: dict[Path, object] = field(default_factory=dict, init=False, compare=False)
 
     def depends_on(self, path: Path) -> None:
+        """Note a file's present state, so that a server can tell when it changes."""
         self._stamps.setdefault(path, stamp(path))
 
     def is_outdated(self) -> bool:
-        """Whether one of those files has since changed, appeared or gone."""
+        """Tell whether a file that the site depends on has changed, appeared or gone."""
         return any(stamp(path) != seen for path, seen in list(self._stamps.items()))
 
     @classmethod
     def of_folder(cls, folder: Path, *, confined: bool = True) -> "Project":
-        """For a block or a text that belongs to no site."""
+        """Make a project for a block or a text that belongs to no site."""
         return cls(folder, folder / "docs", Options(cache=False), confined=confined)
 
     @property
@@ -62,8 +67,16 @@ class Project:
     def results_folder(self) -> Path:
         return self.root / RESULTS
 
+    @property
+    def runtime_folder(self) -> Path | None:
+        """Return the folder under docs/ that the `runtime` option names, if it names one."""
+        address = self.options.runtime or "/"
+        if urlsplit(address).scheme or address.startswith("/") or ".." in address.split("/"):
+            return None
+        return self.docs / unquote(address)
+
     def shown(self, path: Path) -> str:
-        """A path as messages give it."""
+        """Write a path as messages give it, from the project's folder."""
         try:
             return Path(os.path.relpath(path, self.root)).as_posix()
         except ValueError:  # on another drive
@@ -79,12 +92,12 @@ class Project:
         }
 
     def file(self, path: str) -> Path:
-        """Where the file with this path in the site really is."""
+        """Locate the file that has this path in the site."""
         return self._files.get(path, self.docs / path) if self.sub_sites else self.docs / path
 
     @cached_property
     def files(self) -> list[str]:
-        """Every file under docs/ and the sub-sites' docs/, by its path in the site."""
+        """List every file under docs/ and the sub-sites' docs/, by its path in the site."""
         return sorted(self._files)
 
     def is_draft(self, path: str) -> bool:
@@ -92,7 +105,7 @@ class Project:
 
     @cached_property
     def published(self) -> list[str]:
-        """The files that a build publishes."""
+        """List the files that a build publishes."""
         from pathspec import GitIgnoreSpec  # `roc-docs run` has no need of it
 
         excluded = GitIgnoreSpec.from_lines(_EXCLUDED_BY_DEFAULT)
@@ -106,12 +119,12 @@ class Project:
 
     @cached_property
     def pages(self) -> list[str]:
-        """The pages that a build publishes."""
+        """List the pages that a build publishes."""
         return [path for path in self.published if path.endswith(_MARKDOWN)]
 
 
 def files_under(top: Path) -> Iterator[str]:
-    """Every file's path from `top`. Links are followed, as builders follow them."""
+    """Yield every file's path from `top`. Links are followed, as builders follow them."""
     for folder, subfolders, names in os.walk(top, followlinks=True):
         subfolders[:] = [name for name in subfolders if name != ".git"]
         inside = folder.removeprefix(str(top)).replace(os.sep, "/").lstrip("/")
@@ -119,6 +132,7 @@ def files_under(top: Path) -> Iterator[str]:
 
 
 def stamp(path: Path) -> object:
+    """Return a value that changes when the file does."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -128,9 +142,19 @@ def stamp(path: Path) -> object:
 
 
 def find_config(folder: Path) -> Path:
-    """The site's configuration in a folder, in ProperDocs' order. Without one, mkdocs.yml."""
+    """Find the site's configuration, in ProperDocs' order. Without one, return mkdocs.yml."""
     found = (folder / name for name in _CONFIG_NAMES if (folder / name).is_file())
     return next(found, folder / "mkdocs.yml")
+
+
+def refuse_zensical_toml(folder: Path) -> None:
+    """Stop at a zensical.toml. Zensical would build from it, and never call us."""
+    if (folder / ZENSICAL_TOML).exists():
+        message = (
+            "Zensical would read this file instead of mkdocs.yml, and publish your blocks and "
+            "values as you typed them. Move its settings to mkdocs.yml, and delete it."
+        )
+        raise ProblemError.at(Place(ZENSICAL_TOML, 1), message)
 
 
 def load_project(config_file: Path) -> Project:
@@ -141,6 +165,7 @@ def load_project(config_file: Path) -> Project:
     from pathspec import GitIgnoreSpec
 
     root, place = config_file.absolute().parent, Place(config_file.name, 1)
+    refuse_zensical_toml(root)
     loader = get_yaml_loader(yaml.SafeLoader)
     loader.add_multi_constructor("tag:yaml.org,2002:python/", lambda *_: None)
     loader.add_constructor("!relative", lambda _, node: _Relative(node.value))
@@ -201,7 +226,7 @@ def sub_sites(nav: list[Any] | None, config_file: Path) -> tuple[internals.SubSi
 
 
 class _Relative(str):
-    """MkDocs' `!relative $config_dir/…`."""
+    """A path that is written as MkDocs' `!relative $config_dir/…`."""
 
     def under(self, root: Path, docs: Path) -> str:
         if not self.startswith("$"):
@@ -210,7 +235,7 @@ class _Relative(str):
 
 
 def _entries(listed: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each plugin or extension with its settings, from either form of list that MkDocs takes."""
+    """Yield each plugin or extension with its settings, from a list or a mapping."""
     for entry in [listed] if isinstance(listed, dict) else listed or []:
         for name, settings in entry.items() if isinstance(entry, dict) else [(entry, None)]:
             yield name, dict(settings) if isinstance(settings, dict) else {}
@@ -221,7 +246,7 @@ def _settings(listed: Any, wanted: str) -> dict[str, Any] | None:
 
 
 def _plugin_settings(listed: Any, wanted: str) -> dict[str, Any] | None:
-    """Also from Material's `group`, even one that is off here: it may be on in CI."""
+    """Find a plugin's settings, also in a Material `group` that is off: it may be on in CI."""
     groups = [group for name, group in _entries(listed) if name in ("group", "material/group")]
     groups.sort(key=lambda group: not group.get("enabled"))
     found = [_settings(listed, wanted)]
@@ -236,6 +261,7 @@ def _lines(config_file: Path) -> list[str]:
 
 
 def checked_options(given: Mapping[str, object], config_file: Path) -> Options:
+    """Check the plugin's options, and report each fault at its line of the configuration."""
     try:
         return check(Options, given)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""What goes into a page's download: its blocks, those that it quotes, and its derived values."""
+"""Gather a page's download: its blocks, those that it quotes, and its derived values."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -16,6 +16,10 @@ from roc_docs_plugin.render.literals import literal
 from roc_docs_plugin.render.rendered import PAGE_DOWNLOAD
 from roc_docs_plugin.site import Site
 from roc_engine.keys.names import identifier
+
+# Windows keeps these names for devices, so no folder can have one.
+_DEVICES = {"con", "prn", "aux", "nul"}
+_DEVICES |= {f"{port}{digit}" for port in ("com", "lpt") for digit in "0123456789¹²³"}
 
 
 class Download:
@@ -64,7 +68,7 @@ class Download:
                 "" if block.page == self._page else identifier(block.page.rpartition(".")[0]) + "-"
             )
             # Some file systems ignore case, and a folder must not hide a package.
-            taken = {name.casefold() for name in (*self._kits, *kit.packages)}
+            taken = {name.casefold() for name in (*self._kits, *kit.packages, *_DEVICES)}
             stem = page + (block.id or "block")
             names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, 10**6))
             self.folders[block] = folder = next(n for n in names if n.casefold() not in taken)

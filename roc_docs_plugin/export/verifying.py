@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,25 +19,36 @@ _R_CANNOT_CHECK = 3
 
 
 class Run(NamedTuple):
-    """`absent` is a script that the method does not have; `skipped` one that could not be run."""
+    """How one script ended. It is `absent` if the method has none, `skipped` if it cannot run."""
 
     language: str
     status: Literal["passed", "failed", "skipped", "absent"]
     detail: str
 
 
+def _rscripts() -> Iterator[str | None]:
+    """Yield Rscript from the PATH, then from the registry, where R's Windows installer puts it."""
+    yield shutil.which("Rscript")
+    if sys.platform == "win32":
+        import winreg
+
+        for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
+            with suppress(OSError), winreg.OpenKey(hive, r"SOFTWARE\R-core\R") as key:
+                home = winreg.QueryValueEx(key, "InstallPath")[0]
+                yield shutil.which("Rscript", path=Path(home, "bin"))
+
+
 @cache
 def _rscript() -> str | None:
-    program = shutil.which("Rscript")
-    has_proc = (
-        program
-        and not subprocess.run([program, "-e", "library(pROC)"], capture_output=True).returncode
-    )
-    return program if has_proc else None
+    """Find an R that has pROC."""
+    for program in filter(None, _rscripts()):
+        if subprocess.run([program, "-e", "library(pROC)"], capture_output=True).returncode == 0:
+            return program
+    return None
 
 
 def verify(job: Job, archive: bytes, block: str, languages: tuple[str, ...]) -> list[Run]:
-    """`block` is its folder in the archive."""
+    """Run one block's script in each language. `block` is its folder in the archive."""
     with (
         TemporaryDirectory(prefix="roc-docs-") as name,
         zipfile.ZipFile(io.BytesIO(archive)) as bundle,

@@ -1,4 +1,4 @@
-"""The plugin for MkDocs and ProperDocs."""
+"""Build under MkDocs and ProperDocs, as a plugin."""
 
 import re
 import time
@@ -13,14 +13,15 @@ from typing import Any
 
 from markdown import Markdown
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import PluginError
+from mkdocs.exceptions import Abort, PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, get_relative_url
 
 from roc_docs_plugin.config import internals
-from roc_docs_plugin.config.project import checked_options
+from roc_docs_plugin.config.files import WriteError, is_disk_full
+from roc_docs_plugin.config.project import checked_options, refuse_zensical_toml
 from roc_docs_plugin.config.references import INLINE_VALUE
 from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.host import POLL_SECONDS, asset
@@ -43,10 +44,13 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self._is_serving = self._is_building = False
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
+        config_file = Path(config_file_path or "mkdocs.yml")
         try:
-            self._options = checked_options(options, Path(config_file_path or "mkdocs.yml"))
+            refuse_zensical_toml(config_file.parent)
+            self._options = checked_options(options, config_file)
         except ProblemError as error:
-            raise PluginError(str(error)) from None
+            # A running server prints a traceback for any exception but `Abort`.
+            raise (Abort if self._is_serving else PluginError)(str(error)) from None
         return super().load_config({}, config_file_path)
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -90,7 +94,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             files.append(File.generated(config, path, content=content))
 
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        """By now other plugins have settled which pages there are, so compute them all at once."""
+        """Compute all the pages at once. By now other plugins have settled which there are."""
         build, published = self._build, {file.src_uri for file in files.documentation_pages()}
         build.library.withheld = set(build.project.pages) - published
         pages = (page for page in build.library.all() if page.path in published)
@@ -144,7 +148,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self._build.problems_of(self._converting).extend(problems)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        """Every page has been converted, and none written."""
+        """Check the pages once all are converted, and before any is written."""
         build = self._build
         if not internals.is_further_language(config.plugins):
             build.check_sources()
@@ -206,7 +210,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self._build.finish()
 
     def _completed(self, name: str, html: bytes) -> bytes:
-        """A plugin such as print-site writes pages of its own from ours."""
+        """Put the blocks into a page that a plugin such as print-site made from ours."""
         if b"<!--roc-docs block " in html:
             html = self._with_blocks(html.decode(), name).encode()
             (self._build.output / name).write_bytes(html)
@@ -219,6 +223,12 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             self._is_building = False
             self._build.discard_output()
             self._build.finish()
+        if isinstance(error, OSError) and is_disk_full(error):
+            # A preview or an export is built in a temporary folder, whose name would mean nothing.
+            build = self._build
+            is_own = build.output.is_relative_to(build.project.root)
+            log.error(WriteError(build.output if is_own else Path("the built site"), error))
+            raise Abort("Aborted.") from None
 
     def on_serve(self, server: Any, /, **_: Any) -> None:
         """Rebuild when a data file, a snippet or the lock changes, or a missing one appears.

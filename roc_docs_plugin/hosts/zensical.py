@@ -1,4 +1,4 @@
-"""Zensical, which runs extensions but no plugins, and drops any file that they write.
+"""Build under Zensical, which runs extensions but no plugins, and drops any file that they write.
 
 It keeps a page's HTML for as long as its text and the extensions' options stay the same, whatever
 happens to its data. So the option `build` must be new each time that the configuration is read.
@@ -10,6 +10,7 @@ when the process exits, by which time nothing more is written.
 
 import atexit
 import os
+import subprocess
 import sys
 import time
 import traceback
@@ -27,7 +28,13 @@ from mkdocs.utils import get_relative_url
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
-from roc_docs_plugin.config.project import Project, files_under, load_project, stamp
+from roc_docs_plugin.config.project import (
+    Project,
+    files_under,
+    load_project,
+    refuse_zensical_toml,
+    stamp,
+)
 from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.host import POLL_SECONDS
 from roc_docs_plugin.hosts.inline import front_matter
@@ -42,6 +49,9 @@ markdown_extensions:
   - roc_docs_plugin.extension:
       build: !!python/name:roc_docs_plugin.extension.build"""
 
+_SUPERVISED = "ROC_DOCS_SUPERVISED"  # a variable that `supervise` sets
+_START_AGAIN = 75  # the exit status that asks it for a new server
+
 _issued: set[str] = set()
 _builds: dict[str, Build] = {}  # the current one, by its `build` option
 # Pages are converted in threads. The first works out the whole site, and the rest only read it.
@@ -50,11 +60,16 @@ _command = lru_cache(internals.zensical_command)
 
 
 def new_build() -> str:
+    """Name the build whose configuration is being read."""
+    if os.name == "nt" and _SUPERVISED not in os.environ and internals.is_zensical_serving():
+        supervise()
     _issued.add(build := os.urandom(16).hex())
     return build
 
 
 class Zensical(Standalone):
+    """The host for one page that Zensical converts."""
+
     def __init__(self, build: str) -> None:
         super().__init__()
         self._name = build
@@ -102,6 +117,7 @@ def _config_file(root: Path) -> Path:
 
 
 def _project(name: str, config: Path) -> Project:
+    refuse_zensical_toml(config.parent)
     if name not in _issued:
         raise ProblemError.at(Place(config.name, 1), _STALE_CACHE)
     project = load_project(config)
@@ -195,5 +211,30 @@ def _watch(build: Build) -> None:
                     break
                 known_sources = sources
     print("roc-docs: a block or its data changed, so the server restarts.", file=sys.stderr)
-    arguments = [argument for argument in sys.argv[1:] if argument not in ("-o", "--open")]
-    os.execv(sys.executable, [sys.executable, "-m", "zensical", *arguments])
+    _restart()
+
+
+def _restart() -> NoReturn:
+    """Replace this server with a new one, which opens no further browser tab."""
+    if _SUPERVISED in os.environ:
+        os._exit(_START_AGAIN)
+    os.execv(sys.executable, _serve_command(is_first=False))
+
+
+def supervise() -> NoReturn:
+    """Run the server as a child, and again each time that it asks. Call this before it listens.
+
+    Windows cannot replace a process: `execv` returns to the prompt, and splits quoted arguments.
+    """
+    variables = os.environ | {_SUPERVISED: "1"}
+    with suppress(KeyboardInterrupt):
+        status = subprocess.call(_serve_command(is_first=True), env=variables)
+        while status == _START_AGAIN:
+            status = subprocess.call(_serve_command(is_first=False), env=variables)
+        os._exit(status)
+    os._exit(0)
+
+
+def _serve_command(is_first: bool) -> list[str]:
+    arguments = [each for each in sys.argv[1:] if is_first or each not in ("-o", "--open")]
+    return [sys.executable, "-m", "zensical", *arguments]

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -16,12 +17,13 @@ LIVE = {"mkdocs": ["--livereload"], "zensical": []}
 
 
 @contextmanager
-def serving(site, builder, *options):
+def serving(site, builder, *options, start=None):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    command = [sys.executable, "-m", builder, "serve", "-a", address, *options]
-    server = subprocess.Popen(command, cwd=site.root, env=os.environ | {"NO_MKDOCS_2_WARNING": "1"})
+    command = [sys.executable, *(start or ["-m", builder]), "serve", "-a", address, *options]
+    variables = os.environ | {"NO_MKDOCS_2_WARNING": "1"}
+    server = subprocess.Popen(command, cwd=site.root, env=variables, start_new_session=True)
 
     def fetch(page):
         try:
@@ -43,7 +45,8 @@ def serving(site, builder, *options):
     try:
         yield wait_for
     finally:
-        server.terminate()
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGTERM)
         server.wait()
 
 
@@ -72,6 +75,34 @@ def test_zensical_follows_the_data_and_other_pages(site):
         wait_for(">0.0000<", "b/")
         site.edit("docs/b.md", "a.auc", "a.acu")
         wait_for("Did you mean `auc`?", "b/")
+
+
+def test_zensical_restarts_under_a_supervisor_as_on_windows(site):
+    configure(site).page(block("id: a", *STUDY), "`roc:a.auc`").write("data/study.csv", ROWS)
+    (site.root / "mkdocs.yml").rename("my site.yml")
+    start = ["-c", "from roc_docs_plugin.hosts.zensical import supervise; supervise()"]
+    with serving(site, "zensical", "-f", "my site.yml", start=start) as wait_for:
+        wait_for(">0.7500<")
+        site.edit("data/study.csv", "ill,2", "ill,5.5")
+        wait_for(">1.0000<")
+
+
+@BOTH_HOSTS
+def test_an_option_that_is_mistyped_while_serving_gives_one_line(site, builder, capfd):
+    configure(site).page("First.")
+    with serving(site, builder, *LIVE[builder]) as wait_for:
+        wait_for("First.")
+        site.edit("mkdocs.yml", "[roc-docs]", "[{roc-docs: {numberng: true}}]")
+        said = ""
+        for _ in range(600):
+            if "Did you mean `numbering`?" in (said := said + capfd.readouterr().err):
+                break
+            time.sleep(0.1)
+        [line] = [line for line in said.splitlines() if "numberng" in line]
+        assert line.startswith("mkdocs.yml:3: ") and "Traceback" not in said
+        if builder == "mkdocs":  # Zensical's server ends
+            site.page("Second.").edit("mkdocs.yml", "numberng", "numbering")
+            wait_for("Second.")
 
 
 @BOTH_HOSTS
