@@ -15,6 +15,16 @@ from tests.plugin.sites import STUDY, block, study_csv
 
 WORKFLOW = ".github/workflows/docs.yml"
 COMMIT = "git add -A && git -c user.name=a -c user.email=a@example.org commit -qm update"
+ADDRESS = "https://example.org/study/"
+# Stands in for GitHub's command. A request for a build notes the commit that would be served.
+GH = """\
+#!/bin/sh
+case "$*" in
+  "api repos/a/study/pages --jq "*) jq -r "$4" "$ORIGIN/pages.json";;
+  "api --method POST repos/a/study/pages/builds") git -C "$ORIGIN" branch -f served gh-pages;;
+  *) exit 1;;
+esac
+"""
 
 
 class Repository:
@@ -23,12 +33,26 @@ class Repository:
     def __init__(self, bash, root, folders):
         self.bash, self.root, self.folders = bash, root, folders
         self.origin = folders.mktemp("origin")
+        self.programs = folders.mktemp("programs")
+        path = [self.programs, Path(sys.executable).parent, os.environ["PATH"]]
         self.variables = os.environ | {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join(map(str, path)),
             "GITHUB_ACTOR": "publisher",
+            "GITHUB_REPOSITORY": "a/study",
+            "ORIGIN": str(self.origin),
         }
+        self.add_program(self.programs / "gh", GH)
+        self.serve_pages_from("gh-pages")
         self.run(f"git init -qb main --bare {self.origin} && git init -qb main")
         self.push()
+
+    def add_program(self, path, script):
+        path.write_text(script)
+        path.chmod(0o755)
+
+    def serve_pages_from(self, branch):
+        pages = {"build_type": "legacy", "source": {"branch": branch}, "html_url": ADDRESS}
+        (self.origin / "pages.json").write_text(json.dumps(pages))
 
     def run(self, script, folder=None, status=0, **variables):
         ended = subprocess.run(
@@ -50,23 +74,32 @@ class Repository:
         self.run(f"git clone -qb {branch} {self.origin} .", folder := self.folders.mktemp("clone"))
         return folder
 
-    def job(self, name, status=0, **variables):
+    def job(self, name, status=0, folder=None, **variables):
         steps = yaml.safe_load((self.root / WORKFLOW).read_text())["jobs"][name]["steps"]
-        script = "\n".join(s["run"] for s in steps if "run" in s and s["name"] != "Install")
-        folder = self.clone()
-        return self.run(script, folder, status, GITHUB_STEP_SUMMARY=f"{folder}.md", **variables)
+        scripts = [s["run"] for s in steps if "run" in s and s["name"] != "Install"]
+        script = "".join(f'(\n{each}\n)\nset -a; . "$GITHUB_ENV"; set +a\n' for each in scripts)
+        folder = folder or self.clone()
+        Path(f"{folder}.env").touch()
+        files = {"GITHUB_STEP_SUMMARY": f"{folder}.md", "GITHUB_ENV": f"{folder}.env"}
+        return self.run(script, folder, status, **files, **variables)
 
-    def release(self, version, is_early=False, **variables):
-        self.job("publish", VERSION=version, PRERELEASE=str(is_early).lower(), **variables)
+    def release(self, tag, is_early=False, **settings):
+        return self.job("publish", TAG=tag, PRERELEASE=str(is_early).lower(), **settings)
+
+    @property
+    def versions(self):
+        return json.loads((self.clone("served") / "versions.json").read_text())
 
     @property
     def latest(self):
-        versions = json.loads((self.clone("gh-pages") / "versions.json").read_text())
-        return next((each["version"] for each in versions if "latest" in each["aliases"]), None)
+        return next(
+            (each["version"] for each in self.versions if "latest" in each["aliases"]), None
+        )
 
 
 @pytest.fixture
 def repository(site, program, tmp_path_factory):
+    program("jq")
     return Repository(program("bash"), site.root, tmp_path_factory)
 
 
@@ -96,14 +129,60 @@ def test_a_private_study_is_checked_and_published_without_its_data(site, reposit
     assert not (repository.clone() / "data/study.csv").exists()
     assert "Blocks not recomputed: 1." in repository.job("check")
     repository.release("1.0")
-    page = (repository.clone("gh-pages") / "1.0/study/index.html").read_text("utf-8")
+    served = repository.clone("served")
+    page = (served / "1.0/study/index.html").read_text("utf-8")
     assert ">80</a> people" in page
+    assert f'<link rel="canonical" href="{ADDRESS}1.0/study/">' in page
+    assert "../../1.0/study/" in (served / "latest/study/index.html").read_text("utf-8")
+    assert not any(path.is_symlink() for path in served.rglob("*"))
 
 
-def test_latest_is_the_highest_version_that_is_no_prerelease(site, repository):
+@pytest.fixture
+def plain(site, repository):
+    """The repository of a site that builds quickly."""
     (site.root / "docs/validation.md").unlink()
     site.page("No blocks.").cli("lock")
     repository.push()
+    return repository
+
+
+def test_the_first_release_makes_the_branch_and_says_how_to_serve_it(plain):
+    (plain.origin / "pages.json").unlink()
+    assert "Settings > Pages" in plain.release("1.0", status=1)
+    assert (plain.clone("gh-pages") / "index.html").exists()
+    plain.serve_pages_from("main")
+    assert "Settings > Pages" in plain.release("1.0", status=1)
+
+
+def test_a_release_that_another_overtakes_is_still_published(plain):
+    plain.release("2.0")
+    # The remote gains 2.0 only as this runner is about to push.
+    plain.run("git branch -f faster gh-pages && git branch -f gh-pages gh-pages~", plain.origin)
+    assert "versions.json" not in plain.run("git ls-tree gh-pages", plain.origin)
+    runner = plain.clone()
+    hook = 'git -C "$ORIGIN" --git-dir=. branch -f gh-pages faster; rm "$0"'
+    plain.add_program(runner / ".git/hooks/pre-push", f"#!/bin/sh\n{hook}\n")
+    assert "rejected" in plain.release("1.9", folder=runner)
+    assert {each["version"] for each in plain.versions} == {"1.9", "2.0"}
+    assert plain.latest == "2.0"
+
+
+@pytest.mark.skipif(not os.environ.get("CI"), reason="set CI=true to download packages")
+def test_a_release_hosts_the_calculators_python(site, plain, program):
+    program("npm")
+    site.edit("mkdocs.yml", "- roc-docs\n", "- roc-docs: {runtime: runtime}\n")
+    plain.push()
+    plain.release("1.0")
+    assert (plain.clone("served") / "1.0/runtime/pyodide.asm.wasm").stat().st_size > 10**6
+
+
+@pytest.mark.parametrize("address", ["https://example.org/r", "/r", "../r", "null"])
+def test_a_runtime_outside_the_site_is_not_downloaded(site, address):
+    site.edit("mkdocs.yml", "- roc-docs\n", f"- roc-docs: {{runtime: {address}}}\n")
+    assert "Nothing to download" in site.cli("runtime").output
+
+
+def test_latest_is_the_highest_version_that_is_no_prerelease(plain):
     for version, is_early, latest in [
         ("0.9", True, None),
         ("v1.9", False, "v1.9"),
@@ -112,10 +191,11 @@ def test_latest_is_the_highest_version_that_is_no_prerelease(site, repository):
         ("2.0rc1", False, "1.10"),
         ("2.0", False, "2.0"),
         ("2.1", True, "2.0"),
+        ("docs/1.11", False, "2.0"),
     ]:
-        repository.release(version, is_early)
-        assert repository.latest == latest, version
-    assert len(json.loads((repository.clone("gh-pages") / "versions.json").read_text())) == 7
+        plain.release(version, is_early)
+        assert plain.latest == latest, version
+    assert len(plain.versions) == 8
 
 
 @pytest.mark.usefixtures("r_with_proc")
@@ -144,7 +224,7 @@ def test_an_intended_change_to_the_engine_goes_through_the_release_steps(site, r
     repository.job("check", **engine)
     repository.release("2.0", **engine)
 
-    pages, printed = repository.clone("gh-pages"), set()
+    pages, printed = repository.clone("served"), set()
     assert "A wider interval." in (pages / "2.0/validation/index.html").read_text("utf-8")
     for version in ("1.0", "2.0"):
         page = (pages / version / "index.html").read_text("utf-8")
