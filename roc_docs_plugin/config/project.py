@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 PLUGIN = "roc-docs"
+EXTENSION = "roc_docs_plugin.extension"
 RESULTS = "roc.results"
 PAGE_FOLDER = "$page_dir"  # in snippets' `base_path`, the folder of the page that is being read
 SNIPPETS = "pymdownx.snippets"
@@ -43,6 +44,7 @@ class Project:
     sub_sites: tuple[internals.SubSite, ...] = ()
     config_file: Path | None = None
     confined: bool = True  # False for a command on the user's own block, which may read any file
+    names_extension: bool = False  # the configuration lists our Markdown extension, for Zensical
     # The files other than pages that were read or looked for, as they were just before.
     _stamps: dict[Path, object] = field(default_factory=dict, init=False, compare=False)
 
@@ -212,6 +214,7 @@ def load_project(config_file: Path) -> Project:
         draft_docs,
         sub_sites(config.get("nav"), config_file) if is_monorepo else (),
         config_file.absolute(),
+        names_extension=_settings(config.get("markdown_extensions"), EXTENSION) is not None,
     )
 
 

@@ -21,7 +21,7 @@ from mkdocs.utils import clean_directory, get_relative_url
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.files import WriteError, is_disk_full
-from roc_docs_plugin.config.project import checked_options, refuse_zensical_toml
+from roc_docs_plugin.config.project import EXTENSION, checked_options, refuse_zensical_toml
 from roc_docs_plugin.config.references import INLINE_VALUE
 from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.host import POLL_SECONDS, asset
@@ -63,7 +63,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         extensions[:] = [
             extension
             for extension in extensions
-            if extension != "roc_docs_plugin.extension" and not isinstance(extension, Steps)
+            if extension != EXTENSION and not isinstance(extension, Steps)
         ]
         extensions.append(Steps(self))
         for listed, name in ((config.extra_css, "css"), (config.extra_javascript, "js")):
