@@ -83,4 +83,5 @@ nav:
       - manual/command-line.md
       - manual/python.md
       - manual/speed.md
+      - manual/contributing.md
   - validation.md
