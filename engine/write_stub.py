@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Any, Literal, get_type_hints
 
 import roc_engine
-from roc_engine.keys.checking import Shape, fields, shapes
+from roc_engine.keys.checking import KeyShape, fields, shapes
 
 STUB = Path(__file__).parent / "roc_engine" / "__init__.pyi"
 
@@ -59,13 +59,13 @@ def _function(name: str, function: Any, result: str) -> str:
     return f'def {name}({", ".join(parameters)}) -> {result}:\n    """{summary}"""'
 
 
-def _union(choices: list[Shape]) -> str:
+def _union(choices: list[KeyShape]) -> str:
     if choices[0].allows("arrays"):
         return "object"  # a column's name, an array, or any library's data frame
     return " | ".join(dict.fromkeys(name for shape in choices for name in _types(shape)))
 
 
-def _types(shape: Shape) -> list[str]:
+def _types(shape: KeyShape) -> list[str]:
     """Name the types that a caller may pass, which are more than the checked key then holds."""
     if shape.base is Literal:
         return [f"Literal{list(shape.arguments)}"]

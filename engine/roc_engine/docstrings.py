@@ -9,11 +9,11 @@ from typing import Literal
 
 from msgspec import structs
 
-from roc_engine.keys.checking import Shape, describe, fields, shapes
+from roc_engine.keys.checking import KeyShape, describe, fields, shapes
 from roc_engine.keys.columns import paired_with_outcome
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
-from roc_engine.keys.outline import Entry, default_of, outline
+from roc_engine.keys.outline import OutlinedKey, default_of, outline
 
 _INDENT = "    "
 _WIDTH = 76  # `help` indents by four more
@@ -56,7 +56,7 @@ def _wrapped(text: str, margin: str) -> list[str]:
     )
 
 
-def _lines(entries: list[Entry], margin: str) -> Iterator[str]:
+def _lines(entries: list[OutlinedKey], margin: str) -> Iterator[str]:
     for name, key, inner in entries:
         choices, inside = shapes(key.type), margin + _INDENT
         yield f"{margin}{name} : {_type_names(choices)}{_default_words(key)}"
@@ -71,7 +71,7 @@ def _lines(entries: list[Entry], margin: str) -> Iterator[str]:
                 )
 
 
-def _type_names(choices: list[Shape]) -> str:
+def _type_names(choices: list[KeyShape]) -> str:
     names = [_type_name(shape) for shape in choices if shape.base is not NoneType]
     if "scalar" in names:
         names = [name for name in names if name not in ("int", "float")]
@@ -80,7 +80,7 @@ def _type_names(choices: list[Shape]) -> str:
     return " or ".join(dict.fromkeys(names))
 
 
-def _type_name(shape: Shape) -> str:
+def _type_name(shape: KeyShape) -> str:
     if shape.base is Literal:
         return "{" + ", ".join(map(repr, shape.arguments)) + "}"
     if shape.is_keys:

@@ -7,7 +7,7 @@ from roc_docs_plugin.config.methods import keys_of, working_methods
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.presentation import PageKeys
 from roc_docs_plugin.render.views import view_of
-from roc_engine.keys.checking import Shape, fields, shapes
+from roc_engine.keys.checking import KeyShape, fields, shapes
 from roc_engine.keys.declaring import Keys
 
 Schema = dict[str, Any]
@@ -57,21 +57,21 @@ def _of_keys(keys: type[Keys], in_block: bool) -> Schema:
     for name, key in fields(keys).items():
         choices = shapes(key.type)
         if not key.required:  # an empty key is as good as none
-            choices.append(Shape(NoneType, (), ()))
+            choices.append(KeyShape(NoneType, (), ()))
         properties[name] = {"description": choices[0].description} | _of_choices(choices, in_block)
     required = [name for name, key in fields(keys).items() if key.required]
     schema = {"type": "object", "properties": properties, "additionalProperties": False}
     return schema | ({"required": required} if required else {})
 
 
-def _of_choices(choices: list[Shape], in_block: bool) -> Schema:
+def _of_choices(choices: list[KeyShape], in_block: bool) -> Schema:
     schemas = [_of_shape(shape, in_block) for shape in choices]
     if in_block and any(shape.base in (int, float) for shape in choices):
         schemas.append(_REFERENCE)
     return {"anyOf": [schema for i, schema in enumerate(schemas) if schema not in schemas[:i]]}
 
 
-def _of_shape(shape: Shape, in_block: bool) -> Schema:
+def _of_shape(shape: KeyShape, in_block: bool) -> Schema:
     if shape.is_keys:
         return _of_keys(shape.base, in_block)
     if shape.base is Literal:

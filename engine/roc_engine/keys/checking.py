@@ -45,7 +45,7 @@ class Bare(str):
         return float(self.lower().replace(".inf", "inf"))
 
 
-class Shape(NamedTuple):
+class KeyShape(NamedTuple):
     """One alternative of an annotation: `base` is a class or `Literal`."""
 
     base: Any
@@ -74,14 +74,14 @@ class Shape(NamedTuple):
         return isinstance(self.base, type) and issubclass(self.base, Keys)
 
 
-def shapes(annotation: Any, metas: tuple[Meta, ...] = ()) -> list[Shape]:
+def shapes(annotation: Any, metas: tuple[Meta, ...] = ()) -> list[KeyShape]:
     """Return the alternatives that an annotation allows, in order."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return shapes(arguments[0], arguments[:0:-1] + metas)
     if origin in (Union, UnionType):
         return [shape for choice in arguments for shape in shapes(choice, metas)]
-    return [Shape(origin or annotation, arguments, metas)]
+    return [KeyShape(origin or annotation, arguments, metas)]
 
 
 @cache
@@ -91,7 +91,7 @@ def fields(keys: type[Keys]) -> dict[str, structs.FieldInfo]:
 
 
 @cache
-def _choices(keys: type[Keys], name: str) -> list[Shape]:
+def _choices(keys: type[Keys], name: str) -> list[KeyShape]:
     return shapes(fields(keys)[name].type)
 
 
@@ -105,13 +105,13 @@ def describe(annotation: Any) -> str:
     return _either([shape for shape in shapes(annotation) if shape.base is not NoneType])
 
 
-def _either(choices: list[Shape]) -> str:
+def _either(choices: list[KeyShape]) -> str:
     if any(shape.base is float for shape in choices):
         choices = [shape for shape in choices if shape.base is not int]
     return " or ".join(dict.fromkeys(map(_describe, choices)))
 
 
-def _describe(shape: Shape) -> str:
+def _describe(shape: KeyShape) -> str:
     if shape.base is Literal:
         return ("one of " if len(shape.arguments) > 1 else "") + listed(shape.arguments)
     if shape.is_keys:
@@ -176,7 +176,7 @@ class _Checker:
             self.faults += error.under(*path).faults
             return _UNFIT
 
-    def value(self, choices: list[Shape], value: object, path: KeyPath) -> Any:
+    def value(self, choices: list[KeyShape], value: object, path: KeyPath) -> Any:
         if self.arrays and choices[0].allows("arrays"):
             return value
         if isinstance(value, Mapping):
@@ -193,7 +193,7 @@ class _Checker:
                     return scalar
         return self.fail(_mismatch(choices, value, path), path)
 
-    def mapping(self, choices: list[Shape], given: Mapping[Any, object], path: KeyPath) -> Any:
+    def mapping(self, choices: list[KeyShape], given: Mapping[Any, object], path: KeyPath) -> Any:
         # Where both are allowed, a mapping that uses any declared key means those keys.
         meant = (s for s in choices if s.is_keys and not fields(s.base).keys().isdisjoint(given))
         shape = next(meant, choices[-1])
@@ -202,7 +202,7 @@ class _Checker:
         items = shapes(shape.arguments[1])
         return {str(key): self.value(items, item, (*path, key)) for key, item in given.items()}
 
-    def sequence(self, shape: Shape, given: list[object], path: KeyPath) -> Any:
+    def sequence(self, shape: KeyShape, given: list[object], path: KeyPath) -> Any:
         if shape.base is list:
             kinds = [shapes(shape.arguments[0])] * len(given)
         elif len(given) == len(shape.arguments):
@@ -215,7 +215,7 @@ class _Checker:
         return shape.base(self.value(kinds[i], item, (*path, i)) for i, item in enumerate(given))
 
 
-def _scalar(shape: Shape, value: Any) -> Any:
+def _scalar(shape: KeyShape, value: Any) -> Any:
     if hasattr(value, "dtype") and hasattr(value, "item"):
         # Through its text, a float32 0.7 stays 0.7.
         value = float(str(value)) if value.dtype.kind == "f" else value.item()
@@ -237,7 +237,7 @@ def _scalar(shape: Shape, value: Any) -> Any:
     return _UNFIT
 
 
-def _number(shape: Shape, value: Any) -> Any:
+def _number(shape: KeyShape, value: Any) -> Any:
     if isinstance(value, bool) or not isinstance(value, Real):
         return _UNFIT
     number: Any = int(value) if isinstance(value, Integral) else float(value)
@@ -251,7 +251,7 @@ def _number(shape: Shape, value: Any) -> Any:
     return shape.base(number)
 
 
-def _mismatch(choices: list[Shape], value: object, path: KeyPath) -> str:
+def _mismatch(choices: list[KeyShape], value: object, path: KeyPath) -> str:
     wanted = _either([shape for shape in choices if shape.base is not NoneType])
     if isinstance(value, str | Real):
         found = f"`{str(value)[:60]}`"

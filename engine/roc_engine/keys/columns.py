@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from roc_engine.errors import KeyPath
-from roc_engine.keys.checking import Shape, fields, shapes
+from roc_engine.keys.checking import KeyShape, fields, shapes
 from roc_engine.keys.declaring import Keys, Role
 
 
@@ -76,5 +76,5 @@ def _lists_columns(given: object) -> bool:
 
 
 @cache
-def _shapes(keys: type[Keys]) -> dict[str, list[Shape]]:
+def _shapes(keys: type[Keys]) -> dict[str, list[KeyShape]]:
     return {key: shapes(field.type) for key, field in fields(keys).items()}

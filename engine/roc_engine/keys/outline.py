@@ -12,10 +12,10 @@ from roc_engine.keys.declaring import Keys
 class Inner(NamedTuple):
     containers: tuple[type, ...]  # the dicts and lists that lead to these keys
     keys: type[Keys]
-    entries: list["Entry"]  # none if they are explained elsewhere
+    entries: list["OutlinedKey"]  # none if they are explained elsewhere
 
 
-class Entry(NamedTuple):
+class OutlinedKey(NamedTuple):
     name: str
     key: structs.FieldInfo
     inner: list[Inner]
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 def outline(
     keys: type[Keys], explained: set[type[Keys]], skipped: Collection[str] = ()
-) -> list[Entry]:
+) -> list[OutlinedKey]:
     """List the keys. Inner keys are listed where first met, and are added to `explained`.
 
     Those that `keys` also has itself, as a sample's are, are not listed again.
@@ -39,7 +39,7 @@ def outline(
             else:
                 explained.add(inner)
                 found[inner] = Inner(containers, inner, outline(inner, explained))
-        entries.append(Entry(name, key, list(found.values())))
+        entries.append(OutlinedKey(name, key, list(found.values())))
     return entries
 
 

@@ -16,7 +16,7 @@ from roc_docs_plugin.site import Site
 from roc_engine.keys.checking import describe, fields, shapes
 from roc_engine.keys.data import StudyKeys
 from roc_engine.keys.declaring import Keys
-from roc_engine.keys.outline import Entry, default_of, outline
+from roc_engine.keys.outline import OutlinedKey, default_of, outline
 
 
 def markdown(site: Site, page: str, place: Place) -> str:
@@ -50,7 +50,7 @@ def markdown(site: Site, page: str, place: Place) -> str:
     )
 
 
-def _rows(entries: list[Entry], prefix: str = "") -> Iterator[tuple[str, ...]]:
+def _rows(entries: list[OutlinedKey], prefix: str = "") -> Iterator[tuple[str, ...]]:
     """Yield a row for each key, and then for the keys inside it."""
     for name, key, inner in entries:
         takes = re.sub(r" with the keys .*?(?= or |$)", "", describe(key.type))
