@@ -4,11 +4,20 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 PROJECT = Path(__file__).parents[1]
+# Between them, these use each library that we depend on.
+TELLING_TESTS = [
+    "tests/engine/tables",
+    "tests/plugin/cli/test_commands.py",
+    "tests/plugin/cli/test_paper.py",
+    "tests/plugin/cli/test_report.py",
+    "tests/plugin/pages/test_placement.py",
+]
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="set CI=true to download packages")
 
@@ -61,11 +70,12 @@ def test_a_new_site_builds_and_its_zip_runs_without_roc_docs(program, tmp_path, 
     assert "values match" in run(reader / "python", "reproduce.py", cwd=tmp_path / "zip")
 
 
-def test_the_lock_holds_with_the_oldest_libraries(program, tmp_path):
-    import tomllib
-
+def test_the_lowest_declared_versions_work(program, tmp_path):
     declared = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
-    numeric = ("numpy", "scipy", "matplotlib", "pyarrow", "msgspec")
-    oldest = [need.replace(">=", "==") for need in declared if need.startswith(numeric)]
-    tools = environment(program("python3.11"), tmp_path / "old", PROJECT, *oldest)
+    assert all(">=" in need for need in declared)
+    lowest = [need.replace(">=", "==") for need in declared]
+    for_tests = ["pytest", "jsonschema", "openpyxl", "pandas", "polars"]
+    tools = environment(program("python3.11"), tmp_path / "old", PROJECT, *lowest, *for_tests)
+    # This also shows that the project's own lock holds.
     run(tools / "mkdocs", "build", "--strict", "-d", tmp_path / "site", cwd=PROJECT)
+    run(tools / "python", "-m", "pytest", "-q", "--tb=short", *TELLING_TESTS, cwd=PROJECT)
