@@ -18,6 +18,10 @@ CHOSEN_WARNING = (
     "the usual intervals at it ignore the choice."
 )
 Proportions = Annotated[Literal["wilson", "exact"], about("The interval for a proportion.")]
+ClusterInterval = Annotated[
+    Literal["design-effect", "bootstrap"],
+    about("With `cluster`, how the intervals of a two-by-two table's measures allow for it."),
+]
 Prevalence = Annotated[
     Probability | None, about("The prevalence for predictive values, instead of the sample's.")
 ]

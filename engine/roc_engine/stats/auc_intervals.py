@@ -12,7 +12,8 @@ import numpy as np
 
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import delong, intervals
-from roc_engine.stats.independence import independent_units
+from roc_engine.stats.distributions import critical_t
+from roc_engine.stats.independence import cluster_df, group_units
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Sample
 
@@ -59,18 +60,42 @@ def default_interval(
     auc: float, se: float | Undefined, sample: Sample, level: float
 ) -> AucInterval:
     """Return the default interval of any AUC on these rows, given its `standard_error`."""
-    cases, controls = (
-        independent_units(side, sample.clusters) for side in (sample.is_case, ~sample.is_case)
-    )
-    if isinstance(se, Undefined):
-        if se != NO_OVERLAP:
-            return AucInterval(se, se, "delong")
-        return AucInterval(newcombe(auc, cases, controls, level), se, "newcombe")
-    if suits_delong(auc, cases, controls):
-        return AucInterval(intervals.wald(auc, se, level), se, "delong")
-    first, second = logit(auc, se, level), newcombe(auc, cases, controls, level)
-    outer = Interval(min(first.low, second.low), max(first.high, second.high))
-    return AucInterval(outer, se, "logit-newcombe")
+    if isinstance(se, Undefined) and se != NO_OVERLAP:
+        return AucInterval(se, se, "delong")
+    df = cluster_df(sample)
+    if isinstance(se, float) and suits_delong(auc, *group_units(sample)):
+        return AucInterval(intervals.student(auc, se, level, df), se, "delong")
+    outer, z = OuterLimits.of(auc, se, sample), critical_t(level, df)
+    method = "logit-newcombe" if outer.se else "newcombe"
+    return AucInterval(Interval(outer.limit(-z), outer.limit(z)), se, method)
+
+
+class OuterLimits(NamedTuple):
+    """The outer limits of an AUC's logit and Newcombe intervals, at any level."""
+
+    auc: float
+    se: float  # 0 if it has none
+    cases: float
+    controls: float
+
+    @classmethod
+    def of(cls, auc: float, se: float | Undefined, sample: Sample) -> "OuterLimits":
+        """Take the groups' sizes from the sample. Clustered rows count for less than one each."""
+        cases, controls = group_units(sample)
+        if isinstance(se, Undefined):
+            return cls(auc, 0.0, cases, controls)
+        m = int(np.count_nonzero(sample.is_case))
+        n = len(sample.is_case) - m
+        worth = min(1.0, newcombe_variance(auc, m, n) / se**2)
+        return cls(auc, se, max(cases, m * worth), max(controls, n * worth))
+
+    def limit(self, z: float) -> float:
+        """Return the limit that is `z` standard errors above the AUC, or below if negative."""
+        auc, score = self.auc, _newcombe_limit(self.auc, self.cases, self.controls, z)
+        if not self.se:
+            return score
+        log_odds = math.log(auc / (1 - auc)) + z * self.se / (auc * (1 - auc))
+        return (max if z > 0 else min)(score, float(intervals.expit(log_odds)))
 
 
 def suits_delong(auc: Any, cases: Any, controls: Any) -> Any:
@@ -92,13 +117,18 @@ def hanley_mcneil_variance(auc: Any, m: Any, n: Any) -> Any:
 
 def newcombe_variance(auc: Any, m: Any, n: Any) -> Any:
     """Return Newcombe's variance: Hanley and McNeil's, made symmetric in the two groups."""
-    mean = (m + n) / 2
-    return hanley_mcneil_variance(auc, mean, mean) * mean / m * mean / n
+    spread = (1 - auc) / (2 - auc) + auc / (1 + auc)
+    return auc * (1 - auc) * (1 + ((m + n) / 2 - 1) * spread) / m / n
 
 
 def newcombe(auc: float, m: float, n: float, level: float) -> Interval:
     """Return Newcombe's score interval (his method 5): the true AUCs that a z test accepts."""
     z = intervals.critical_z(level)
-    return intervals.accepted(
-        lambda truth: (auc - truth) ** 2 <= z * z * newcombe_variance(truth, m, n), auc, 0.0, 1.0
-    )
+    return Interval(_newcombe_limit(auc, m, n, -z), _newcombe_limit(auc, m, n, z))
+
+
+def _newcombe_limit(auc: float, m: float, n: float, z: float) -> float:
+    def is_accepted(truth: float) -> bool:
+        return bool((auc - truth) ** 2 <= z * z * newcombe_variance(truth, m, n))
+
+    return intervals.limit_of(is_accepted, auc, float(z > 0))

@@ -10,9 +10,10 @@ from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.results.record import Kind
 from roc_engine.results.result import Estimate, Estimated, Named, Values
 from roc_engine.stats import intervals
+from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.ranking import Floats, Ranking
-from roc_engine.stats.resampling import Draw, Resampler
+from roc_engine.stats.resampling import Draw, Resampler, Units
 
 ZERO_CELL = Undefined("a cell of the table is zero")
 
@@ -33,7 +34,7 @@ MEASURES: dict[str, tuple[Kind, str]] = {
 
 
 class Confusion(NamedTuple):
-    """Whole numbers, or arrays of them."""
+    """The four counts of a two-by-two table, or arrays of them."""
 
     tp: Any
     fp: Any
@@ -42,11 +43,11 @@ class Confusion(NamedTuple):
 
     @classmethod
     def of(cls, ranking: Ranking, fn: Any, tn: Any) -> "Confusion":
-        """A sample's table, from the cases and controls that test negative."""
+        """Make a sample's table from the cases and controls that test negative."""
         return cls(ranking.m - fn, ranking.n - tn, tn, fn)
 
     def measures(self, prevalence: float | None) -> dict[str, Floats]:
-        """Every measure; not finite where it does not exist."""
+        """Return every measure, which is not finite where it does not exist."""
         tp, fp, tn, fn = np.array(self, float)
         with np.errstate(divide="ignore", invalid="ignore"):
             m, n = tp + fn, fp + tn
@@ -72,7 +73,7 @@ def measure_or_reason(name: str, value: Any) -> float | Undefined:
 
 
 def _matthews_interval(table: Confusion, mcc: float, level: float) -> Interval | Undefined:
-    """On Fisher's z scale, with the delta method's variance of the phi coefficient."""
+    """Return the interval on Fisher's z scale, with the delta method's variance."""
     tp, fp, tn, fn = table
     if not (tp + tn and fp + fn and tp + fp and tn + fn):
         return ZERO_CELL
@@ -107,47 +108,83 @@ class Measures(Values):
 
 
 class Measurer(Struct, frozen=True):
-    """Enters a table's measures under an analysis' settings."""
+    """Works out a table's measures and their intervals under an analysis' settings."""
 
     level: float
     proportions: Literal["wilson", "exact"]
     prevalence: float | None
+    cluster_interval: Literal["design-effect", "bootstrap"] = "design-effect"
+
+    @classmethod
+    def of(cls, keys: Any) -> "Measurer":
+        """Take the settings from the keys of `roc` or `accuracy`."""
+        return cls(keys.level, keys.proportions, keys.prevalence, keys.cluster_interval)
 
     def add(
         self,
         findings: Findings,
         table: Confusion | Undefined,
-        resampled: Confusion | Undefined | None = None,
+        parts: Confusion | Undefined | None = None,
     ) -> None:
-        """With `resampled` tables, as for clusters, every interval comes from those."""
+        """Add the table's counts and its `estimates`."""
         for cell in Confusion._fields:
             count = table if isinstance(table, Undefined) else getattr(table, cell)
             findings.add(cell, count, "count")
-        for name, (value, interval) in self.estimates(table, resampled).items():
+        for name, (value, interval) in self.estimates(table, parts).items():
             findings.estimate(name, value, interval, MEASURES[name][0])
 
     def estimates(
-        self, table: Confusion | Undefined, resampled: Confusion | Undefined | None = None
+        self, table: Confusion | Undefined, parts: Confusion | Undefined | None = None
     ) -> dict[str, tuple[float | Undefined, Interval | Undefined]]:
-        """Each measure with its interval."""
+        """Return each measure with its interval. `parts` are from `tables_between`."""
         if isinstance(table, Undefined):
             return dict.fromkeys(MEASURES, (table, table))
         measures = {name: float(value) for name, value in table.measures(self.prevalence).items()}
-        if resampled is None:
+        if parts is None:
             bounds = self._formulas(table, measures)
-        elif isinstance(resampled, Undefined):
-            bounds = dict.fromkeys(MEASURES, resampled)
-        else:
-            spread = resampled.measures(self.prevalence)
+        elif isinstance(parts, Undefined):
+            bounds = dict.fromkeys(MEASURES, parts)
+        elif self.cluster_interval == "bootstrap":
+            spread = parts.measures(self.prevalence)
             bounds = {name: intervals.percentile(spread[name], self.level) for name in MEASURES}
+        else:
+            bounds = {
+                name: self._formulas(Confusion(*(cell / effect for cell in table)), measures)[name]
+                for name, effect in self._design_effects(parts).items()
+            }
         return {name: (measure_or_reason(name, measures[name]), bounds[name]) for name in MEASURES}
+
+    def _design_effects(self, by_cluster: Confusion) -> dict[str, float]:
+        """Return how many clustered rows are worth one independent row, for each measure.
+
+        It is the ratio of the jackknife variances over clusters and over rows, raised as by Korn
+        and Graubard (1998) for the few degrees of freedom of the first.
+        """
+        cells = np.array(by_cluster, float)
+        total = cells.sum(axis=1, keepdims=True)
+        without_cluster = Confusion(*(total - cells)).measures(self.prevalence)
+        without_row = Confusion(*np.maximum(total - np.eye(4), 0)).measures(self.prevalence)
+        cases, controls = cells[0] + cells[3], cells[1] + cells[2]
+        rests_on = {"sensitivity": [cases], "specificity": [controls]}
+        clusters, effects = cells.any(axis=0) * 1.0, {}
+        for name, (kind, _) in MEASURES.items():
+            groups = rests_on.get(name, [cases, controls])
+            between = _jackknife(without_cluster[name], clusters, kind == "number")
+            within = _jackknife(without_row[name], total[:, 0], kind == "number")
+            # If the rows of a cluster always agree, as must be assumed where nothing varies.
+            most = max(sizes @ sizes / sizes.sum() for sizes in groups)
+            effect = max(between / within, 1) if between and within else most
+            df = int(min(map(np.count_nonzero, groups))) - 1
+            widening = critical_t(self.level, df) / intervals.critical_z(self.level)
+            effects[name] = float(effect * widening**2)
+        return effects
 
     def _formulas(self, table: Confusion, value: dict[str, Any]) -> dict[str, Interval | Undefined]:
         tp, fp, tn, fn = table
         m, n, level = tp + fn, fp + tn, self.level
 
         def proportion(hits: int, total: int) -> Interval:
-            return intervals.binomial(hits, max(total, 1), level, self.proportions)
+            return intervals.binomial(hits, total or 1, level, self.proportions)
 
         def ratio_se(cases: int, controls: int) -> float:
             return math.sqrt(1 / cases - 1 / m + (1 / controls - 1 / n)) if cases * controls else 0
@@ -186,24 +223,49 @@ class Measurer(Struct, frozen=True):
     def add_at(
         self, findings: Findings, ranking: Ranking, threshold: float, resampler: Resampler
     ) -> None:
-        """Enter the table that a threshold makes of a sample, by the sample's design."""
+        """Add the table that a threshold makes of a sample, by the sample's design."""
         self.add(findings, *self.tables_at(ranking, threshold, resampler))
 
-    @staticmethod
     def tables_at(
-        ranking: Ranking, threshold: float, resampler: Resampler
+        self, ranking: Ranking, threshold: float, resampler: Resampler
     ) -> tuple[Confusion, Confusion | Undefined | None]:
-        """The table at a threshold and, if the rows are clustered, those of the resamples."""
-        fn, tn = ranking.negatives(threshold)
+        """Return `tables_between` for the rows that a threshold calls positive."""
+        everybody = ranking.m, ranking.n
+        return self.tables_between(ranking, ranking.negatives(threshold), everybody, resampler)
+
+    def tables_between(
+        self, ranking: Ranking, start: tuple[int, int], end: tuple[int, int], resampler: Resampler
+    ) -> tuple[Confusion, Confusion | Undefined | None]:
+        """Return the table that calls a stretch of the sorted cases and controls positive.
+
+        With it come the tables of the clusters, or of their resamples, if the rows are clustered.
+        """
 
         def cells(draw: Draw) -> Any:
             cases, controls = draw.cases_before, draw.controls_before
-            missed, cleared = cases[:, fn], controls[:, tn]
-            return np.c_[cases[:, -1] - missed, controls[:, -1] - cleared, cleared, missed]
+            tp = cases[:, end[0]] - cases[:, start[0]]
+            fp = controls[:, end[1]] - controls[:, start[1]]
+            return np.c_[tp, fp, controls[:, -1] - fp, cases[:, -1] - tp]
 
-        resampled: Confusion | Undefined | None = None
-        if ranking.sample.clusters is not None:
-            resampled = too_few(ranking.sample) or Confusion(
-                *resampler.bootstrap([ranking], cells).T
-            )
-        return Confusion.of(ranking, fn, tn), resampled
+        tp, fp = end[0] - start[0], end[1] - start[1]
+        table = Confusion(tp, fp, ranking.n - fp, ranking.m - tp)
+        if ranking.sample.clusters is None:
+            return table, None
+        if why := too_few(ranking.sample):
+            return table, why
+        if self.cluster_interval == "bootstrap":
+            return table, Confusion(*resampler.bootstrap([ranking], cells).T)
+        units: Any = Units.of([ranking])
+        _, cases, controls = units.members[0]
+        rows = cases[start[0] : end[0]], controls[start[1] : end[1]], controls, cases
+        hits, alarms, n, m = (np.bincount(each, minlength=sum(units.strata)) for each in rows)
+        return table, Confusion(hits, alarms, n - alarms, m - hits)
+
+
+def _jackknife(left_out: Floats, weights: Floats, is_ratio: bool) -> float:
+    """Return the variance from a measure's values without each unit: 0 if it has none."""
+    values, weights = left_out[weights > 0], weights[weights > 0]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = np.log(values) if is_ratio else values
+        spread = weights @ (values - weights @ values / weights.sum()) ** 2
+    return float(spread * (1 - 1 / weights.sum())) if spread > 1e-26 else 0.0

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from roc_engine.results.findings import Interval, Undefined
-from roc_engine.stats.intervals import accepted, critical_z
+from roc_engine.stats.intervals import critical_z, limit_of
 from roc_engine.stats.ranking import Floats
 
 NO_VARIANCE = Undefined("the estimated variance of the difference is zero")
@@ -51,7 +51,7 @@ def tango(first_only: int, second_only: int, pairs: int, level: float) -> Interv
         variance = (2 * share + difference * (1 - difference)) / pairs
         return (estimate - difference) ** 2 <= z * z * variance
 
-    return accepted(is_accepted, estimate, -1.0, 1.0)
+    return Interval(limit_of(is_accepted, estimate, -1.0), limit_of(is_accepted, estimate, 1.0))
 
 
 def newcombe(

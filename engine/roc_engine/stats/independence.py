@@ -1,5 +1,7 @@
 """Independent units and effective sample size, for rows that may be clustered."""
 
+import math
+
 import numpy as np
 
 from roc_engine.results.findings import Undefined
@@ -9,12 +11,24 @@ from roc_engine.stats.sample import Indices, Mask, Sample, count_clusters
 
 
 def independent_units(rows: Mask, clusters: Indices | None) -> int:
-    """The number of clusters among the selected rows, or of the rows if there are no clusters."""
+    """Count the clusters among the selected rows, or the rows if there are no clusters."""
     return int(np.count_nonzero(rows)) if clusters is None else count_clusters(clusters[rows])
 
 
+def group_units(sample: Sample) -> tuple[int, int]:
+    """Count the independent cases and controls: rows, or the clusters that hold them."""
+    is_case, clusters = sample.is_case, sample.clusters
+    return independent_units(is_case, clusters), independent_units(~is_case, clusters)
+
+
+def cluster_df(*samples: Sample) -> float:
+    """Return the degrees of freedom of a variance from clusters: infinite if there are none."""
+    counts = (min(group_units(sample)) for sample in samples if sample.clusters is not None)
+    return max(min(counts, default=math.inf) - 1, 1)
+
+
 def effective_size(share: float, variance: float, cluster_sizes: Counts) -> float:
-    """The effective sample size of a proportion, p(1 − p) / variance, capped at the rows."""
+    """Return a proportion's effective sample size, p(1 − p) / variance, capped at the rows."""
     rows = float(cluster_sizes.sum(dtype=np.int64))
     if variance > 1e-12 * share * (1 - share) / rows and 0 < share < 1:
         return min(rows, share * (1 - share) / variance)
@@ -23,8 +37,7 @@ def effective_size(share: float, variance: float, cluster_sizes: Counts) -> floa
 
 
 def too_few(sample: Sample) -> Undefined | None:
-    """Why no variance can be estimated, if cases or controls have fewer than two units."""
-    sides = sample.is_case, ~sample.is_case
-    if min(independent_units(side, sample.clusters) for side in sides) > 1:
+    """Say why no variance can be estimated, if cases or controls have fewer than two units."""
+    if min(group_units(sample)) > 1:
         return None
     return TOO_FEW if sample.clusters is None else TOO_FEW_CLUSTERS

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from roc_engine.results.findings import Interval, Undefined
+from roc_engine.stats.distributions import beta_quantile, critical_t
 from roc_engine.stats.ranking import Floats
 
 # Past this share of resamples without the statistic, the rest no longer stand for them all.
@@ -17,6 +18,7 @@ MOST_FAILED_RESAMPLES = 0.05
 
 @lru_cache
 def critical_z(level: float) -> float:
+    """Return how many standard errors a two-sided normal interval reaches."""
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
@@ -25,7 +27,7 @@ def two_sided_p(z: float) -> float:
 
 
 def expit(log_odds: Floats | float) -> Floats:
-    """The inverse of the logit. SciPy's would cost more to import than most analyses take."""
+    """Return the inverse of the logit."""
     return np.asarray(1 / (1 + np.exp(-np.maximum(log_odds, -700))))
 
 
@@ -44,30 +46,33 @@ def on_logit_scale(proportion: float, logit_se: float, level: float) -> Interval
     return Interval(float(expit(low)), float(expit(high)))
 
 
-def accepted(
-    is_accepted: Callable[[float], bool], estimate: float, least: float, most: float
-) -> Interval:
-    """Invert a test: find the range of values around the estimate that it accepts."""
+def limit_of(is_accepted: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Invert a test: find how far from `inside` towards `outside` it accepts values."""
+    for _ in range(52):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if is_accepted(middle) else (inside, middle)
+    return inside
 
-    def limit(inside: float, outside: float) -> float:
-        for _ in range(52):
-            middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if is_accepted(middle) else (inside, middle)
-        return inside
 
-    return Interval(limit(estimate, least), limit(estimate, most))
+def outer(first: Interval, second: Interval) -> Interval:
+    """Return the shortest interval that holds both, with the first one's standard error."""
+    return Interval(min(first.low, second.low), max(first.high, second.high), first.se)
+
+
+def student(estimate: float, se: float, level: float, df: float) -> Interval:
+    """Return the t interval, which is the normal one if `df` is infinite."""
+    margin = critical_t(level, df) * se
+    return Interval(estimate - margin, estimate + margin, se)
 
 
 def binomial(
     hits: float, total: float, level: float, method: Literal["wilson", "exact"]
 ) -> Interval:
-    """Wilson's score interval, or Clopper and Pearson's exact one."""
+    """Return Wilson's score interval, or Clopper and Pearson's exact one."""
     if method == "exact":
-        from scipy.special import betaincinv
-
         tail = (1 - level) / 2
-        low = betaincinv(hits, total - hits + 1, tail)
-        high = betaincinv(hits + 1, total - hits, 1 - tail)
+        low = beta_quantile(tail, hits, total - hits + 1)
+        high = beta_quantile(1 - tail, hits + 1, total - hits)
     else:
         z = critical_z(level)
         centre, spread = hits + z * z / 2, z * math.sqrt(hits * (total - hits) / total + z * z / 4)
@@ -76,7 +81,7 @@ def binomial(
 
 
 def usable(resampled: Floats) -> Floats | Undefined:
-    """The resamples in which the statistic exists, unless too many lack it."""
+    """Keep the resamples in which the statistic exists, unless too many lack it."""
     exists = ~np.isnan(resampled).reshape(len(resampled), -1).any(axis=1)
     if 1 - exists.mean() > MOST_FAILED_RESAMPLES:
         return Undefined("it does not exist in too many of the resamples")
@@ -88,7 +93,7 @@ def tails(level: float) -> list[float]:
 
 
 def percentile(resampled: Floats, level: float) -> Interval | Undefined:
-    """The bootstrap's percentile interval, with the resamples' SD as the standard error."""
+    """Return the bootstrap's percentile interval, with the resamples' SD as the standard error."""
     values = usable(resampled)
     if isinstance(values, Undefined):
         return values
@@ -103,7 +108,7 @@ def percentile(resampled: Floats, level: float) -> Interval | Undefined:
 
 
 def holm(p_values: list[float | Undefined]) -> list[float | Undefined]:
-    """Holm's step-down adjustment, over the tests that could be made."""
+    """Adjust p-values by Holm's step-down method, over the tests that could be made."""
     tested = sorted((p, i) for i, p in enumerate(p_values) if not isinstance(p, Undefined))
     adjusted, highest = list(p_values), 0.0
     for rank, (p, i) in enumerate(tested):

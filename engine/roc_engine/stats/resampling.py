@@ -44,7 +44,7 @@ def in_chunks(repeats: int, width: int, work: Callable[[int, int], NDArray[Any]]
 def draw_counts(
     stream: Stream, strata: Sequence[int], first: int, count: int, buffers: Buffers | None = None
 ) -> Counts:
-    """How often each unit is drawn in `count` stratified resamples, from resample `first` on.
+    """Count how often each unit is drawn in `count` stratified resamples, from resample `first` on.
 
     A draw takes 32 random bits x, and picks unit ⌊x · size / 2³²⌋ of its stratum.
     """
@@ -67,7 +67,7 @@ def draw_counts(
 
 
 def running_total(weights: Counts | Mask, out: Counts | None = None) -> Counts:
-    """Cumulative sums with a leading zero: column i is the sum of the first i weights."""
+    """Return cumulative sums with a leading zero: column i is the sum of the first i weights."""
     totals = np.empty((len(weights), weights.shape[1] + 1), np.int64) if out is None else out
     totals[:, 0] = 0
     np.cumsum(weights, axis=1, dtype=np.int64, out=totals[:, 1:])
@@ -106,7 +106,7 @@ class Draw(Struct, frozen=True, dict=True):
         return Staircase(cases, below, upto, m, self.controls_before[:, -1:])
 
     def gathered(self, name: str, totals: Counts, positions: Counts) -> Counts:
-        """Some columns of `totals`, in the buffer of this name."""
+        """Copy some columns of `totals` into the buffer of this name."""
         # No position is out of range, but in any other mode `take` fills a temporary array first.
         return totals.take(positions, 1, self._empty(name, len(positions)), "clip")
 
@@ -123,7 +123,7 @@ class Units(Struct, frozen=True):
 
     @classmethod
     def of(cls, rankings: Sequence[Ranking]) -> "Units":
-        """The units of one curve, of paired curves, or of curves that share clusters."""
+        """Find the units of one curve, of paired curves, or of curves that share clusters."""
         first, samples = rankings[0], [ranking.sample for ranking in rankings]
         if first.sample.clusters is not None:
             clusters = [sample.clusters for sample in samples if sample.clusters is not None]
@@ -151,6 +151,16 @@ class Units(Struct, frozen=True):
             ],
         )
 
+    @classmethod
+    def apart(cls, rankings: Sequence[Ranking]) -> "Units":
+        """Join the units of curves that have no row or cluster in common."""
+        joined = cls([], [])
+        for own in (cls.of([ranking]) for ranking in rankings):
+            places = sum(joined.strata) + np.arange(sum(own.strata))
+            joined.members.extend((each, places[a], places[b]) for each, a, b in own.members)
+            joined.strata.extend(own.strata)
+        return joined
+
     @property
     def rows(self) -> int:
         return sum(ranking.m + ranking.n for ranking, _, _ in self.members)
@@ -160,7 +170,7 @@ class Units(Struct, frozen=True):
 
 
 def cluster_units(clusters: Indices, outcomes: NDArray[Any]) -> tuple[list[int], Indices]:
-    """The sizes of the strata of clusters, and each cluster's position in the canonical order.
+    """Return the sizes of the strata of clusters, and each one's place in the canonical order.
 
     Clusters are stratified by outcome only if none has two outcomes.
     """
@@ -196,13 +206,13 @@ class Resampler(Struct, frozen=True):
         statistic: Callable[..., NDArray[Any]],
         stream: str = "bootstrap",
     ) -> Floats:
-        """`statistic(draw, …)` in every resample, with one draw for each ranking."""
+        """Work out `statistic(draw, …)` in every resample, with one draw for each ranking."""
         return self.bootstrap_units(Units.of(rankings), statistic, stream)
 
     def bootstrap_units(
         self, units: Units, statistic: Callable[..., NDArray[Any]], stream: str = "bootstrap"
     ) -> Floats:
-        """The same, for any units. A draw's arrays are reused once `statistic` has returned."""
+        """Bootstrap any units. A draw's arrays are reused once `statistic` has returned."""
         source = Stream(self.seed, stream)
         for_counts, for_curves = Buffers(), [Buffers() for _ in units.members]
 

@@ -4,6 +4,7 @@ A *test* is a sample whose scores are true for a positive result.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import differences, intervals
 from roc_engine.stats.confusion import ZERO_CELL, Confusion, Measurer
 from roc_engine.stats.differences import NO_VARIANCE
+from roc_engine.stats.distributions import critical_t, t_tail
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask, Sample, Study
 
@@ -38,20 +40,27 @@ class Difference(NamedTuple):
     p: float | Undefined
 
 
+Differences = dict[str, Difference]  # by measure
+
+
 def add_differences(
     findings: Findings,
     study: Study,
     tests: list[Sample | Undefined | None],
     measurer: Measurer,
     under: str = "",
+    revise: Callable[[int, int, Differences], Differences] = lambda first, second, found: found,
 ) -> None:
-    """Enter `A.vs.B.UNDER.MEASURE.…` for each pair. A curve without such a test has None."""
+    """Add `A.vs.B.UNDER.MEASURE.…` for each pair. A curve without such a test has None.
+
+    `revise` may replace a pair's intervals and tests. It is given the two curves' places.
+    """
     found = []
     for i, j in study.pairs():
         first, second, pair = tests[i], tests[j], (study.samples[i], study.samples[j])
         if first is not None and second is not None:
             own = findings.under(f"{pair[0].curve.name}.vs.{pair[1].curve.name}").under(under)
-            found.append((own, compare(first, second, study.design(*pair), measurer)))
+            found.append((own, revise(i, j, compare(first, second, study.design(*pair), measurer))))
     for name in CELLS:
         adjusted = intervals.holm([compared[name].p for _, compared in found])
         for (own, compared), p_holm in zip(found, adjusted, strict=True):
@@ -64,7 +73,7 @@ def add_differences(
 def compare(
     first: Sample | Undefined, second: Sample | Undefined, design: str, measurer: Measurer
 ) -> dict[str, Difference]:
-    """The first test's measures minus the second's."""
+    """Subtract the second test's measures from the first's, with intervals and p-values."""
 
     def undefined(why: Undefined) -> dict[str, Difference]:
         return dict.fromkeys(CELLS, Difference(why, why, why))
@@ -109,7 +118,7 @@ def _table(is_positive: Mask, is_case: Mask) -> Confusion:
 
 
 def _agreements(first: Sample, second: Sample) -> Confusion:
-    """The rows that both tests put in each cell."""
+    """Count the rows that both tests put in each cell."""
     both = _table(first.scores & second.scores, first.is_case)
     either = _table(first.scores | second.scores, first.is_case)
     return Confusion(both.tp, both.fp, either.tn, either.fn)
@@ -135,7 +144,7 @@ def _counts(tables: tuple[Confusion, Confusion], cell: str) -> tuple[int, int]:
 
 
 def _log_ratio_covariance(name: str, first: Confusion, second: Confusion, both: Confusion) -> float:
-    """Of the log likelihood ratios behind two predictive values, on the same rows."""
+    """Return the covariance of the log likelihood ratios behind two paired predictive values."""
     return math.fsum(
         getattr(both, cell) / (getattr(first, cell) * getattr(second, cell))
         - 1 / (getattr(first, cell) + getattr(first, _OPPOSITE[cell]))
@@ -184,7 +193,7 @@ class _Paired(Struct, frozen=True):
         return estimates.combined(covariance / math.sqrt(variances) if variances else 0.0), p
 
     def _covariance(self, name: str, first: Confusion, second: Confusion, both: Confusion) -> float:
-        """Of two predictive values' logits."""
+        """Return the covariance of two predictive values' logits."""
         if self.measurer.prevalence is not None:
             return _log_ratio_covariance(name, first, second, both)
         return math.fsum(
@@ -212,8 +221,6 @@ class _Clustered(Struct, frozen=True):
         return cls(tables, is_linked, measurer)
 
     def infer(self, name: str, estimates: _Estimates) -> Inference:
-        from scipy.special import stdtr, stdtrit
-
         pulls, clusters = [], []
         for table, value in zip(self.tables, estimates.values, strict=True):
             hits, misses = (getattr(table, cell) for cell in CELLS[name])
@@ -236,13 +243,13 @@ class _Clustered(Struct, frozen=True):
         if se < 1e-12:
             return NO_VARIANCE, NO_VARIANCE
         difference = estimates.values[0] - estimates.values[1]
-        reach = -float(stdtrit(df, (1 - self.measurer.level) / 2)) * se
+        reach = critical_t(self.measurer.level, df) * se
         interval = Interval(max(difference - reach, -1.0), min(difference + reach, 1.0))
-        return interval, 2 * float(stdtr(df, -abs(difference) / se))
+        return interval, 2 * t_tail(abs(difference) / se, df)
 
 
 def _pulls(hits: Any, rows: Any) -> Floats:
-    """Each cluster's influence on a share, scaled so that the squares sum to its variance."""
+    """Return each cluster's influence on a share. Their squares sum to its variance."""
     clusters, total = int(np.count_nonzero(rows)), rows.sum()
     pulls: Floats = (hits - rows * (hits.sum() / total)) / total
     return pulls * math.sqrt(clusters / max(clusters - 1, 1))

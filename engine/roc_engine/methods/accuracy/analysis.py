@@ -30,15 +30,21 @@ class AccuracyResult(CountedResult, Measures):
 
 @takes(AccuracyKeys)
 def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
-    """Sensitivity, specificity, predictive values and likelihood ratios, with intervals.
+    """Estimate a yes/no test's sensitivity, specificity, predictive values and ratios.
 
     Several tests are compared on the same rows, and a test's groups as independent samples.
+
+    References
+    ----------
+    Wilson (1927), JASA 22:209, for proportions. Newcombe (1998), Stat Med 17:873, and Tango (1998),
+    Stat Med 17:891, for their differences. Mercaldo, Lau and Zhou (2007), Stat Med 26:2170, and
+    Kosinski (2013), Stat Med 32:964, for predictive values.
 
     >>> accuracy(table={"tp": 45, "fp": 10, "fn": 5, "tn": 90})["sensitivity"]
     0.9
     """
     findings = Findings("accuracy")
-    measurer = Measurer(keys.level, keys.proportions, keys.prevalence)
+    measurer = Measurer.of(keys)
     if table := keys.table:
         findings.curves.append(Curve("", "Test"))
         cases, controls = table.tp + table.fn, table.fp + table.tn
@@ -48,13 +54,14 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
         measurer.add(findings, Confusion(table.tp, table.fp, table.tn, table.fn))
     else:
         study, resampler = load_test(keys, limits), Resampler(keys.resamples, keys.seed, limits)
-        if keys.cluster is not None:
+        is_resampled = keys.cluster is not None and keys.cluster_interval == "bootstrap"
+        if is_resampled:
             resampler.require(sum(len(sample.scores) for sample in study.samples))
         for sample in study.samples:
             measurer.add_at(sample.describe(findings), Ranking(sample), 1, resampler)
         study.describe(findings)
         _add_comparisons(findings, study, measurer)
-        if keys.cluster is not None:
+        if is_resampled:
             findings.add("seed", keys.seed, "setting")
             findings.add("resamples", keys.resamples, "count")
     findings.add("level", keys.level, "setting")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import fields
-from roc_engine.keys.cutoffs import Prevalence, Proportions, refuse_with_cluster
+from roc_engine.keys.cutoffs import ClusterInterval, Prevalence, Proportions, refuse_with_cluster
 from roc_engine.keys.data import YesNoKeys
 from roc_engine.keys.declaring import (
     DEFAULT_SEED,
@@ -38,6 +38,7 @@ class AccuracyKeys(YesNoKeys, frozen=True, kw_only=True):
     table: Annotated[TwoByTwo | None, about("The four counts, instead of rows.")] = None
     level: Level = 0.95
     proportions: Proportions = "wilson"
+    cluster_interval: ClusterInterval = "design-effect"
     prevalence: Prevalence = None
     resamples: Resamples = 2000
     seed: Seed = DEFAULT_SEED

@@ -9,11 +9,13 @@ from roc_engine.methods.roc.bands import add_bands, check_band_names
 from roc_engine.methods.roc.binormal import add_binormal
 from roc_engine.methods.roc.checks import check_curve
 from roc_engine.methods.roc.comparison import add_comparisons
-from roc_engine.methods.roc.cutoffs import add_cutoffs, compare_at_cutoffs
+from roc_engine.methods.roc.cutoff_differences import compare_at_cutoffs
+from roc_engine.methods.roc.cutoffs import add_cutoffs
 from roc_engine.methods.roc.design import Design, FoldedDesign
 from roc_engine.methods.roc.folds import Folds, add_mean_auc
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.methods.roc.listings import add_listings
+from roc_engine.methods.roc.optimism import for_optimism
 from roc_engine.methods.roc.result import RocResult
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.methods.roc.subgroups import Subgroups
@@ -30,9 +32,16 @@ _LEAST_ROWS = 300
 
 @takes(RocKeys)
 def roc(keys: RocKeys, limits: Limits) -> RocResult:
-    """The ROC analysis of one or more scores. The keywords are a block's analysis keys.
+    """Estimate the ROC curve and AUC of one or more scores, with cut-offs and comparisons.
 
     Give columns by name with a data frame, a mapping or a file, or give arrays directly.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44:837, for the AUC's variance and tests.
+    Newcombe (2006), Stat Med 25:559, for its interval in small studies. Obuchowski (1997),
+    Biometrics 53:567, for clusters. LeDell, Petersen and van der Laan (2015), Electron J Stat
+    9:1583, and Nadeau and Bengio (2003), Mach Learn 52:239, for cross-validation.
 
     >>> result = roc(outcome=[0, 0, 1, 1], score=[1, 2, 2, 3], cutoffs={"low": 2})
     >>> result["auc"], result["at.low.specificity"]
@@ -46,13 +55,17 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
     resampler = Resampler(keys.resamples, keys.seed, limits)
     if resamples := _resampled_rows(study, keys, clustered):
         resampler.require(resamples)
+    repeater = for_optimism(resampler, keys, sum(len(each.scores) for each in study.samples))
+    is_quick = keys.optimism == "quick" and keys.chooses_cutoff
 
     def add_settings(findings: Findings) -> None:
         findings.add("level", keys.level, "setting")
         findings.add("interval", keys.interval, "text")
         findings.add("seed", keys.seed, "setting")
-        if resamples:
-            findings.add("resamples", keys.resamples, "count")
+        if resamples or is_quick:
+            findings.add("resamples", (resampler if resamples else repeater).resamples, "count")
+        if is_quick:
+            findings.add("optimism.resamples", repeater.resamples, "count")
 
     findings = Findings("roc")
     study.describe(findings)
@@ -74,14 +87,14 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
         else:
             add_auc(own, ranking, keys, resampler)
         if keys.partial:
-            add_partial_auc(own, ranking, keys.partial, keys.level, resampler)
+            add_partial_auc(own, ranking, keys.partial, keys, resampler)
         if keys.smooth:
             add_binormal(own, ranking, keys, resampler)
         if keys.band:
             add_band(own, own_stops, keys.level, resampler)
         add_listings(own, own_stops, keys.prevalence)
         check_curve(own, ranking, keys)
-    thresholds = add_cutoffs(findings, study, stops, keys, resampler)
+    thresholds = add_cutoffs(findings, study, stops, keys, resampler, repeater)
     if keys.bands:
         check_band_names(keys, study)
         for each in stops:
@@ -92,9 +105,10 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
             subgroups.add(findings.under(ranking.sample.curve.name), ranking)
     if len(rankings) > 1:
         add_settings(findings)
-        design = FoldedDesign(study, folds) if folds else Design(study)
+        is_default = keys.interval == "auto"
+        design = FoldedDesign(study, is_default, folds) if folds else Design(study, is_default)
         add_comparisons(findings, design, rankings, keys, resampler)
-        compare_at_cutoffs(findings, study, rankings, thresholds, keys)
+        compare_at_cutoffs(findings, design, rankings, thresholds, keys, repeater)
     elif keys.margin or keys.permutation:
         key = "margin" if keys.margin else "permutation"
         raise InputError(f"`{key}` compares curves, and there is only one.", key)
@@ -102,10 +116,12 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
 
 
 def _resampled_rows(study: Study, keys: RocKeys, clustered: bool) -> int:
-    """The rows that one resample costs, over every statistic that draws its own resamples."""
+    """Count the rows that one resample costs, over every statistic that draws its own."""
     least_squares = keys.smooth in (True, "binormal")
     passes = sum(map(bool, (keys.interval == "bootstrap", keys.partial, keys.band, least_squares)))
-    per_cutoff = clustered + bool(keys.optimism) + (keys.optimism == "cross-validation")
+    clustered &= keys.cluster_interval == "bootstrap"
+    corrects = keys.optimism not in (None, False, "quick")
+    per_cutoff = clustered + corrects * len(study.samples) + (keys.optimism == "cross-validation")
     per_pair = bool(keys.partial) + keys.permutation
     passes += per_cutoff * len(keys.cutoffs) + per_pair * (len(study.samples) - 1)
     if keys.subgroups is not None:

@@ -10,10 +10,14 @@ from roc_engine.results.checks import verdict
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import auc_intervals, delong, intervals
 from roc_engine.stats.auc_intervals import AucInterval
-from roc_engine.stats.independence import too_few
+from roc_engine.stats.distributions import t_tail
+from roc_engine.stats.independence import cluster_df, group_units, too_few
 from roc_engine.stats.ranking import Floats, Ranking, Staircase, run_lengths, run_starts
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Sample
+
+# Past this ratio of DeLong's variance to its own, Mann and Whitney's test rejects over 6%.
+_UNEVEN_SPREAD = 1.1
 
 
 def add_auc(findings: Findings, ranking: Ranking, keys: RocKeys, resampler: Resampler) -> None:
@@ -21,11 +25,9 @@ def add_auc(findings: Findings, ranking: Ranking, keys: RocKeys, resampler: Resa
     auc, interval = ranking.auc, interval_by_keys(ranking, keys, resampler)
     add_interval(findings, ranking.sample, auc, interval)
     if ranking.sample.clusters is None:
-        findings.add("auc.p", _mann_whitney_p(ranking), "p")
+        _add_rank_test(findings, ranking, interval.se, keys)
     else:
-        se = interval.se
-        p = se if isinstance(se, Undefined) else intervals.two_sided_p((auc - 0.5) / se)
-        findings.add("auc.p", p, "p")
+        add_wald_test(findings, auc, interval.se, ranking.sample, keys)
     if ranking.sample.true_auc is not None:
         findings.add("true_auc", ranking.sample.true_auc, "bounded")
 
@@ -80,11 +82,34 @@ def interval_from_se(
     return AucInterval(limits, se, keys.interval)
 
 
-def _mann_whitney_p(ranking: Ranking) -> float | Undefined:
-    """The normal approximation, corrected for ties and for continuity."""
-    m, n = ranking.m, ranking.n
-    if min(ranking.cases[0], ranking.controls[0]) == max(ranking.cases[-1], ranking.controls[-1]):
-        return Undefined("all scores are equal")
+def add_wald_test(
+    findings: Findings, auc: float, se: float | Undefined, sample: Sample, keys: RocKeys
+) -> None:
+    """Test the AUC against 0.5 by its standard error."""
+    df = cluster_df(sample) if keys.interval == "auto" else math.inf
+    p = se if isinstance(se, Undefined) else 2 * t_tail(abs(auc - 0.5) / se, df)
+    findings.add("auc.p", p, "p")
+    findings.add("auc.test", "wald", "text")
+
+
+def _add_rank_test(
+    findings: Findings, ranking: Ranking, se: float | Undefined, keys: RocKeys
+) -> None:
+    m, n, test = ranking.m, ranking.n, "mann-whitney"
+    p: float | Undefined = Undefined("all scores are equal")
+    if min(ranking.cases[0], ranking.controls[0]) < max(ranking.cases[-1], ranking.controls[-1]):
+        wins, ties = ranking.staircase.doubled_wins[0], _ties(ranking)
+        z = float(mann_whitney_z(wins, m, n, ties))
+        if keys.interval == "auto" and not isinstance(se, Undefined):
+            default = float(default_z(wins, m, n, ties, se))
+            z, test = (default, "logit") if default < z else (z, test)
+        p = intervals.two_sided_p(z)
+    findings.add("auc.p", p, "p")
+    findings.add("auc.test", test, "text")
+
+
+def _ties(ranking: Ranking) -> float:
+    """Sum t³ − t over the sizes t of the ties."""
 
     def excess(runs: Any) -> float:
         tied = runs[runs > 1].astype(float)
@@ -92,23 +117,38 @@ def _mann_whitney_p(ranking: Ranking) -> float | Undefined:
 
     ties = 0.0
     if (ranking.controls[1:] == ranking.controls[:-1]).any():
-        ties += excess(run_lengths(run_starts(ranking.controls), n))
+        ties += excess(run_lengths(run_starts(ranking.controls), ranking.n))
     if ranking.cases_tie or ranking.upto is not ranking.below:
         controls = ranking.upto - ranking.below
         ties += excess(controls + ranking.staircase.cases[0]) - excess(controls)
-    z = mann_whitney_z(ranking.staircase.doubled_wins[0], m, n, ties)
-    return intervals.two_sided_p(float(z))
+    return ties
+
+
+def _null_variance(m: Any, n: Any, ties: Any) -> Any:
+    """Return the variance of Mann and Whitney's U if cases and controls score alike."""
+    total = m + n
+    return m * n / 12 * (total + 1 - ties / (total * (total - 1)))
 
 
 def mann_whitney_z(doubled_wins: Any, m: Any, n: Any, ties: Any) -> Any:
-    """Of one study or many. `ties` is the sum of t³ − t over the sizes of the ties."""
-    total = m + n
-    variance = m * n / 12 * (total + 1 - ties / (total * (total - 1)))
-    return np.maximum(abs(doubled_wins - m * n) / 2 - 0.5, 0) / np.sqrt(variance)
+    """Return the size of z, corrected for ties and continuity, for one study or many."""
+    return np.maximum(abs(doubled_wins - m * n) / 2 - 0.5, 0) / np.sqrt(_null_variance(m, n, ties))
+
+
+def default_z(doubled_wins: Any, m: Any, n: Any, ties: Any, se: Any) -> Any:
+    """Return the size of z in the default test against 0.5, for one study or many.
+
+    Mann and Whitney's test rejects too often if the smaller group has the wider spread. That shows
+    in DeLong's variance, and a Wald test on the logit scale must then agree.
+    """
+    z, auc = mann_whitney_z(doubled_wins, m, n, ties), doubled_wins / (2 * m * n)
+    wald = abs(np.log(auc / (1 - auc))) * auc * (1 - auc) / se
+    is_uneven = (se * m * n) ** 2 > _UNEVEN_SPREAD * _null_variance(m, n, ties)
+    return np.where(is_uneven, np.minimum(z, wald), z)
 
 
 def partial_areas(curves: Staircase, partial: Partial) -> Floats:
-    """The area over a range of one axis. Each step is a straight stretch of the curve."""
+    """Return each curve's area over a range of one axis. Each step is a straight stretch of the curve."""
     start, end = partial.range
     if curves.upto is curves.below and partial.axis == "specificity":  # no step slopes
         flat = curves.below / curves.n
@@ -132,20 +172,48 @@ def partial_areas(curves: Staircase, partial: Partial) -> Floats:
 
 
 def _ramp(reach: Floats, length: Floats) -> Floats:
-    """The area, as far as `reach`, under a line that falls from 1 to 0 over `length`."""
+    """Return the area, as far as `reach`, under a line that falls from 1 to 0 over `length`."""
     covered = np.clip(reach, 0, length)
     return np.asarray(covered - covered * covered / (2 * np.maximum(length, 1e-300)))
 
 
+def _partial_score_interval(
+    area: float, sample: Sample, partial: Partial, keys: RocKeys
+) -> Interval | None:
+    """Return Newcombe's interval, if too few people are in the range for the bootstrap alone.
+
+    Divided by its width, a partial AUC is the AUC of one group against part of the other.
+    """
+    (start, end), sizes = partial.range, group_units(sample)
+    whole, cut = sizes if partial.axis == "specificity" else sizes[::-1]
+    part, share = max(cut * min(1 - start, end), 1), min(area / (end - start), 1.0)
+    if keys.interval != "auto" or auc_intervals.suits_delong(share, whole, part):
+        return None
+    low, high, _ = auc_intervals.newcombe(share, whole, part, keys.level)
+    return Interval(low * (end - start), high * (end - start))
+
+
 def add_partial_auc(
-    findings: Findings, ranking: Ranking, partial: Partial, level: float, resampler: Resampler
+    findings: Findings, ranking: Ranking, partial: Partial, keys: RocKeys, resampler: Resampler
 ) -> None:
+    """Add the partial AUC, raw and standardized, with its interval."""
     area = float(partial_areas(ranking.staircase, partial)[0])
     interval: Interval | Undefined | None = too_few(ranking.sample)
-    if interval is None:
+    se: float | Undefined
+    method = "bootstrap"
+    if isinstance(interval, Undefined):
+        se = interval
+    else:
         resampled = resampler.bootstrap([ranking], lambda d: partial_areas(d.staircase, partial))
-        interval = intervals.percentile(resampled, level)
-    findings.estimate("partial_auc", area, interval, "bounded", se=True)
+        interval = intervals.percentile(resampled, keys.level)
+        score = _partial_score_interval(area, ranking.sample, partial, keys)
+        se = interval if isinstance(interval, Undefined) else interval.se or 0.0
+        if score:
+            interval = intervals.outer(
+                score, score if isinstance(interval, Undefined) else interval
+            )
+            method = "bootstrap-newcombe"
+    AucInterval(interval, se, method).add_to(findings, area, "partial_auc")
 
     start, end = partial.range
     most, chance = end - start, (end - start) * (2 - start - end) / 2

@@ -5,13 +5,15 @@ import math
 import numpy as np
 
 from roc_engine.methods.roc.area import partial_areas
-from roc_engine.methods.roc.design import Design
+from roc_engine.methods.roc.auc_difference import add_auc_difference
+from roc_engine.methods.roc.design import Design, of_differences
 from roc_engine.methods.roc.keys import Partial, RocKeys
 from roc_engine.methods.roc.permutation import venkatraman
 from roc_engine.results.curves import equal_sets
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
-from roc_engine.stats.differences import NO_VARIANCE
+from roc_engine.stats.auc_intervals import newcombe_variance
+from roc_engine.stats.distributions import f_tail, t_tail
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.resampling import Draw, Resampler
@@ -30,7 +32,7 @@ def add_comparisons(
         pair, rows = design.comparable([first, second])
         own.add("design", design.name(first, second), "text")
         own.add("n", rows, "count")
-        p_values = _test_aucs(own, design, pair, keys)
+        p_values = add_auc_difference(own, design, pair, keys)
         if keys.partial:
             p_values["partial"] = _test_partial(own, design, pair, keys.partial, keys, resampler)
         if keys.permutation:
@@ -50,46 +52,6 @@ def add_comparisons(
         _test_all_equal(findings.under(name), design, [rankings[i] for i in members])
 
 
-def _test_aucs(
-    findings: Findings, design: Design, pair: list[Ranking] | Undefined, keys: RocKeys
-) -> dict[str, float | Undefined]:
-    """Enter the difference of two AUCs. Returns the p-values by the kind of test."""
-    difference = pair if isinstance(pair, Undefined) else design.auc(pair[0]) - design.auc(pair[1])
-    covariance = pair if isinstance(pair, Undefined) else design.covariance(pair)
-    if not isinstance(covariance, Undefined) and covariance[0, 0] <= 0:
-        covariance = NO_VARIANCE
-    families = ["", "noninferiority"] if keys.margin else [""]
-    if isinstance(covariance, Undefined):
-        findings.estimate("difference", difference, covariance, "bounded", se=True)
-        if isinstance(pair, list) and design.name(*pair) == "unpaired":
-            findings.add("df", covariance, "number")
-        for family in families:
-            findings.under(family).add("statistic", covariance, "number")
-        return dict.fromkeys(families, covariance)
-
-    assert isinstance(pair, list) and isinstance(difference, float)
-    se, df = math.sqrt(covariance[0, 0]), None
-    interval = intervals.wald(difference, se, keys.level)
-    if design.name(*pair) == "unpaired":
-        from scipy.special import stdtr, stdtrit
-
-        df = design.degrees_of_freedom(*pair)
-        reach = -float(stdtrit(df, (1 - keys.level) / 2)) * se
-        interval = Interval(difference - reach, difference + reach, se)
-        findings.add("df", df, "number")
-
-    def upper_tail(statistic: float) -> float:
-        return float(stdtr(df, -statistic)) if df else math.erfc(statistic / math.sqrt(2)) / 2
-
-    findings.estimate("difference", difference, interval, "bounded", se=True)
-    findings.add("statistic", difference / se, "number")
-    p_values: dict[str, float | Undefined] = {"": 2 * upper_tail(abs(difference) / se)}
-    if keys.margin:
-        findings.add("noninferiority.statistic", (difference + keys.margin) / se, "number")
-        p_values["noninferiority"] = upper_tail((difference + keys.margin) / se)
-    return p_values
-
-
 def _test_partial(
     findings: Findings,
     design: Design,
@@ -98,7 +60,7 @@ def _test_partial(
     keys: RocKeys,
     resampler: Resampler,
 ) -> float | Undefined:
-    """The difference of raw partial AUCs over its bootstrap standard error."""
+    """Test the difference of raw partial AUCs by its bootstrap standard error."""
 
     def areas(draw: Draw) -> Floats:
         return partial_areas(draw.staircase, partial)
@@ -121,11 +83,16 @@ def _test_partial(
         findings.estimate("partial.difference", difference, spread, "bounded", se=True)
         findings.add("partial.statistic", spread, "number")
         return spread
-    assert isinstance(difference, float) and spread.se
-    interval = intervals.wald(difference, spread.se, keys.level)
+    assert isinstance(pair, list) and isinstance(difference, float) and spread.se
+    df = _partial_df(design, pair, partial)
+    interval = intervals.student(difference, spread.se, keys.level, df)
     findings.estimate("partial.difference", difference, interval, "bounded", se=True)
     findings.add("partial.statistic", difference / spread.se, "number")
-    return intervals.two_sided_p(difference / spread.se)
+    return 2 * t_tail(abs(difference) / spread.se, df)
+
+
+def _partial_df(design: Design, pair: list[Ranking], partial: Partial) -> float:
+    return design.robust_df(pair)
 
 
 def _test_all_equal(findings: Findings, design: Design, rankings: list[Ranking]) -> None:
@@ -137,20 +104,53 @@ def _test_all_equal(findings: Findings, design: Design, rankings: list[Ranking])
     findings.add("statistic", statistic, "number")
     findings.add("df", len(rankings) - 1, "count")
     findings.add("p", p, "p")
+    method = "delong" if isinstance(curves, Undefined) else equality_method(design, curves)
+    findings.add("method", method, "text")
+
+
+def equality_method(design: Design, rankings: list[Ranking]) -> str:
+    """Name the form of the test that every AUC is the same."""
+    if design.is_small(rankings) and not design.is_paired(rankings):
+        return "logit"
+    return "hotelling" if design.robust_df(rankings) < math.inf else "delong"
 
 
 def equality_test(
     design: Design, rankings: list[Ranking]
 ) -> tuple[float | Undefined, float | Undefined]:
-    """DeLong's χ² that every AUC is the same, and its p-value."""
-    from scipy.special import chdtrc
-
-    covariance, df = design.covariance(rankings), len(rankings) - 1
+    """Return the χ² statistic of the test that every AUC is the same, and its p-value."""
+    aucs, df = np.array(list(map(design.auc, rankings))), len(rankings) - 1
+    if equality_method(design, rankings) == "logit":
+        aucs, covariance = _on_logit_scale(design, rankings, aucs)
+    else:
+        covariance = design.covariance(rankings)
     if not isinstance(covariance, Undefined) and np.linalg.matrix_rank(covariance, rtol=1e-10) < df:
         covariance = Undefined("a difference between the curves has no estimated variance")
     if isinstance(covariance, Undefined):
         return covariance, covariance
-    first, *others = map(design.auc, rankings)
-    differences = first - np.array(others)
+    differences = aucs[0] - aucs[1:]
     statistic = float(differences @ np.linalg.solve(covariance, differences))
-    return statistic, float(chdtrc(df, statistic))
+    known = design.robust_df(rankings)
+    if known == math.inf or not design.is_paired(rankings):
+        return statistic, f_tail(statistic / df, df, known)
+    if (left := known - df + 1) < 1:
+        return statistic, Undefined("there are more curves than independent cases or controls")
+    return statistic, f_tail(statistic / df * left / known, df, left)  # Hotelling's T²
+
+
+def _on_logit_scale(
+    design: Design, rankings: list[Ranking], aucs: Floats
+) -> tuple[Floats, Floats | Undefined]:
+    """Return the AUCs' logits, and the covariance of the first one's differences from the rest.
+
+    A high AUC's estimated variance is often far too small, so Newcombe's is its floor. An AUC of
+    0 or 1 is moved in by half a pair.
+    """
+    matrix = design.unpaired_covariance(rankings)
+    if isinstance(matrix, Undefined):
+        return aucs, matrix
+    m, n = np.array([(each.m, each.n) for each in rankings], float).T
+    aucs = aucs.clip(0.5 / m / n, 1 - 0.5 / m / n)
+    np.fill_diagonal(matrix, np.maximum(matrix.diagonal(), newcombe_variance(aucs, m, n)))
+    slopes = 1 / (aucs * (1 - aucs))
+    return np.log(aucs / (1 - aucs)), of_differences(matrix * np.outer(slopes, slopes))

@@ -3,8 +3,6 @@
 import math
 from typing import get_args
 
-from msgspec.structs import replace
-
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.cutoffs import CHOSEN_WARNING, CRITERIA, Criterion, Rule
 from roc_engine.keys.names import identifiers
@@ -22,18 +20,23 @@ from roc_engine.stats.confusion import Measurer
 from roc_engine.stats.printing import midpoint_value, score_text, threshold_value
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
-from roc_engine.stats.sample import Sample, Study
-from roc_engine.stats.two_tests import add_differences
+from roc_engine.stats.sample import Study
 
 # By the cut-off's name, the threshold of each curve that has a rule for it.
 Thresholds = dict[str, dict[Ranking, float | Undefined]]
 
 
 def add_cutoffs(
-    findings: Findings, study: Study, stops: list[Stops], keys: RocKeys, resampler: Resampler
+    findings: Findings,
+    study: Study,
+    stops: list[Stops],
+    keys: RocKeys,
+    resampler: Resampler,
+    repeater: Resampler,
 ) -> Thresholds:
+    """Add the table at each cut-off. `repeater` repeats the choices, to correct them."""
     rankings = [each.ranking for each in stops]
-    measurer = Measurer(keys.level, keys.proportions, keys.prevalence)
+    measurer = Measurer.of(keys)
     names = identifiers(keys.cutoffs, "cutoffs", "Rename the cut-off.")
     any_chosen = any_corrected = False
     thresholds: Thresholds = {name: {} for name in names}
@@ -79,32 +82,17 @@ def add_cutoffs(
                 else:
                     _check_ties(own, ranking, rule, equals)
                 if keys.optimism:
-                    add_optimism(own, ranking, rule, keys, resampler, threshold)
+                    add_optimism(own, ranking, rule, keys, repeater, threshold)
                     any_corrected = True
-    if keys.optimism and not any_corrected:
+    if keys.optimism and keys.optimism != "quick" and not any_corrected:
         message = "`optimism` corrects a cut-off that this block chooses, and it chooses none."
         raise InputError(f"{message} Add a rule such as `youden` to `cutoffs`.", "optimism")
     if any_chosen:
         findings.note(
             "chosen-cutoff",
-            CHOSEN_WARNING
-            + (" The corrected estimates try to allow for it." if keys.optimism else ""),
+            CHOSEN_WARNING + (" The corrected estimates allow for it." if any_corrected else ""),
         )
     return thresholds
-
-
-def compare_at_cutoffs(
-    findings: Findings, study: Study, rankings: list[Ranking], found: Thresholds, keys: RocKeys
-) -> None:
-    def as_test(ranking: Ranking, threshold: float | Undefined | None) -> Sample | Undefined | None:
-        if threshold is None or isinstance(threshold, Undefined):
-            return threshold
-        return replace(ranking.sample, scores=ranking.positives(threshold), direction="higher")
-
-    measurer = Measurer(keys.level, keys.proportions, keys.prevalence)
-    for name, thresholds in found.items():
-        tests = [as_test(ranking, thresholds.get(ranking)) for ranking in rankings]
-        add_differences(findings, study, tests, measurer, f"at.{name}")
 
 
 def _add_settings(findings: Findings, rule: Rule) -> None:
@@ -124,13 +112,15 @@ def _curve_named(name: str, rankings: list[Ranking], cutoff: str) -> Ranking:
     hint = suggestion(
         name, [*(curve.name for curve in curves if curve.name), *Rule.__struct_fields__]
     )
-    raise InputError(f"`{name}` is no curve and no key of a rule. {hint}", "cutoffs", cutoff, name)
+    raise InputError(
+        f"`{name}` is not a curve's name or a key of a rule. {hint}", "cutoffs", cutoff, name
+    )
 
 
 def _source(
     rule: Rule, ranking: Ranking, study: Study, rankings: list[Ranking], cutoff: str
 ) -> Ranking:
-    """The sample in which a rule chooses, among the `rankings` of one score."""
+    """Find the sample in which a rule chooses, among the `rankings` of one score."""
     if rule.chosen_in is None:
         return ranking
     if study.paired or len(rankings) == 1:
@@ -149,7 +139,7 @@ def _source(
 
 
 def given_score(value: float | str, ranking: Ranking, *key: str) -> float:
-    """A number as it is, or the place of a grade among the levels."""
+    """Return a number as it is, or the place of a grade among the levels."""
     levels = ranking.sample.levels or ()
     if not levels and (number := as_number(value) if isinstance(value, str) else value) is not None:
         return number

@@ -1,29 +1,33 @@
 """The variances and covariances of AUCs, by how their curves depend on each other."""
 
+import math
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations
 
 import numpy as np
 
 from roc_engine.methods.roc.folds import Folds
 from roc_engine.results.findings import Undefined
 from roc_engine.stats import delong
+from roc_engine.stats.auc_intervals import suits_delong
 from roc_engine.stats.delong import Placements
+from roc_engine.stats.independence import cluster_df, group_units
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import Sample, Study, count_clusters
 from roc_engine.stats.two_tests import NO_SHARED_ROWS
 
-# Demler, Pencina and D'Agostino (2012).
-NESTED = Undefined(
-    "one score is nested in a model fitted to these rows, which calls for a likelihood-ratio test"
+# A model gains on its rival by fitting noise; see also Demler, Pencina and D'Agostino (2012).
+APPARENT = Undefined(
+    "a model was fitted to these rows, which flatters it; compare in new rows or by "
+    "cross-validation, or test added predictors by the model's likelihood-ratio test"
 )
 
 
 class Design:
-    """How a study's curves depend on each other."""
+    """How a study's curves depend on each other. `is_default` allows for small samples."""
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, is_default: bool = False) -> None:
+        self.study, self.is_default = study, is_default
         self.placements = cache(Placements.of)
         self._variance = cache(delong.variance)
 
@@ -37,27 +41,44 @@ class Design:
         return self.study.design(first.sample, second.sample)
 
     def is_paired(self, rankings: list[Ranking]) -> bool:
-        """For curves that are all of one group, or all of one score."""
+        """Tell whether curves are on the same rows. They share a group, or else a score."""
         return self.study.are_paired(rankings[0].sample, rankings[1].sample)
 
     def comparable(self, rankings: list[Ranking]) -> tuple[list[Ranking] | Undefined, int]:
-        """The curves on the rows that a comparison of them uses, and how many rows those are."""
+        """Return the curves on the rows that a comparison uses, and count those rows."""
+        why = APPARENT if any(each.sample.curve.is_apparent for each in rankings) else None
         if not self.is_paired(rankings):
-            return rankings, sum(ranking.m + ranking.n for ranking in rankings)
+            return why or rankings, sum(ranking.m + ranking.n for ranking in rankings)
         samples = [_on_shared_rows(ranking.sample, rankings) for ranking in rankings]
         is_case = samples[0].is_case
-        if any(a.was_fitted_beyond(b) for a, b in permutations(samples, 2)):
-            return NESTED, len(is_case)
+        if why:
+            return why, len(is_case)
         if is_case.all() or not is_case.any():
             return NO_SHARED_ROWS, len(is_case)
         pairs = zip(rankings, samples, strict=True)
         return [old if old.sample is new else Ranking(new) for old, new in pairs], len(is_case)
 
+    def is_small(self, rankings: list[Ranking]) -> bool:
+        """Tell whether DeLong's test needs help. Paired curves do only if each AUC does."""
+        suited = (suits_delong(self.auc(each), *group_units(each.sample)) for each in rankings)
+        return self.is_default and not (any if self.is_paired(rankings) else all)(suited)
+
+    def robust_df(self, rankings: list[Ranking]) -> float:
+        """Return the degrees of freedom of the variance: infinite if it counts as known."""
+        if self.is_small(rankings) and self.is_paired(rankings):
+            return min(group_units(rankings[0].sample)) - 1
+        return cluster_df(*(each.sample for each in rankings)) if self.is_default else math.inf
+
     def covariance(self, rankings: list[Ranking]) -> Floats | Undefined:
-        """The covariance of the first AUC's differences from each of the others."""
+        """Return the covariance of the first AUC's differences from each of the others."""
         if self.is_paired(rankings):
             first, *others = map(self.placements, rankings)
             return first.minus(others).covariance()
+        matrix = self.unpaired_covariance(rankings)
+        return matrix if isinstance(matrix, Undefined) else of_differences(matrix)
+
+    def unpaired_covariance(self, rankings: list[Ranking]) -> Floats | Undefined:
+        """Return the covariance of the AUCs themselves, for curves on different rows."""
         variances = list(map(self.variance, rankings))
         if undefined := next((v for v in variances if isinstance(v, Undefined)), None):
             return undefined
@@ -66,11 +87,10 @@ class Design:
             if self.name(a, b) == "shared clusters":
                 shared = delong.shared_cluster_covariance(self.placements(a), self.placements(b))
                 matrix[i, j] = matrix[j, i] = shared
-        differences: Floats = matrix[0, 0] - matrix[:1, 1:] - matrix[1:, :1] + matrix[1:, 1:]
-        return np.where(abs(differences) > 1e-12 * matrix.max(), differences, 0.0)
+        return matrix
 
-    def degrees_of_freedom(self, first: Ranking, second: Ranking) -> float:
-        """Welch's, from the two samples' rows or clusters."""
+    def welch_df(self, first: Ranking, second: Ranking) -> float:
+        """Return Welch's degrees of freedom, from the two samples' rows or clusters."""
         variances, units = [], []
         for ranking in (first, second):
             clusters = ranking.sample.clusters
@@ -80,6 +100,12 @@ class Design:
         return float(v.sum() ** 2 / (v**2 / (np.array(units) - 1)).sum())
 
 
+def of_differences(matrix: Floats) -> Floats:
+    """Turn the covariance of estimates into that of the first one's differences from the rest."""
+    differences: Floats = matrix[0, 0] - matrix[:1, 1:] - matrix[1:, :1] + matrix[1:, 1:]
+    return np.where(abs(differences) > 1e-12 * matrix.max(), differences, 0.0)
+
+
 def _on_shared_rows(sample: Sample, rankings: list[Ranking]) -> Sample:
     for other in [ranking.sample for ranking in rankings if ranking.sample is not sample]:
         sample = sample.shared_with(other)
@@ -87,23 +113,30 @@ def _on_shared_rows(sample: Sample, rankings: list[Ranking]) -> Sample:
 
 
 class FoldedDesign(Design):
-    """Each AUC is a mean over folds."""
+    """A design in which each AUC is a mean over cross-validation folds."""
 
-    def __init__(self, study: Study, folds: dict[Ranking, Folds]) -> None:
-        super().__init__(study)
+    def __init__(self, study: Study, is_default: bool, folds: dict[Ranking, Folds]) -> None:
+        super().__init__(study, is_default)
         self.folds = folds
 
     def auc(self, ranking: Ranking) -> float:
         return self.folds[ranking].auc
 
     def variance(self, ranking: Ranking) -> float | Undefined:
-        return self.folds[ranking].variance
+        variance = self.folds[ranking].variance
+        return variance if isinstance(variance, Undefined) else variance * self._factor(ranking)
 
-    def covariance(self, rankings: list[Ranking]) -> Floats | Undefined:
+    def _factor(self, ranking: Ranking) -> float:
+        return self.folds[ranking].overlap_factor if self.is_default else 1.0
+
+    def unpaired_covariance(self, rankings: list[Ranking]) -> Floats | Undefined:
         if any(self.name(*pair) == "shared clusters" for pair in combinations(rankings, 2)):
             return Undefined(
                 "the groups share clusters, which the folds' variance cannot allow for"
             )
+        return super().unpaired_covariance(rankings)
+
+    def covariance(self, rankings: list[Ranking]) -> Floats | Undefined:
         if not self.is_paired(rankings):
             return super().covariance(rankings)
         matrices = []
@@ -111,4 +144,4 @@ class FoldedDesign(Design):
             if isinstance(matrix := super().covariance(list(fold)), Undefined):
                 return Undefined(f"in one fold, {matrix.reason}")
             matrices.append(matrix)
-        return np.asarray(np.sum(matrices, axis=0) / len(matrices) ** 2)
+        return np.asarray(np.sum(matrices, axis=0) / len(matrices) ** 2 * self._factor(rankings[0]))

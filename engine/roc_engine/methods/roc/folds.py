@@ -2,6 +2,8 @@
 
 The folds' AUCs are not independent, so their SD gives no interval. LeDell, Petersen and van der
 Laan (2015) take the variance from each row's influence within its own fold, which is its placement.
+That ignores the training rows that the folds share, which matter most when the signal is weak.
+Nadeau and Bengio's (2003) factor allows for them.
 """
 
 import math
@@ -10,10 +12,10 @@ from functools import cached_property
 import numpy as np
 
 from roc_engine.errors import InputError
-from roc_engine.methods.roc.area import add_interval, interval_from_se
+from roc_engine.methods.roc.area import add_interval, add_wald_test, interval_from_se
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.findings import Columns, Findings, Undefined
-from roc_engine.stats import delong, intervals
+from roc_engine.stats import delong
 from roc_engine.stats.auc_intervals import standard_error
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.independence import independent_units
@@ -22,6 +24,8 @@ from roc_engine.stats.sample import count_clusters
 from roc_engine.study.natural_order import natural_order
 
 _MOST_SEGMENTS = 500
+# So many standard errors above 0.5, the folds' models agree, and their errors barely correlate.
+_CLEAR_SIGNAL = 5
 _TOO_FEW = Undefined("a fold has fewer than two independent cases, or controls")
 
 
@@ -67,8 +71,13 @@ class Folds:
             return _TOO_FEW
         return math.fsum(variances) / len(variances) ** 2
 
+    @property
+    def overlap_factor(self) -> float:
+        """Return Nadeau and Bengio's factor on the variance: 1 + K × test rows / training rows."""
+        return 1 + len(self.rankings) / (len(self.rankings) - 1)
+
     def curve(self) -> Columns:
-        """The folds' mean sensitivity at each specificity."""
+        """Return the folds' mean sensitivity at each specificity."""
         sample, segments = self.pooled.sample, _MOST_SEGMENTS
         if withheld(sample):
             return {}
@@ -83,7 +92,7 @@ class Folds:
 
 
 def _sensitivities(ranking: Ranking, false_positive_rates: Floats) -> Floats:
-    """The highest at each rate, interpolated along ties."""
+    """Return the highest sensitivity at each rate, interpolated along ties."""
     pooled = ranking.pooled
     x = np.r_[0, ranking.n - pooled.controls_below[::-1]] / ranking.n
     y = np.r_[0, ranking.m - pooled.cases_below[::-1]] / ranking.m
@@ -93,10 +102,16 @@ def _sensitivities(ranking: Ranking, false_positive_rates: Floats) -> Floats:
 
 
 def add_mean_auc(findings: Findings, folds: Folds, keys: RocKeys) -> None:
-    sample, se = folds.pooled.sample, standard_error(folds.auc, folds.variance)
-    add_interval(findings, sample, folds.auc, interval_from_se(folds.auc, se, sample, keys))
-    p = se if isinstance(se, Undefined) else intervals.two_sided_p((folds.auc - 0.5) / se)
-    findings.add("auc.p", p, "p")
+    """Add the folds' mean AUC with its interval, its test against 0.5, and their mean curve."""
+    auc, sample, variance = folds.auc, folds.pooled.sample, "ledell"
+    se = test_se = standard_error(auc, folds.variance)
+    if keys.interval == "auto" and isinstance(se, float):
+        test_se = se * math.sqrt(folds.overlap_factor)
+        if auc - 0.5 < _CLEAR_SIGNAL * test_se:
+            se, variance = test_se, "nadeau-bengio"
+    add_interval(findings, sample, auc, interval_from_se(auc, se, sample, keys))
+    add_wald_test(findings, auc, test_se, sample, keys)
+    findings.add("auc.variance", variance, "text")
     findings.add("folds", len(folds.rankings), "count")
     findings.add("pooled.auc", folds.pooled.auc, "bounded")
     findings.draw("mean_curve", folds.curve, aggregate=True)

@@ -6,6 +6,7 @@ from msgspec import field
 
 from roc_engine.errors import InputError
 from roc_engine.keys.cutoffs import (
+    ClusterInterval,
     OneRule,
     Prevalence,
     Proportions,
@@ -34,7 +35,7 @@ MOST_THRESHOLDS = 1000  # rows in the table of thresholds
 
 
 class Partial(Keys, frozen=True, kw_only=True):
-    """The range of a partial AUC: one of these."""
+    """The range of a partial AUC, on one of the two axes."""
 
     specificity: Annotated[tuple[Proportion, Proportion] | None, about("From, to.")] = None
     sensitivity: Annotated[tuple[Proportion, Proportion] | None, about("From, to.")] = None
@@ -64,6 +65,7 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
         about("The interval for the AUC. `auto` is DeLong's, unless that would be too narrow."),
     ] = "auto"
     proportions: Proportions = "wilson"
+    cluster_interval: ClusterInterval = "design-effect"
     cutoffs: Annotated[
         dict[str, OneRule | dict[str, OneRule]],
         about("Name to rule, or name to one rule for each curve."),
@@ -72,9 +74,12 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
     partial: Annotated[Partial | None, about("Adds the partial AUC over this range.")] = None
     band: Annotated[bool, about("Adds the pointwise bootstrap band.")] = False
     optimism: Annotated[
-        bool | Literal["bootstrap", "cross-validation"],
-        about("Corrects chosen cut-offs for their optimism; `true` is the bootstrap."),
-    ] = False
+        bool | Literal["quick", "bootstrap", "cross-validation"] | None,
+        about(
+            "Corrects the figures at chosen cut-offs, and their comparisons. `true` is the "
+            "bootstrap, and `quick` a short one, which a page that prints a cut-off gets unasked."
+        ),
+    ] = None
     smooth: Annotated[
         bool | Literal["binormal", "maximum-likelihood"],
         about("Adds the binormal curve; `true` and `binormal` fit it by least squares."),
@@ -117,8 +122,9 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
             "interval": self.interval not in ("auto", "delong", "logit"),
             "missing": self.missing == "pairwise",
             "subgroups": self.subgroups is not None,
+            "optimism": self.optimism not in (None, False, "quick"),
         }
-        pooling = ("partial", "band", "smooth", "optimism", "permutation")
+        pooling = ("partial", "band", "smooth", "permutation")
         for key, is_unfit in (unfit | {key: getattr(self, key) for key in pooling}).items():
             if is_unfit:
                 raise InputError(
@@ -137,21 +143,30 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
         )
 
     def bands_for(self, curve: Curve) -> list[Score | str]:
-        """The limits of one curve's bands, if it has any."""
+        """Return the limits of one curve's bands, if it has any."""
         if not isinstance(self.bands, dict):
             return self.bands or []
         return next((self.bands[name] for name in aliases(curve) if name in self.bands), [])
 
     def rule_for(self, cutoff: str, curve: Curve) -> Rule | None:
-        """The rule that a cut-off has for one curve, if it has one."""
+        """Return the rule that a cut-off has for one curve, if it has one."""
         rules = self.cutoffs[cutoff]
         if not isinstance(rules, dict):
             return as_rule(rules)
         own = next((rules[name] for name in aliases(curve) if name in rules), None)
         return None if own is None else as_rule(own)
 
+    @property
+    def chooses_cutoff(self) -> bool:
+        """Tell whether any cut-off is chosen by a rule."""
+        given = self.cutoffs.values()
+        rules = (
+            rule for own in given for rule in (own.values() if isinstance(own, dict) else [own])
+        )
+        return any(as_rule(rule).value is None for rule in rules)
+
     def chooser(self, cutoff: str, curve: Curve, curves: list[Curve]) -> Curve:
-        """The curve on which this one's cut-off is chosen: of the same score, in `chosen_in`."""
+        """Return the curve on which this one's cut-off is chosen, which `chosen_in` can set."""
         rule = self.rule_for(cutoff, curve)
         source = rule.chosen_in if rule else None
         same_score = (other for other in curves if score_name(other) == score_name(curve))

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 
 from roc_engine.keys.cutoffs import Rule
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.findings import Findings, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.choosing import choose
-from roc_engine.stats.confusion import MEASURES
+from roc_engine.stats.confusion import MEASURES, Confusion, Measurer
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.printing import threshold_value
 from roc_engine.stats.ranking import Floats, Ranking
@@ -17,6 +18,17 @@ from roc_engine.stats.resampling import Draw, Resampler, Units, in_chunks
 from roc_engine.stats.streams import Stream
 
 FOLDS = 10
+
+
+def for_optimism(resampler: Resampler, keys: RocKeys, rows: int) -> Resampler:
+    """Return the resampler that repeats a choice among this many rows.
+
+    The mean of B resamples adds 1/B to a corrected figure's variance, so few are needed. Fewer
+    still serve a large study, whose optimism is small.
+    """
+    if keys.optimism != "quick":
+        return resampler
+    return replace(resampler, resamples=min(max(10**6 // rows, 25), 100, resampler.resamples))
 
 
 def add_optimism(
@@ -27,55 +39,65 @@ def add_optimism(
     resampler: Resampler,
     threshold: float | Undefined,
 ) -> None:
+    """Add the corrected figures and, unless the correction is `quick`, the threshold's interval."""
     sizes = np.array([ranking.m, ranking.n])
     # True positives and negatives of the whole sample at each step, then with nobody positive.
     whole = np.c_[np.r_[ranking.staircase.tp[0], 0], np.r_[ranking.below, ranking.n]]
 
     def repeat_choice(draw: Draw) -> Floats:
-        """Columns: the step, its tp and tn in the draw, and the draw's m and n."""
+        """Return the step chosen, its tp and tn in the draw, and the draw's m and n."""
         curves = draw.staircase
         choice = choose(curves, rule, keys.prevalence)
         step = np.where((curves.m * curves.n)[:, 0] > 0, choice.step, np.nan)
         return np.column_stack([step, choice.tp, choice.tn, curves.m, curves.n])
 
+    measurer = replace(Measurer.of(keys), cluster_interval="design-effect")
     lacking = threshold if isinstance(threshold, Undefined) else too_few(ranking.sample)
     repeats = lacking or intervals.usable(resampler.bootstrap([ranking], repeat_choice))
     if isinstance(repeats, Undefined) or isinstance(threshold, Undefined):
-        for name in ("threshold.low", "threshold.high"):
+        for name in () if keys.optimism == "quick" else ("threshold.low", "threshold.high"):
             findings.add(name, repeats, "threshold")
-        _add_corrected(findings, repeats, sizes)
+        _add_corrected(findings, measurer, repeats)
         return
-    _add_threshold_interval(findings, ranking, repeats[:, 0].astype(int), keys.level)
+    if keys.optimism != "quick":
+        _add_threshold_interval(findings, ranking, repeats[:, 0].astype(int), keys.level)
 
-    fn, tn = ranking.negatives(threshold)
-    apparent = np.array([ranking.m - fn, tn]) / sizes
+    table, clusters = measurer.tables_at(ranking, threshold, resampler)
+    apparent = np.array([table.tp, table.tn]) / sizes
     if keys.optimism == "cross-validation":
         folds = intervals.usable(_cross_validate(ranking, repeat_choice, resampler))
         if isinstance(folds, Undefined):
-            _add_corrected(findings, folds, apparent)
+            _add_corrected(findings, measurer, folds)
             return
         held_out = whole[folds[:, 0].astype(int)] - folds[:, 1:3]
         corrected = held_out.sum(axis=0) / (sizes - folds[:, 3:]).sum(axis=0)
     else:
         optimism = repeats[:, 1:3] / repeats[:, 3:] - whole[repeats[:, 0].astype(int)] / sizes
         corrected = np.clip(apparent - optimism.mean(axis=0), 0, 1)
-    _add_corrected(findings, corrected, apparent)
+    tp, tn = (corrected * sizes).round(9).tolist()
+    gaps = dict(zip(("sensitivity", "specificity"), apparent - corrected, strict=True))
+    gaps["youden"] = sum(gaps.values())
+    _add_corrected(findings, measurer, Confusion.of(ranking, ranking.m - tp, tn), clusters, gaps)
 
 
-def _add_corrected(findings: Findings, corrected: Floats | Undefined, apparent: Floats) -> None:
-    for name, weights in (("sensitivity", [1, 0]), ("specificity", [0, 1]), ("youden", [1, 1])):
-        value = optimism = corrected
-        if not isinstance(corrected, Undefined):
-            value = corrected @ weights - (name == "youden")
-            optimism = (apparent - corrected) @ weights
-        findings.add(f"corrected.{name}", value, MEASURES[name][0])
-        findings.add(f"optimism.{name}", optimism, "bounded")
+def _add_corrected(
+    findings: Findings,
+    measurer: Measurer,
+    table: Confusion | Undefined,
+    clusters: Confusion | Undefined | None = None,
+    gaps: dict[str, float] | None = None,
+) -> None:
+    """Add the measures of the table that the corrected rates imply, with the usual intervals."""
+    for name, (value, interval) in measurer.estimates(table, clusters).items():
+        findings.estimate(f"corrected.{name}", value, interval, MEASURES[name][0])
+    for name in ("sensitivity", "specificity", "youden"):
+        findings.add(f"optimism.{name}", gaps[name] if gaps else table, "bounded")
 
 
 def _add_threshold_interval(
     findings: Findings, ranking: Ranking, steps: Floats, level: float
 ) -> None:
-    """Percentiles of the resamples' choices, rounded outwards to observed scores."""
+    """Add percentiles of the resamples' choices, rounded outwards to observed scores."""
     low, high = intervals.tails(level)
     ends = [np.quantile(steps, low, method="lower"), np.quantile(steps, high, method="higher")]
     names = ("low", "high") if ranking.sample.direction == "higher" else ("high", "low")
@@ -92,7 +114,7 @@ def _add_threshold_interval(
 def _cross_validate(
     ranking: Ranking, repeat_choice: Callable[[Draw], Floats], resampler: Resampler
 ) -> Floats:
-    """Each resample leaves out one fold; every `FOLDS` resamples the units are dealt anew."""
+    """Repeat the choice without each fold, dealing the units anew every `FOLDS` resamples."""
     units, stream = Units.of([ranking]), Stream(resampler.seed, "cross-validation")
     total = sum(units.strata)
     stratum = np.repeat(range(len(units.strata)), units.strata)
