@@ -110,7 +110,8 @@ DESIGNS = [
     ),
     *(
         Design(
-            f"{count} clusters of {size}, of {'mixed outcomes' if mixed else 'one outcome'}, {marker}",
+            f"{count} clusters of {size}, of {'mixed outcomes' if mixed else 'one outcome'}, "
+            f"{marker}",
             partial(in_clusters, clusters=count, size=size, is_mixed=mixed, marker=marker),
         )
         for count, size, mixed, marker in [

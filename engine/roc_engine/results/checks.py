@@ -13,7 +13,7 @@ def verdict(code: str, curve: Curve, found: bool, warning: str, passed: str) -> 
 
 
 def check_group_sizes(findings: Findings, curve: Curve, advice: str = "") -> None:
-    """Look at the counts that a sample has entered."""
+    """Warn if a curve has few independent cases or controls."""
     small = []
     for group in ("cases", "controls"):
         # What counts is how many are independent.

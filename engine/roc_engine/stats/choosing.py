@@ -19,7 +19,7 @@ Merit = Callable[[Any, Any, Any, Any], Any]
 
 
 class Choice(Struct, frozen=True):
-    """For each curve, the step chosen: one past the last if it is best to call nobody positive."""
+    """The step chosen on each curve: one past the last if nobody is to be positive."""
 
     step: Indices
     tp: Counts
@@ -51,13 +51,13 @@ def choose(curves: Staircase, rule: Rule, prevalence: float | None = None) -> Ch
 
 
 def _fraction(number: float) -> Fraction:
-    """The ratio that a float stands for, be it 0.9 or 45/58."""
+    """Return the ratio that a float stands for, be it 0.9 or 45/58."""
     simple = Fraction(number).limit_denominator(10**8)
     return simple if float(simple) == number else Fraction(str(number))
 
 
 def _at_least(share: float, totals: Counts) -> Counts:
-    """⌈share × totals⌉, without rounding error."""
+    """Return ⌈share × totals⌉, without rounding error."""
     ratio = _fraction(share)
     return np.array(-(-totals.astype(object) * ratio.numerator // ratio.denominator), np.int64)
 
@@ -85,7 +85,7 @@ def _weighed(ratio: Fraction, hits: Any, clears: Any) -> Any:
 
 
 def _best(curves: Staircase, merit: Merit, allowed: Any) -> tuple[Indices, Counts]:
-    """The best step of each curve, and how many tie for it. Near ties are settled exactly."""
+    """Find each curve's best step, and count those that tie with it exactly."""
     rough = merit(curves.tp, curves.below, curves.m.astype(float), curves.n.astype(float))
     if not allowed.all():
         rough = np.where(allowed, rough, -np.inf)

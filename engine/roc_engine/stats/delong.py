@@ -21,7 +21,7 @@ TOO_FEW_CLUSTERS = Undefined("fewer than two clusters hold a case, or a control"
 
 
 def variances(curves: Staircase) -> Floats:
-    """DeLong's variance of each curve in a batch, without going back to the rows."""
+    """Return DeLong's variance of each curve in a batch, without going back to the rows."""
     m, n, wins = curves.m, curves.n, curves.doubled_wins[:, None]
     # One array is reused, as fresh memory costs more here than arithmetic.
     deviations = np.add(curves.below, curves.upto, dtype=float)
@@ -46,7 +46,7 @@ def _squares(counts: Counts, deviations: Floats) -> Floats:
 
 
 def variance(ranking: Ranking) -> float | Undefined:
-    """The variance of one AUC: DeLong's, or Obuchowski's if the rows are clustered."""
+    """Return the variance of one AUC: DeLong's, or Obuchowski's if the rows are clustered."""
     if ranking.sample.clusters is not None:
         matrix = Placements.of(ranking).covariance()
         return matrix if isinstance(matrix, Undefined) else float(matrix[0, 0])
@@ -85,7 +85,7 @@ class Placements(Struct, frozen=True):
         return cls(sample, cases[None], controls[None])
 
     def minus(self, others: "list[Placements]") -> "Placements":
-        """The placements of paired differences: this AUC minus each of the others."""
+        """Return the placements of this AUC minus each of the others, on the same rows."""
         return Placements(
             self.sample,
             np.concatenate([self.cases - other.cases for other in others]),
@@ -93,7 +93,7 @@ class Placements(Struct, frozen=True):
         )
 
     def covariance(self) -> Floats | Undefined:
-        """The covariance matrix of the AUCs, or of their differences."""
+        """Return the covariance matrix of the AUCs, or of their differences."""
         if min(self.cases.shape[1], self.controls.shape[1]) < 2:
             return TOO_FEW
         x, y = self.deviations()
@@ -109,7 +109,7 @@ class Placements(Struct, frozen=True):
         return _scatter(x, x, with_case) + _scatter(y, y, with_control) + cross + cross.T
 
     def deviations(self) -> tuple[Floats, Floats]:
-        """The centred placements of cases and of controls, scaled, and summed by cluster if any."""
+        """Centre and scale the placements of cases and controls, and sum them by any cluster."""
         clusters, is_case = self.sample.clusters, self.sample.is_case
         scale = 2 * self.cases.shape[1] * self.controls.shape[1]
 
@@ -134,7 +134,7 @@ def _scatter(x: Floats, y: Floats, units: int) -> Floats:
 
 
 def shared_cluster_covariance(first: Placements, second: Placements) -> float:
-    """The covariance of two groups' AUCs, when a cluster can have rows in both."""
+    """Return the covariance of two groups' AUCs, when a cluster can have rows in both."""
     errors = []
     for placements in (first, second):
         assert placements.sample.clusters is not None

@@ -12,14 +12,14 @@ NO_VARIANCE = Undefined("the estimated variance of the difference is zero")
 
 
 def mcnemar_p(first_only: int, second_only: int) -> float:
-    """The exact test: are the discordant pairs split as a fair coin would split them?"""
+    """Return McNemar's exact p, for discordant pairs that split as by a fair coin."""
     discordant = first_only + second_only
     heads = np.arange(discordant, dtype=float)
     return _exact_p((discordant - heads) / (heads + 1), first_only)
 
 
 def fisher_p(hits: tuple[int, int], misses: tuple[int, int]) -> float:
-    """Fisher's exact test of two independent proportions, two-sided as in R."""
+    """Return Fisher's exact p for two independent proportions, two-sided as in R."""
     first, second, all_hits = hits[0] + misses[0], hits[1] + misses[1], sum(hits)
     least = max(0, all_hits - second)
     x = np.arange(least, min(first, all_hits), dtype=float)
@@ -28,7 +28,7 @@ def fisher_p(hits: tuple[int, int], misses: tuple[int, int]) -> float:
 
 
 def _exact_p(ratios: Floats, observed: int) -> float:
-    """The chance of an outcome no likelier than the observed one.
+    """Return the chance of an outcome no likelier than the observed one.
 
     `ratios` has each outcome's probability over that of the one before it. Multiplying outwards
     from the mode cannot overflow, and keeps digits that log factorials would lose.
@@ -40,7 +40,7 @@ def _exact_p(ratios: Floats, observed: int) -> float:
 
 
 def tango(first_only: int, second_only: int, pairs: int, level: float) -> Interval:
-    """Tango's (1998) score interval for the difference of paired proportions."""
+    """Return Tango's (1998) score interval for the difference of paired proportions."""
     z, estimate = critical_z(level), (first_only - second_only) / pairs
 
     def is_accepted(difference: float) -> bool:
@@ -57,7 +57,7 @@ def tango(first_only: int, second_only: int, pairs: int, level: float) -> Interv
 def newcombe(
     estimates: tuple[float, float], limits: tuple[Interval, Interval], correlation: float = 0.0
 ) -> Interval:
-    """Newcombe's (1998) interval for a difference, from the two estimates' own intervals."""
+    """Return Newcombe's (1998) interval for a difference, from the two estimates' own intervals."""
 
     def reach(one: float, other: float) -> float:
         return math.sqrt(max(one * one + other * other - 2 * correlation * one * other, 0))
@@ -71,7 +71,7 @@ def newcombe(
 def kosinski_statistic(
     hits: tuple[int, int], misses: tuple[int, int], shared_hits: int, shared_misses: int
 ) -> float | Undefined:
-    """Kosinski's (2013) weighted generalized score χ² for two paired predictive values.
+    """Return Kosinski's (2013) weighted generalized score χ² for two paired predictive values.
 
     Hits and misses are each test's right and wrong calls, and shared ones are made by both.
     """

@@ -9,7 +9,7 @@ from roc_engine.stats.ranking import Ranking
 
 
 def round_step(ranking: Ranking, bins: float) -> tuple[Decimal, Decimal, Decimal]:
-    """The range of all but the outlying scores, and a round step that cuts it into such bins."""
+    """Return the range of all but outlying scores, and a round step that gives such bins."""
     scores = ranking.sample.scores
     scores = scores[np.isfinite(scores)].astype(float)
     if not len(scores):
@@ -25,7 +25,7 @@ def round_step(ranking: Ranking, bins: float) -> tuple[Decimal, Decimal, Decimal
 
 
 def multiples(low: Decimal, high: Decimal, step: Decimal, direction: str) -> list[float]:
-    """Ascending, from a threshold that all of the range lies above to one that it lies below."""
+    """List the step's multiples, from a threshold below the whole range to one above it."""
     first, last = math.floor(low / step), math.floor(high / step) + 1
     if direction == "lower" and step * first == low:
         first -= 1

@@ -35,12 +35,12 @@ class Staircase(Struct, frozen=True, dict=True):
 
     @cached_property
     def tp(self) -> Counts:
-        """True positives with each step as the cut-off. The true negatives are `below`."""
+        """Count the true positives with each step as the cut-off. True negatives are `below`."""
         return np.cumsum(self.cases[:, ::-1], axis=1, dtype=np.int64)[:, ::-1]
 
     @cached_property
     def doubled_wins(self) -> Counts:
-        """Twice the Mann-Whitney U, which is an integer even with ties."""
+        """Return twice the Mann-Whitney U, which is an integer even with ties."""
         wins: Counts = np.einsum("ij,ij->i", self.cases, self.below)
         if self.upto is self.below:
             return 2 * wins
@@ -85,7 +85,7 @@ class Ranking:
 
     @cached_property
     def staircase(self) -> Staircase:
-        """The observed curve, as a batch of one."""
+        """Return the observed curve, as a batch of one."""
         below = self.below[None]
         upto = below if self.upto is self.below else self.upto[None]
         cases = run_lengths(self.starts, self.m)[None]
@@ -107,7 +107,7 @@ class Ranking:
         return Pooled(merged[starts], cases_below, starts - cases_below)
 
     def negatives(self, threshold: float) -> tuple[int, int]:
-        """How many cases and controls a threshold on the measured scale calls negative."""
+        """Count the cases and controls that a threshold on the measured scale calls negative."""
         if threshold not in self._negatives:
             self._negatives[threshold] = self._count_negatives(threshold)
         return self._negatives[threshold]
@@ -126,7 +126,7 @@ class Ranking:
         )
 
     def positives(self, threshold: float) -> Mask:
-        """The rows that a threshold on the measured scale calls positive, in row order."""
+        """Mark the rows that a threshold on the measured scale calls positive, in row order."""
         groups = zip((self.cases, self.controls), self.negatives(threshold), strict=True)
         least = [scores[count] for scores, count in groups if count < len(scores)]
         if not least:
@@ -135,7 +135,7 @@ class Ranking:
         return rows
 
     def neighbours(self, threshold: float) -> tuple[float | None, float | None]:
-        """The observed scores on each side of a threshold: the negative one, then the positive."""
+        """Return the observed scores beside a threshold: the negative one, then the positive."""
         groups = list(zip((self.cases, self.controls), self.negatives(threshold), strict=True))
         negative = [scores[count - 1] for scores, count in groups if count]
         positive = [scores[count] for scores, count in groups if count < len(scores)]
@@ -146,7 +146,7 @@ class Ranking:
 
 
 def _picked(scores: Scores, rows: Mask) -> Scores:
-    """`scores[rows]`, in chunks, which is quicker and needs no index as long as the scores."""
+    """Pick `scores[rows]` in chunks, which is quicker and needs no long index."""
     picked, end = np.empty(np.count_nonzero(rows), scores.dtype), 0
     for first in range(0, len(scores), PICKED_AT_ONCE):
         stretch = slice(first, first + PICKED_AT_ONCE)
@@ -157,7 +157,7 @@ def _picked(scores: Scores, rows: Mask) -> Scores:
 
 
 def _count_below(ordered: Scores, targets: Scores) -> Counts:
-    """`searchsorted` for ascending targets, in chunks that stay in the processor's cache."""
+    """Count the scores below each ascending target, in chunks that fit the processor's cache."""
     firsts = range(0, len(targets), SEARCHED_AT_ONCE)
     edges = [*ordered.searchsorted(targets[::SEARCHED_AT_ONCE]).tolist(), len(ordered)]
     below = np.empty(len(targets), np.int64)
@@ -174,7 +174,7 @@ def _count_below(ordered: Scores, targets: Scores) -> Counts:
 
 
 def run_starts(ordered: Scores) -> Indices:
-    """Where each run of equal values begins."""
+    """Find where each run of equal values begins."""
     is_new = np.empty(len(ordered), bool)
     is_new[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
@@ -182,14 +182,14 @@ def run_starts(ordered: Scores) -> Indices:
 
 
 def run_lengths(starts: Indices, total: int) -> Counts:
-    """The length of each run, given where each begins."""
+    """Return the length of each run, given where each begins."""
     if len(starts) == total:
         return np.broadcast_to(np.int64(1), total)
     return np.diff(starts, append=total).astype(np.int64, copy=False)
 
 
 def search_rows(ordered: NDArray[Any], targets: NDArray[Any]) -> Indices:
-    """`searchsorted` in each row of a batch of non-negative numbers."""
+    """Apply `searchsorted` in each row of a batch of non-negative numbers."""
     rows, width = ordered.shape
     row = np.arange(rows, dtype=np.int64)[:, None]
     lift = row * (max(ordered[:, -1].max(), targets.max()) + 1)

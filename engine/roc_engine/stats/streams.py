@@ -9,6 +9,8 @@ from hashlib import sha256
 import numpy as np
 from numpy.typing import NDArray
 
+from roc_engine.stats.distributions import normal_quantile
+
 
 class Stream:
     """A PCG64DXSM generator, seeded with the SHA-256 of "SEED/NAME".
@@ -21,13 +23,13 @@ class Stream:
         self._seed = np.random.SeedSequence(entropy)
 
     def words(self, start: int, count: int) -> NDArray[np.uint64]:
-        """`count` 64-bit words, from word number `start`."""
+        """Return `count` 64-bit words, from word number `start`."""
         generator = np.random.PCG64DXSM(self._seed)
         generator.advance(start)
         return generator.random_raw(count)
 
     def uniform(self, start: int, count: int) -> NDArray[np.float64]:
-        """One number strictly between 0 and 1 for each word."""
+        """Return one number strictly between 0 and 1 for each word."""
         words = self.words(start, count)
         words >>= np.uint64(12)
         numbers = words.astype(np.float64)
@@ -36,9 +38,5 @@ class Stream:
         return numbers
 
     def normal(self, start: int, count: int) -> NDArray[np.float64]:
-        """One standard normal number for each word."""
-        from scipy.special import ndtri
-
-        numbers = self.uniform(start, count)
-        ndtri(numbers, out=numbers)
-        return numbers
+        """Return one standard normal number for each word."""
+        return normal_quantile(self.uniform(start, count))

@@ -1,8 +1,36 @@
 - release: 0.3.0
   reason: >-
-    DeLong's interval was too narrow for a high AUC in a small study, and missing at an AUC of 1.
-    There the default takes the outer limits of the logit and Newcombe's intervals.
-    `interval: delong` gives the earlier one.
-  values: [auc.low, auc.high, auc.method, interval]
+    In small studies, with high AUCs, few clusters or cross-validation folds, the AUC's usual
+    intervals were too narrow and its tests rejected too often. The default allows for that.
+    `interval: delong` gives the earlier ones.
+  values:
+    - interval
+    - auc.*
+    - partial_auc.*
+    - vs.*.difference.*
+    - vs.*.statistic
+    - vs.*.df
+    - vs.*.p
+    - vs.*.p_holm
+    - all_equal.*
   before:
     keys: {interval: delong}
+- release: 0.3.0
+  reason: >-
+    With few clusters, the bootstrap's intervals at a cut-off were too narrow. The usual intervals
+    are used at the effective sample size. `cluster_interval: bootstrap` gives the earlier ones.
+  values: [at.*.low, at.*.high, bands.*.low, bands.*.high, resamples]
+  before:
+    keys: {cluster_interval: bootstrap}
+- release: 0.3.0
+  reason: >-
+    The figures at a cut-off that was chosen from the data come with corrected ones and their
+    intervals, and comparisons at it allow for the choice. `optimism: false` leaves both out.
+  values: [corrected.*, optimism.*, resamples, vs.*.at.*]
+  before:
+    keys: {optimism: false}
+- release: 0.3.0
+  reason: >-
+    A model is not compared with another score in the rows that it was fitted to, since the test
+    favoured the model.
+  values: [vs.*, all_equal.*]

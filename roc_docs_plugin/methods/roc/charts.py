@@ -51,6 +51,7 @@ def curve(analysis: Analysis) -> list[Chart]:
     if analysis.keys.folds:
         marks = "; the marks are of all folds together" if cuts else ""
         remarks.append(f"Mean of {wording.folds(analysis)}{marks}")
+    remarks += wording.corrections(cuts) if in_full else []
     remarks += [*_tests(analysis), *per_curve.figure_remarks(analysis)]
     aucs = "; ".join(f"{analysis.heading(own)}: {_auc(analysis, own)}" for own in analysis.curves)
     description = f"ROC curve: sensitivity against one minus specificity. {aucs}."
@@ -60,7 +61,7 @@ def curve(analysis: Analysis) -> list[Chart]:
 
 
 def _mark_shapes(cuts: list[Cut], names: list[str]) -> list[Layer]:
-    """One legend entry for each cut-off, whichever curves it is marked on."""
+    """Make one legend entry for each cut-off, whichever curves it is marked on."""
     entries: list[Layer] = []
     for shape, name in enumerate(names):
         if titles := dict.fromkeys(cut.title or cut.condition for cut in cuts if cut.name == name):
@@ -105,7 +106,7 @@ def _curve_layers(analysis: Analysis, curve: Curve, style: int, label: str) -> l
 
 
 def _shade(analysis: Analysis, x: list[float], y: list[float], style: int) -> Area:
-    """The area that the AUC, or the partial AUC, measures."""
+    """Shade the area that the AUC, or the partial AUC, measures."""
     partial = analysis.keys.partial
     start, end = partial.range if partial else (0.0, 1.0)
     if partial and partial.axis == "specificity":
@@ -118,7 +119,7 @@ def _shade(analysis: Analysis, x: list[float], y: list[float], style: int) -> Ar
 def _between(
     along: list[float], other: list[float], start: float, end: float
 ) -> tuple[list[float], list[float]]:
-    """The stretch of a rising curve on which one coordinate lies in a range."""
+    """Return the stretch of a rising curve on which one coordinate lies in a range."""
     kept = []
     for (a0, b0), (a1, b1) in pairwise(zip(along, other, strict=True)):
         if a0 < a1 and a1 > start and a0 < end:
@@ -200,6 +201,7 @@ def histograms(analysis: Analysis, curve: Curve, cuts: list[Cut]) -> Chart:
         layers.append(Points([at], [reach], None, _cut_label(cut), names.index(cut.name)))
     name, unit = grouping.title(analysis, curve), wording.unit(analysis, curve)
     remarks = ["The outer bars include any scores beyond them."] if "edge" in series else []
+    remarks += wording.corrections(cuts)
     if max(spreads) > 1:
         remarks.append("A wider bar spreads its share over its width.")
     remarks += per_curve.coarseness(analysis, "bar")

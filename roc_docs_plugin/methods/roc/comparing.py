@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts
+from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts, repeats, used
 from roc_docs_plugin.render.views import differences, grouping
-from roc_docs_plugin.render.views.measures import is_clustered
+from roc_docs_plugin.render.views.measures import by_label, is_clustered
 from roc_docs_plugin.render.views.subject import joined
 from roc_engine.keys.names import identifier
 from roc_engine.results.curves import equal_sets, group_name, is_crossed
@@ -26,6 +26,16 @@ class CutPair(Struct, frozen=True):
         return self.first.is_chosen or self.second.is_chosen
 
     @property
+    def repeats_choice(self) -> bool:
+        """Tell whether its tests allow for the choice of the cut-offs."""
+        analysis, name = self.first.analysis, f"{self.prefix}method"
+        return name in analysis and analysis.text(name) == "bootstrap"
+
+    @property
+    def ignores_choice(self) -> bool:
+        return self.is_chosen and not self.repeats_choice
+
+    @property
     def conditions(self) -> str:
         return joined(list(dict.fromkeys([self.first.condition, self.second.condition])))
 
@@ -40,25 +50,48 @@ def cut_pairs(analysis: Analysis, pair: differences.Pair) -> list[CutPair]:
 
 
 def has_test(analysis: Analysis) -> bool:
-    """False if no pair of curves can be compared, as nested models in their own rows cannot."""
+    """Tell whether any pair of curves can be compared. A model in its own rows cannot."""
     names = (f"{pair.prefix}difference" for pair in differences.pairs(analysis))
     return any(analysis.number(name) is not None for name in names)
 
 
 def compares_at_cutoffs(analysis: Analysis) -> bool:
-    """Not unasked at the default cut-offs, where the tests find differences far too often."""
+    """Tell whether differences at cut-offs print unasked: only if the block gives `cutoffs`."""
     return analysis.gives_cutoffs
 
 
+def choice_test(analysis: Analysis) -> str:
+    """Name the test at chosen cut-offs, after "by"."""
+    resamples = repeats(analysis, analysis.curves[0])
+    return f"a t test and interval from {resamples}, in each of which the choice was repeated"
+
+
 def comparison_method(analysis: Analysis) -> str:
+    """Name each pair's test of the AUCs, after "by"."""
     test = "Obuchowski's test for clustered data" if is_clustered(analysis) else "DeLong's test"
     if analysis.keys.folds:
         test = "a Wald test with LeDell's variance"
-    return f"{test} ({joined(differences.designs(analysis))}; two-sided)"
+        if analysis.keys.interval == "auto":
+            test += " and Nadeau and Bengio's correction"
+    combined = "Newcombe's combination of the two AUCs' limits"
+    words = {
+        "delong-newcombe": f"{test} on Student's t, its interval widened to {combined}",
+        "newcombe": f"a test and interval from {combined}",
+    }
+    if is_clustered(analysis) and analysis.keys.interval == "auto":
+        test += " on Student's t"
+    methods = {
+        differences.in_words(analysis, pair): words.get(
+            used(analysis, f"{pair.prefix}difference.method"), test
+        )
+        for pair in differences.pairs(analysis)
+        if analysis.number(f"{pair.prefix}difference") is not None
+    }
+    return f"{by_label(methods)} ({joined(differences.designs(analysis))}; two-sided)"
 
 
 def figure_test(analysis: Analysis) -> str:
-    """Completes "the p-value is from …". Nothing if the figure shows none."""
+    """Complete "the p-value is from …", or say nothing if the figure shows none."""
     if not has_test(analysis):
         return ""
     if len(pairs := differences.pairs(analysis)) == 1:
@@ -72,7 +105,7 @@ def figure_test(analysis: Analysis) -> str:
 
 
 def equality_tests(analysis: Analysis) -> dict[str, str]:
-    """The prefix of each test of three or more curves, and which AUCs it is about."""
+    """Map the prefix of each test of three or more curves to the AUCs that it is about."""
     tests = {}
     for name, members in equal_sets(analysis.curves).items():
         first, second = (analysis.curves[at] for at in members[:2])
@@ -93,11 +126,17 @@ def chi_squared(analysis: Analysis, prefix: str) -> str:
 
 
 def all_equal(analysis: Analysis, prefix: str = "all_equal.") -> str:
-    return chi_squared(analysis, prefix) + compared_rows(analysis, prefix)
+    form = {
+        "logit": ", on the logit scale",
+        "hotelling": ", by Hotelling's T² distribution",
+        "f": ", by the F distribution",
+    }
+    how = form.get(used(analysis, f"{prefix}method"), "") if analysis.number(f"{prefix}p") else ""
+    return chi_squared(analysis, prefix) + how + compared_rows(analysis, prefix)
 
 
 def compared_rows(analysis: Analysis, prefix: str) -> str:
-    """A test's own number of rows, where scores may each have others."""
+    """Give a test's own number of rows, where scores may each have others."""
     if not differences.uses_shared_rows(analysis):
         return ""
     rows = analysis.text(f"{prefix}n")

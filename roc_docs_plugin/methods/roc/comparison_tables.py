@@ -15,7 +15,7 @@ def comparison(analysis: Analysis) -> list[Table]:
 
 
 def at_cutoffs(analysis: Analysis) -> list[Table]:
-    rows, notes = [], []
+    rows, notes, repeated = [], [], []
     for pair in differences.pairs(analysis):
         for cuts in comparing.cut_pairs(analysis, pair):
             detail = cuts.first.title
@@ -23,9 +23,14 @@ def at_cutoffs(analysis: Analysis) -> list[Table]:
                 detail = f"at {cuts.conditions}"
                 if cuts.is_chosen:
                     detail += ", chosen from these data"
+                if cuts.ignores_choice:
                     notes = [comparing.CHOSEN_CUTOFFS]
+            repeated.append(cuts.repeats_choice)
             rows.append((cuts.prefix, Cell(differences.heading(analysis, pair), detail)))
-    tables = differences.tables(analysis, rows)
+    method = comparing.choice_test(analysis) if any(repeated) else ""
+    if method and not all(repeated):
+        notes, method = [f"At chosen cut-offs, compared by {method}, and otherwise as follows."], ""
+    tables = differences.tables(analysis, rows, method)
     return [replace(table, notes=[*notes, *table.notes]) for table in tables]
 
 
@@ -57,7 +62,7 @@ def of_curves(analysis: Analysis) -> list[Table]:
 
 
 def _table(analysis: Analysis, test: str, caption: str, notes: list[str]) -> Table:
-    """One kind of test for every pair. What matters most comes first, as a phone shows no more."""
+    """Tabulate one kind of test for every pair, with first what a phone has room for."""
     pairs, under = differences.pairs(analysis), f"{test}." if test else ""
     columns = {
         "Difference": "difference" if test == "noninferiority" else f"{under}difference",

@@ -25,6 +25,33 @@ def _cells(cut: Cut, names: Sequence[str]) -> list[Cell | str]:
     return [cut.analysis.cell(cut.prefix + name, measures.MEASURES[name][1]) for name in names]
 
 
+def _rows(cut: Cut, names: Sequence[str], *origin: str) -> list[list[Cell | str]]:
+    """Make a cut-off's row and, if it was corrected for being chosen, a row of that."""
+    analysis, rows = cut.analysis, [[_heading(cut), *origin, *_cells(cut, names)]]
+    if _has_corrected_row(cut):
+        at = f"{cut.prefix}corrected."
+        cells = (analysis.cell(at + name, measures.MEASURES[name][1]) for name in names)
+        if origin:
+            rows.append([_heading(cut), "corrected for the choice", *cells])
+        else:
+            rows.append([_heading(cut)._replace(detail="corrected for the choice"), *cells])
+    return rows
+
+
+def _has_corrected_row(cut: Cut) -> bool:
+    return cut.exists and f"{cut.prefix}corrected.ppv" in cut.analysis
+
+
+def _correction_note(analysis: Analysis) -> list[str]:
+    cut = next(filter(_has_corrected_row, wording.cuts(analysis)), None)
+    if cut is None:
+        return []
+    return [
+        "Corrected figures are what to expect in new data. They are from repeating the choice in "
+        f"{wording.optimism_method(analysis, cut.curve)}."
+    ]
+
+
 def _headings(names: Sequence[str]) -> list[str]:
     return [measures.MEASURES[name][0] for name in names]
 
@@ -47,8 +74,13 @@ def rates(analysis: Analysis) -> list[Table]:
             "cutoffs",
             grouping.caption(analysis, f"Accuracy at each cut-off, with {analysis.ci}s"),
             ["Positive if", "Cut-off was", *_headings(_RATES)],
-            [[_heading(cut), cut.origin, *_cells(cut, _RATES)] for cut in cuts],
-            [*rules, measures.proportions_note(analysis), *wording.pooled_cutoffs(analysis)],
+            [row for cut in cuts for row in _rows(cut, _RATES, cut.origin)],
+            [
+                *rules,
+                measures.proportions_note(analysis),
+                *_correction_note(analysis),
+                *wording.pooled_cutoffs(analysis),
+            ],
         )
     ]
 
@@ -65,20 +97,20 @@ def f1(analysis: Analysis) -> list[Table]:
 def _further(
     analysis: Analysis, name: str, what: str, names: Sequence[str], note: str
 ) -> list[Table]:
-    rows = [[_heading(cut), *_cells(cut, names)] for cut in wording.cuts(analysis) if cut.exists]
+    rows = [row for cut in wording.cuts(analysis) if cut.exists for row in _rows(cut, names)]
     caption = grouping.caption(analysis, f"{what}, with {analysis.ci}s")
     return [Table(name, caption, ["Positive if", *_headings(names)], rows, [note])] if rows else []
 
 
 def optimism(analysis: Analysis) -> list[Table]:
-    cuts = wording.cuts(analysis)
-    cuts = [cut for cut in cuts if cut.exists and f"{cut.prefix}corrected.youden" in analysis]
-    if not cuts:
+    cuts = [cut for cut in wording.cuts(analysis) if cut.is_corrected]
+    if not cuts or analysis.keys.optimism == "quick":
         return []
 
     def corrected(cut: Cut, name: str) -> Cell:
         apparent = f"apparent {analysis.text(cut.prefix + name)}"
-        return analysis.cell(f"{cut.prefix}corrected.{name}")._replace(detail=apparent)
+        cell = analysis.cell(f"{cut.prefix}corrected.{name}")
+        return cell._replace(detail="; ".join(filter(None, [cell.detail, apparent])))
 
     names, curve = ("sensitivity", "specificity", "youden"), cuts[0].curve
     note = f"The choice was repeated in {wording.optimism_method(analysis, curve)}"
@@ -108,4 +140,9 @@ def confusion(analysis: Analysis) -> list[Table]:
         return f"{grouping.title(analysis, cut.curve)}: positive if {cut.condition} ({about})"
 
     cuts = (cut for cut in wording.cuts(analysis) if cut.exists)
-    return [measures.confusion_table(analysis, cut.prefix, caption(cut)) for cut in cuts]
+    return [
+        measures.confusion_table(
+            analysis, cut.prefix, caption(cut), [f"{line}." for line in wording.corrections([cut])]
+        )
+        for cut in cuts
+    ]

@@ -1,4 +1,4 @@
-"""The paragraphs that a paper needs. They say only what the block stated."""
+"""Write the paragraphs that a paper needs. They say only what the block stated."""
 
 from collections.abc import Iterator
 
@@ -15,13 +15,13 @@ from roc_engine.results.record import Curve
 def report(analysis: Analysis) -> list[Prose]:
     results = [list(_results(analysis, curve)) for curve in analysis.curves]
     if any(note.code == "chosen-cutoff" for note in analysis.record.notes):
-        which = "Uncorrected estimates" if analysis.keys.optimism else "Estimates"
+        which = "Uncorrected estimates" if _is_corrected(analysis) else "Estimates"
         results[-1].append(
             f"{which} at a cut-off chosen from these data are likely to be optimistic."
         )
     compared = [list(_comparison(analysis, pair)) for pair in differences.pairs(analysis)]
     at_cuts = (cuts for pair in differences.pairs(analysis) for cuts in _cut_pairs(analysis, pair))
-    if any(cuts.is_chosen for cuts in at_cuts):
+    if any(cuts.ignores_choice for cuts in at_cuts):
         compared[-1].append(comparing.CHOSEN_CUTOFFS)
     for prefix, which in comparing.equality_tests(analysis).items():
         test = comparing.all_equal(analysis, prefix)
@@ -31,8 +31,12 @@ def report(analysis: Analysis) -> list[Prose]:
     return [Prose("Methods and results", list(filter(None, paragraphs)))]
 
 
+def _is_corrected(analysis: Analysis) -> bool:
+    return any(cut.is_corrected for cut in wording.cuts(analysis))
+
+
 def _in_paragraphs(topics: list[list[str]]) -> list[list[str]]:
-    """One for each curve or pair, unless each has only one sentence."""
+    """Make a paragraph of each curve or pair, unless each has only one sentence."""
     if all(len(sentences) == 1 for sentences in topics[:-1]):
         return [[sentence for sentences in topics for sentence in sentences]]
     return topics
@@ -51,14 +55,13 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         f"{percent(keys.level)} confidence interval (CI) by {wording.auc_methods(analysis)}."
     )
     if keys.partial:
-        resamples = wording.bootstrap(analysis, first)
-        yield f"Intervals for the partial AUC are percentiles of {resamples}."
+        yield f"Intervals for the partial AUC are by {wording.partial_methods(analysis)}."
     if keys.smooth:
         yield f"We also fitted a binormal curve by {wording.binormal_method(analysis)}."
     if any(cut.exists for cut in wording.cuts(analysis)):
         yield from wording.pooled_cutoffs(analysis)
         yield from measures.method_sentences(analysis)
-    if keys.optimism:
+    if _is_corrected(analysis):
         repeats = wording.optimism_method(analysis, first)
         yield f"To correct a chosen cut-off for optimism, we repeated the choice in {repeats}."
     if keys.subgroups is not None:
@@ -66,8 +69,13 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     if analysis.several:
         if comparing.has_test(analysis):
             yield f"We compared AUCs by {comparing.comparison_method(analysis)}."
-        if any(_cut_pairs(analysis, pair) for pair in differences.pairs(analysis)):
+        at_cuts = [
+            cuts for pair in differences.pairs(analysis) for cuts in _cut_pairs(analysis, pair)
+        ]
+        if not all(cuts.repeats_choice for cuts in at_cuts):
             yield from differences.methods(analysis)
+        if any(cuts.repeats_choice for cuts in at_cuts):
+            yield f"At chosen cut-offs, we compared accuracy by {comparing.choice_test(analysis)}."
         yield from differences.adjustments(analysis)
     yield f"The analysis used roc-docs {analysis.record.engine}."
 
@@ -113,8 +121,11 @@ def _cutoff(analysis: Analysis, cut: Cut) -> Iterator[str]:
     rates = measures.rates_words(analysis, cut.prefix)
     yield f"At a cut-off of {cut.condition}{_how_set(cut)}, {rates}."
     yield measures.predictive_sentence(analysis, cut.prefix)
-    if f"{cut.prefix}corrected.youden" in analysis:
+    if cut.is_corrected:
         corrected = measures.rates_words(analysis, f"{cut.prefix}corrected.")
+        if f"{cut.prefix}corrected.ppv" in analysis:
+            ppv, npv = estimate("corrected.ppv"), estimate("corrected.npv")
+            corrected += f"; the PPV was {ppv} and the NPV {npv}"
         yield f"Corrected for optimism, {corrected}."
 
 

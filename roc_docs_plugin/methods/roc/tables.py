@@ -28,11 +28,9 @@ def summary(analysis: Analysis) -> list[Table]:
         ]
 
     methods = wording.auc_methods(analysis)
-    test = (
-        "a Wald test" if measures.is_clustered(analysis) or keys.folds else "the Mann-Whitney test"
-    )
     p = analysis.style.p_letter
-    notes = [f"The interval is by {methods}; {p} is from {test} against an AUC of {chance()}."]
+    tests = wording.auc_tests(analysis)
+    notes = [f"The interval is by {methods}. Against an AUC of {chance()}, {p} is from {tests}."]
     if keys.folds:
         pooled = joined([analysis.text(f"{curve.prefix}pooled.auc") for curve in curves])
         mean = f"The AUC is the mean of the AUCs of {wording.folds(analysis)}."
@@ -52,8 +50,8 @@ def summary(analysis: Analysis) -> list[Table]:
             [*notes, *per_curve.study_notes(analysis)],
         )
     ]
-    resampled = f"{analysis.ci}s are percentiles of {wording.bootstrap(analysis, curves[0])}."
     if keys.partial:
+        resampled = f"{analysis.ci}s are by {wording.partial_methods(analysis)}."
         columns = {"Partial AUC": "partial_auc", "Standardized": "partial_auc.standardized"}
         note = f"Standardized by McClish's formula, chance is {chance()} and a perfect test 1."
         caption = f"Partial AUC, {wording.partial_range(analysis)}"
@@ -119,24 +117,25 @@ def thresholds(analysis: Analysis) -> list[Table]:
 
 
 def counts(analysis: Analysis) -> list[Table]:
-    def cells(curve: Curve, scores: Value, *people: Value) -> list[Cell | str]:
-        heading = str(scores.value)
+    def cells(curve: Curve, row: dict[str, Value]) -> list[Cell | str]:
+        scores, *_, total = row.values()
+        heading, people = str(scores.value), (row["cases"], row["controls"], total)
         return [heading if curve.levels else typeset(heading), *map(tabled, people)]
 
     def table(curve: Curve) -> Table:
         rows = analysis.record.tables[f"{curve.prefix}counts"]
-        totals = (analysis.text(curve.prefix + name) for name in ("controls", "cases", "n"))
+        totals = (analysis.text(curve.prefix + name) for name in ("cases", "controls", "n"))
         return Table(
             "counts",
             f"{grouping.title(analysis, curve)}: counts by outcome",
             [
                 qualified(grouping.measured(analysis, curve), curve),
-                capitalized(analysis.controls),
                 capitalized(analysis.cases),
+                capitalized(analysis.controls),
                 "Total",
             ],
             [
-                *(cells(curve, *row.values()) for row in rows),
+                *(cells(curve, row) for row in rows),
                 ["Total", *totals],
             ],
             per_curve.coarseness(analysis, "row"),

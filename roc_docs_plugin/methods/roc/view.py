@@ -1,5 +1,9 @@
 """The view of `method: roc`."""
 
+import re
+from collections.abc import Collection
+from typing import Any
+
 from roc_docs_plugin.methods.roc import (
     bands,
     charts,
@@ -15,6 +19,7 @@ from roc_docs_plugin.methods.roc import (
 )
 from roc_docs_plugin.render.views.measures import CHECKS
 from roc_docs_plugin.render.views.parts import Output, View
+from roc_engine.keys.cutoffs import CRITERIA
 
 # The warnings that concern only some outputs. Others, such as that of a small group, concern all.
 _AUC, _TIES, _SUBGROUPS, _WITHHELD = (
@@ -24,6 +29,34 @@ _AUC, _TIES, _SUBGROUPS, _WITHHELD = (
     ("withheld",),
 )
 _CUTOFFS = ("chosen-cutoff", *_TIES, *_WITHHELD)
+# The outputs that print a cut-off's figures, and the names that exist only with `optimism`.
+_AT_CUTOFFS = {
+    *("curve", "cutoffs", "rates", "ratios", "f1", "flow", "confusion", "distribution", "report"),
+    "cutoff-comparison",
+}
+_TARGETS = ("sensitivity", "specificity", "miss_cost")
+_CORRECTED = re.compile(r"\bat\.\w+\.(corrected|optimism)\.|\.vs\..*\.at\.")
+
+
+def _has_rule(cutoffs: Any) -> bool:
+    """Tell whether `cutoffs`, or any part of it, chooses by a rule and gives no value."""
+    if not isinstance(cutoffs, dict):
+        return cutoffs in CRITERIA
+    is_number = (isinstance(cutoffs.get(key), int | float) for key in _TARGETS)
+    return any(is_number) or any(map(_has_rule, cutoffs.values()))
+
+
+def _correction(
+    arguments: dict[str, Any], outputs: list[str], quoted: Collection[str]
+) -> dict[str, Any]:
+    """Ask for corrected figures wherever the site prints the apparent ones, or quotes them."""
+    if arguments.get("optimism") is not None or not _has_rule(arguments.get("cutoffs", "youden")):
+        return {}
+    printing = _AT_CUTOFFS | {"subgroups"} if "subgroups" in arguments else _AT_CUTOFFS
+    compares = "comparison" in outputs and "cutoffs" in arguments
+    is_quoted = any(map(_CORRECTED.search, quoted))
+    return {"optimism": "quick"} if compares or is_quoted or printing & {*outputs} else {}
+
 
 VIEW = View(
     {
@@ -48,7 +81,9 @@ VIEW = View(
             warnings=_CUTOFFS,
         ),
         "optimism": Output(
-            "With `optimism`, the corrected figures.", cutoff_tables.optimism, warnings=_CUTOFFS
+            "With `optimism: true`, the cut-off's interval and the corrected rates.",
+            cutoff_tables.optimism,
+            warnings=_CUTOFFS,
         ),
         "f1": Output(
             "F1 and Matthews' coefficient at each cut-off.", cutoff_tables.f1, warnings=_CUTOFFS
@@ -113,4 +148,5 @@ VIEW = View(
         ),
     },
     default=["summary", "curve", "cutoffs", "bands", "subgroups", "comparison"],
+    settles=_correction,
 )

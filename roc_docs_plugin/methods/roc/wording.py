@@ -37,7 +37,7 @@ class Cut(Struct, frozen=True):
 
     @property
     def score(self) -> float:
-        """The threshold on the axis of scores, where a grade has its place."""
+        """Return the threshold on the axis of scores, where a grade has its place."""
         name = f"{self.prefix}threshold"
         if self.curve.levels:
             return self.curve.levels.index(self.analysis.text(name)) + 1
@@ -50,7 +50,7 @@ class Cut(Struct, frozen=True):
 
     @property
     def is_halfway(self) -> bool:
-        """Whether it prints as its midpoint, which only a cut-off chosen on this curve can."""
+        """Tell whether it prints as its midpoint, as only one chosen on this curve can."""
         if self.analysis.table.threshold != "midpoint" or f"{self.prefix}ties" not in self.analysis:
             return False
         midpoint = self.analysis.record.values[f"{self.prefix}midpoint"]
@@ -58,7 +58,7 @@ class Cut(Struct, frozen=True):
 
     @property
     def condition(self) -> str:
-        """`≥ 13.5 ng/mL`."""
+        """Write the positive side of the cut-off, such as `≥ 13.5 ng/mL`."""
         text = self.analysis.text(self.prefix + ("midpoint" if self.is_halfway else "threshold"))
         return condition(self.analysis, self.curve, text) if self.exists else text
 
@@ -75,8 +75,21 @@ class Cut(Struct, frozen=True):
         return self.analysis.text(f"{self.prefix}origin") == "chosen"
 
     @property
+    def is_corrected(self) -> bool:
+        name = f"{self.prefix}corrected.youden"
+        return self.exists and name in self.analysis
+
+    @property
+    def corrected_rates(self) -> str:
+        """Give the corrected sensitivity and specificity, with their intervals."""
+        names = ("sensitivity", "specificity")
+        return ", ".join(
+            f"{n} {self.analysis.estimate(f'{self.prefix}corrected.{n}')}" for n in names
+        )
+
+    @property
     def title(self) -> str:
-        """What the reader knows it as: the author's name or else its rule, if it has either."""
+        """Name it for the reader: by the author's name or else its rule, if it has either."""
         rule = self.rule
         if not _PLAIN_NAME.fullmatch(self.name):
             return self.name.replace("_", " ")
@@ -90,7 +103,7 @@ class Cut(Struct, frozen=True):
 
     @property
     def criterion(self) -> str:
-        """What the rule looks for; nothing for a given value."""
+        """Say what the rule looks for, or nothing for a given value."""
         rule = self.rule
         if rule.rule:
             return CRITERIA[rule.rule]
@@ -124,7 +137,7 @@ def condition(analysis: Analysis, curve: Curve, threshold: str) -> str:
 
 
 def unit(analysis: Analysis, curve: Curve) -> str:
-    """The column's own unit, or else the marker's, which need not fit several scores."""
+    """Return the column's own unit, or else the marker's, which need not fit several scores."""
     shared = None if grouping.has_several_scores(analysis) else analysis.labels.unit
     return "" if curve.levels else analysis.score_unit(curve) or shared or ""
 
@@ -141,7 +154,7 @@ def directions(analysis: Analysis) -> str:
 
 
 def clipping(analysis: Analysis, curve: Curve) -> str:
-    """`interval capped at 1`, if the AUC's was."""
+    """Say `interval capped at 1`, if the AUC's was."""
     found = (note for note in analysis.record.notes if note.severity == "warning")
     if not any(note.code == "clipped" and (note.curve or "") == curve.name for note in found):
         return ""
@@ -150,25 +163,32 @@ def clipping(analysis: Analysis, curve: Curve) -> str:
     return f"interval capped at {joined([end for end, at in limits.items() if at == int(end)])}"
 
 
-def bootstrap(analysis: Analysis, curve: Curve) -> str:
-    count = constant(analysis.keys.resamples)
+def bootstrap(analysis: Analysis, curve: Curve, count: str = "") -> str:
+    """Describe the resamples: the block's, or `count` of them."""
+    count = count or constant(analysis.keys.resamples)
     if f"{curve.prefix}clusters" in analysis:
         return f"{count} bootstrap resamples of whole clusters"
     return f"{count} bootstrap resamples stratified by outcome"
 
 
+def used(analysis: Analysis, name: str) -> str:
+    """Return the method that the default `interval` picked, or nothing under another."""
+    return analysis.text(name) if analysis.keys.interval == "auto" else ""
+
+
 def auc_method(analysis: Analysis, curve: Curve, prefix: str | None = None) -> str:
     """Name the method of the curve's interval, or of the one under `prefix`, after "by"."""
-    method: str = analysis.keys.interval
-    if method == "auto":
-        method = analysis.text(f"{prefix or curve.prefix}auc.method")
+    method = used(analysis, f"{prefix or curve.prefix}auc.method") or analysis.keys.interval
     if method == "bootstrap":
         return f"percentiles of {bootstrap(analysis, curve)}"
     clustered = f"{curve.prefix}clusters" in analysis
     variance = "Obuchowski's method for clustered data" if clustered else "DeLong's method"
     if analysis.keys.folds:
         variance = "LeDell's method for clustered data" if clustered else "LeDell's method"
-    return auc_method_words(method, variance)
+        if used(analysis, f"{curve.prefix}auc.variance") == "nadeau-bengio":
+            variance += " with Nadeau and Bengio's correction"
+    on_t = " (with Student's t)" if clustered and analysis.keys.interval == "auto" else ""
+    return auc_method_words(method, variance) + on_t
 
 
 def auc_methods(analysis: Analysis) -> str:
@@ -177,8 +197,34 @@ def auc_methods(analysis: Analysis) -> str:
     return by_label({grouping.mention(analysis, c): auc_method(analysis, c) for c in curves})
 
 
+def auc_tests(analysis: Analysis) -> str:
+    """Name each curve's test against 0.5, after "from"."""
+
+    def test(curve: Curve) -> str:
+        if analysis.keys.folds and analysis.keys.interval == "auto":
+            return "a Wald test with Nadeau and Bengio's correction"
+        if analysis.keys.folds or f"{curve.prefix}clusters" in analysis:
+            return "a Wald test"
+        is_logit = used(analysis, f"{curve.prefix}auc.test") == "logit"
+        return "a Wald test on the logit scale" if is_logit else "the Mann-Whitney test"
+
+    return by_label({grouping.mention(analysis, c): test(c) for c in analysis.curves}, "from")
+
+
+def partial_methods(analysis: Analysis) -> str:
+    """Name each curve's interval for the partial AUC, after "by"."""
+
+    def method(curve: Curve) -> str:
+        resampled = f"percentiles of {bootstrap(analysis, curve)}"
+        if used(analysis, f"{curve.prefix}partial_auc.method") == "bootstrap-newcombe":
+            return f"the outer limits of Newcombe's score method and {resampled}"
+        return resampled
+
+    return by_label({grouping.mention(analysis, c): method(c) for c in analysis.curves})
+
+
 def folds(analysis: Analysis) -> str:
-    """`10 cross-validation folds`."""
+    """Describe the folds, as in `10 cross-validation folds`."""
     counts = {analysis.text(f"{curve.prefix}folds") for curve in analysis.curves}
     return f"{counts.pop() if len(counts) == 1 else 'the'} cross-validation folds"
 
@@ -188,7 +234,7 @@ def pooled_cutoffs(analysis: Analysis) -> list[str]:
 
 
 def binormal_method(analysis: Analysis) -> str:
-    """Completes "fitted by …"."""
+    """Complete "fitted by …"."""
     if analysis.keys.smooth == "maximum-likelihood":
         return "maximum likelihood, with the AUC's interval by the delta method on the probit scale"
     resamples = bootstrap(analysis, analysis.curves[0])
@@ -204,4 +250,20 @@ def partial_range(analysis: Analysis) -> str:
 def optimism_method(analysis: Analysis, curve: Curve) -> str:
     if analysis.keys.optimism == "cross-validation":
         return "10-fold cross-validation with many splits"
-    return bootstrap(analysis, curve)
+    return repeats(analysis, curve)
+
+
+def repeats(analysis: Analysis, curve: Curve) -> str:
+    """Describe the resamples in which a cut-off was chosen again."""
+    is_quick = analysis.keys.optimism == "quick"
+    count = analysis.text(f"{curve.prefix}optimism.resamples") if is_quick else ""
+    return bootstrap(analysis, curve, count)
+
+
+def corrections(cuts: list[Cut]) -> list[str]:
+    """Give the corrected rates, for an output that has no other place for them."""
+    return [
+        f"Corrected for choosing {cut.condition} from these data: {cut.corrected_rates}"
+        for cut in cuts
+        if cut.is_corrected
+    ]

@@ -7,4 +7,5 @@ METHOD = Method(
     compute="roc_engine.methods.simulation.analysis:simulation",
     view=f"{__name__}.view:VIEW",
     references=f"{__name__}:references.yml",
+    changes=f"{__name__}:changes.yml",
 )

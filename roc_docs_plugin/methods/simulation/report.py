@@ -27,7 +27,7 @@ def _methods(repeats: Repeats) -> Iterator[str]:
     )
     yield (
         f"In each study we estimated the AUC, calculated {reporting.confidence_intervals(repeats)} "
-        f"by three methods, and tested the AUC against {chance()}."
+        f"by several methods, and tested the AUC against {chance()}."
     )
     if cutoffs := list(wording.cutoffs(repeats).values()):
         yield (
@@ -51,7 +51,12 @@ def _results(repeats: Repeats) -> Iterator[str]:
     )
     if repeats.number("no_interval"):
         lacking = _studies(repeats, "no_interval")
-        yield f"No CI could be calculated in {lacking}; we counted that as a miss."
+        yield f"None of these could be calculated in {lacking}; we counted that as a miss."
+    if "coverage.auto" in repeats:
+        yield (
+            "Where DeLong's method does not suit a study, the default takes the outer limits of "
+            f"the logit and Newcombe's intervals; its coverage was {repeats.text('coverage.auto')}."
+        )
     if repeats.number("no_auc"):
         yield f"The mean leaves out {_studies(repeats, 'no_auc')} with no cases or no controls."
     yield (

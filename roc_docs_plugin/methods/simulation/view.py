@@ -9,12 +9,17 @@ from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
 from roc_docs_plugin.render.views.subject import capitalized
 from roc_docs_plugin.render.views.typesetting import Printed
 
-_INTERVALS = {"delong": "DeLong", "logit": "logit", "hanley_mcneil": "Hanley-McNeil"}
+_INTERVALS = {
+    "auto": "default",
+    "delong": "DeLong",
+    "logit": "logit",
+    "hanley_mcneil": "Hanley-McNeil",
+}
 _RATES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "youden": "Youden's J"}
 
 
 def _with_error(repeats: Repeats, name: str) -> Cell:
-    """An average, above its Monte Carlo error in the same unit."""
+    """Show an average above its Monte Carlo error in the same unit."""
     value, error = repeats.record.values[name], repeats.record.values[f"{name}.se"]
     if error.value is None:
         return Cell(repeats.text(name), reason=value.reason)
@@ -33,6 +38,7 @@ def summary(repeats: Repeats) -> list[Table]:
         **{
             f"coverage.{name}": f"Coverage of the {words} {repeats.ci}"
             for name, words in _INTERVALS.items()
+            if f"coverage.{name}" in repeats
         },
         "rejection": f"Studies significant at the {percent(1 - repeats.keys.level)} level",
     }

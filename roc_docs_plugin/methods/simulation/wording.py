@@ -24,7 +24,7 @@ def studies(repeats: Repeats) -> str:
 
 
 def cutoffs(repeats: Repeats) -> dict[str, str]:
-    """Each cut-off in words, by the prefix of its values."""
+    """Put each cut-off in words, by the prefix of its values."""
     return {f"at.{name}.": _cutoff(repeats, rule) for name, rule in repeats.keys.rules.items()}
 
 

@@ -28,7 +28,7 @@ def designs(subject: Subject[Any]) -> list[str]:
 
 
 def is_adjusted(subject: Subject[Any]) -> bool:
-    """Whether Holm's adjustment can change anything."""
+    """Tell whether Holm's adjustment can change anything."""
     return len(pairs(subject)) > 1
 
 
@@ -46,15 +46,17 @@ def in_words(subject: Subject[Any], pair: Pair) -> str:
 
 
 def p_values(subject: Subject[Any], prefix: str) -> str:
-    """`p = 0.010`, with Holm's if there are several pairs."""
+    """Write `p = 0.010`, with Holm's if there are several pairs."""
     plain = subject.p_value(f"{prefix}p")
     if not is_adjusted(subject) or subject.number(f"{prefix}p") is None:
         return plain
     return f"{plain}, Holm-adjusted {subject.p_value(f'{prefix}p_holm')}"
 
 
-def tables(subject: Subject[Any], rows: Sequence[tuple[str, Cell]]) -> list[Table]:
-    """`rows` has each comparison's prefix and heading."""
+def tables(
+    subject: Subject[Any], rows: Sequence[tuple[str, Cell]], method: str = ""
+) -> list[Table]:
+    """Tabulate comparisons, given each one's prefix and heading, and any unusual `method`."""
     if not rows:
         return []
     notes = []
@@ -83,8 +85,8 @@ def tables(subject: Subject[Any], rows: Sequence[tuple[str, Cell]]) -> list[Tabl
     )
     if subject.keys.prevalence is None and designs(subject) != ["paired"]:
         prevalence += " They differ between groups whenever the prevalence does."
-    rates = f"Compared by {rate_tests(subject)}."
-    predictive = f"Compared by {predictive_tests(subject)}."
+    rates = f"Compared by {method or rate_tests(subject)}."
+    predictive = f"Compared by {method or predictive_tests(subject)}."
     return [
         table("rate-differences", "sensitivity and specificity", _RATES, [rates]),
         table("predictive-differences", "predictive values", _PREDICTIVE, [predictive, prevalence]),
@@ -104,7 +106,7 @@ def predictive_tests(subject: Subject[Any]) -> str:
 
 
 def _by_design(subject: Subject[Any], paired: tuple[str, str], unpaired: tuple[str, str]) -> str:
-    """Each design has a test and an interval."""
+    """Name the test and the interval of each design in use."""
     if measures.is_clustered(subject):
         return "a t test and interval with a cluster-robust variance"
     if len(used := designs(subject)) > 1:
@@ -114,7 +116,7 @@ def _by_design(subject: Subject[Any], paired: tuple[str, str], unpaired: tuple[s
 
 
 def methods(subject: Subject[Any]) -> Iterator[str]:
-    """Sentences for a report."""
+    """Say for a report how the measures were compared."""
     rates, predictive = rate_tests(subject), predictive_tests(subject)
     if rates == predictive:
         yield f"We compared sensitivities, specificities and predictive values by {rates}."
@@ -131,7 +133,7 @@ def adjustments(subject: Subject[Any]) -> Iterator[str]:
 
 
 def findings(subject: Subject[Any], prefix: str) -> str:
-    """Completes "the absolute difference was …"."""
+    """Complete "the absolute difference was …"."""
 
     def finding(measure: str) -> str:
         name, word = f"{prefix}{measure}.difference", measures.in_a_sentence(measure)

@@ -1,6 +1,6 @@
 """Words and tables for the measures of a two-by-two table, and for the checks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from roc_docs_plugin.render.views.formatting import constant, percent
@@ -45,21 +45,29 @@ def auc_method_words(method: str, variance: str = "DeLong's method") -> str:
     }[method]
 
 
-def by_label(methods: Mapping[str, str]) -> str:
+def by_label(methods: Mapping[str, str], word: str = "by") -> str:
     """Name the methods of several labelled AUCs, and say which has which if they differ."""
     labels: dict[str, list[str]] = {}
     for label, method in methods.items():
         labels.setdefault(method, []).append(label)
     if len(labels) == 1:
         return next(iter(labels))
-    return ", and by ".join(f"{method} for {joined(own)}" for method, own in labels.items())
+    return f", and {word} ".join(f"{method} for {joined(own)}" for method, own in labels.items())
 
 
 def is_clustered(subject: Subject[Any]) -> bool:
     return any(f"{curve.prefix}clusters" in subject for curve in subject.curves)
 
 
+def is_resampled(subject: Subject[Any]) -> bool:
+    """Tell whether a table's intervals are from resampling its clusters."""
+    return is_clustered(subject) and subject.keys.cluster_interval == "bootstrap"
+
+
 def proportion_method(subject: Subject[Any]) -> str:
+    """Name the intervals of sensitivity and specificity."""
+    if is_clustered(subject) and not is_resampled(subject):
+        return "Wilson score intervals at the clustered rows' effective sample size"
     if is_clustered(subject):
         resamples = constant(subject.keys.resamples)
         return f"percentiles of {resamples} bootstrap resamples of whole clusters"
@@ -78,7 +86,7 @@ def prevalence_words(subject: Subject[Any]) -> str:
 
 
 def method_sentences(subject: Subject[Any]) -> list[str]:
-    """For a report."""
+    """Say for a report how the rates and predictive values were worked out."""
     return [
         f"For sensitivity and specificity we give {proportion_method(subject)}.",
         "Positive and negative predictive values (PPV and NPV) are at "
@@ -97,7 +105,7 @@ def predictive_sentence(subject: Subject[Any], prefix: str) -> str:
 
 
 def proportions_note(subject: Subject[Any]) -> str:
-    logit = subject.keys.prevalence is not None and not is_clustered(subject)
+    logit = subject.keys.prevalence is not None and not is_resampled(subject)
     return (
         f"{subject.ci}s are {proportion_method(subject)}. PPV and NPV, the positive and negative "
         f"predictive values, are at {prevalence_words(subject)}"
@@ -107,7 +115,7 @@ def proportions_note(subject: Subject[Any]) -> str:
 
 def ratios_note(subject: Subject[Any]) -> str:
     note = "LR+ and LR− are the likelihood ratios. Accuracy is at the sample's prevalence."
-    if is_clustered(subject):
+    if is_resampled(subject):
         return note
     return f"{note} Ratios have log-scale intervals, and J has Newcombe's."
 
@@ -117,12 +125,14 @@ def f1_note(subject: Subject[Any]) -> str:
         "F1 is the harmonic mean of sensitivity and PPV, and MCC is Matthews' correlation "
         "coefficient. Both are at the sample's prevalence."
     )
-    if is_clustered(subject):
+    if is_resampled(subject):
         return note
     return f"{note} F1's interval is from that of a proportion, and MCC's is on Fisher's z scale."
 
 
-def confusion_table(subject: Subject[Any], prefix: str, caption: str) -> Table:
+def confusion_table(
+    subject: Subject[Any], prefix: str, caption: str, notes: Sequence[str] = ()
+) -> Table:
     def count(cell: str, meaning: str) -> Cell:
         return subject.cell(prefix + cell)._replace(detail=meaning)
 
@@ -134,11 +144,12 @@ def confusion_table(subject: Subject[Any], prefix: str, caption: str) -> Table:
             ["Positive", count("tp", "true positives"), count("fp", "false positives")],
             ["Negative", count("fn", "false negatives"), count("tn", "true negatives")],
         ],
+        notes,
     )
 
 
 def study_words(subject: Subject[Any]) -> str:
-    """The sentences on who was studied and against what, as far as the labels say."""
+    """Say who was studied and against what, as far as the labels say."""
     labels = subject.labels
     return " ".join(
         filter(

@@ -129,11 +129,16 @@ check_auc <- function(prefix, curve, level, interval, independent = TRUE) {
   area <- as.numeric(pROC::auc(curve))
   check(name, area)
   if (!independent) return()
-  check(paste0(name, ".p"), wilcox.test(curve$cases, curve$controls, exact = FALSE)$p.value)
-  if (interval == "bootstrap") return()
   m <- as.numeric(length(curve$cases))
   n <- as.numeric(length(curve$controls))
   se <- if (min(m, n) > 1) sqrt(positive_or_na(quietly(pROC::var(curve, method = "delong")))) else NA
+  p <- wilcox.test(curve$cases, curve$controls, exact = FALSE)$p.value
+  # Where the groups' spreads differ, a Wald test on the logit scale must agree.
+  if (interval == "auto" && isTRUE(se^2 > 1.1 * var(rank(c(curve$cases, curve$controls))) / (m * n * (m + n)))) {
+    p <- max(p, 2 * pnorm(-abs(qlogis(area)) * area * (1 - area) / se))
+  }
+  check(paste0(name, ".p"), p)
+  if (interval == "bootstrap") return()
   if (interval == "hanley-mcneil" && !is.na(se)) {
     se <- sqrt((area * (1 - area) + (m - 1) * (area / (2 - area) - area^2) +
                   (n - 1) * (2 * area^2 / (1 + area) - area^2)) / (m * n))
@@ -142,21 +147,27 @@ check_auc <- function(prefix, curve, level, interval, independent = TRUE) {
 }
 
 # Newcombe's score interval: the true AUCs from which this one is few enough standard errors away.
-newcombe_limits <- function(area, m, n, level) {
-  excess <- function(t) {
-    variance <- t * (1 - t) * (1 + ((m + n) / 2 - 1) * ((1 - t) / (2 - t) + t / (1 + t))) / (m * n)
-    (area - t)^2 - qnorm((1 + level) / 2)^2 * variance
-  }
+newcombe_variance <- function(t, m, n) t * (1 - t) * (1 + ((m + n) / 2 - 1) * ((1 - t) / (2 - t) + t / (1 + t))) / (m * n)
+newcombe_limits <- function(area, m, n, z) {
+  excess <- function(t) (area - t)^2 - z^2 * newcombe_variance(t, m, n)
   sapply(0:1, function(end) {
-    if (area == end) end else uniroot(excess, c(area + (end - area) * 1e-13, end), tol = 1e-15)$root
+    start <- area + (end - area) * 1e-13
+    if (area == end || excess(start) >= 0) area else uniroot(excess, c(start, end), tol = 1e-15)$root
   })
+}
+
+suits_delong <- function(area, m, n) min(m, n) * min(area, 1 - area) >= 5 - 1e-9
+
+# The outer limits of Newcombe's interval and the logit interval, at z standard errors.
+outer_limits <- function(area, se, m, n, z) {
+  range(newcombe_limits(area, m, n, z), plogis(qlogis(area) + c(-z, z) * se / (area * (1 - area))), na.rm = TRUE)
 }
 
 # `m` and `n` count the cases and controls. Only the default interval, "auto", needs them.
 auc_limits <- function(area, se, level, interval, m, n) {
-  if (interval == "auto" && min(m, n) * min(area, 1 - area) < 5 - 1e-9) {
+  if (interval == "auto" && !suits_delong(area, m, n)) {
     if (min(m, n) < 2 || (is.na(se) && !area %in% 0:1)) return(c(NA, NA))
-    return(range(newcombe_limits(area, m, n, level), auc_limits(area, se, level, "logit"), na.rm = TRUE))
+    return(outer_limits(area, se, m, n, qnorm((1 + level) / 2)))
   }
   if (interval == "logit") return(plogis(normal_limits(qlogis(area), se / (area * (1 - area)), level)))
   pmin(pmax(normal_limits(area, se, level), 0), 1)
@@ -244,14 +255,30 @@ area_of <- function(curve) {
   if (is.null(curve$folds)) as.numeric(pROC::auc(curve)) else mean(sapply(curve$folds, area_of))
 }
 
+sizes_of <- function(curve) c(length(curve$cases), length(curve$controls)) + 0
+
+# Nadeau and Bengio's factor on the variance, for the training rows that folds share.
+overlap_factor <- function(curve, interval) {
+  k <- length(curve$folds)
+  if (k && interval == "auto") 1 + k / (k - 1) else 1
+}
+
+# Whether DeLong's tests need help: for paired curves, only if every AUC does.
+is_small <- function(curves, paired, interval) {
+  suited <- sapply(curves, function(curve) suits_delong(area_of(curve), sizes_of(curve)[1], sizes_of(curve)[2]))
+  interval == "auto" && !(if (paired) any(suited) else all(suited))
+}
+
 check_folds <- function(prefix, curve, level, interval, independent = TRUE) {
   area <- area_of(curve)
   check(paste0(prefix, c("auc", "pooled.auc", "folds")), c(area, pROC::auc(curve), length(curve$folds)))
   if (!independent) return()
   se <- sqrt(positive_or_na(auc_covariance(list(curve), FALSE)[1]))
+  test_se <- se * sqrt(overlap_factor(curve, interval))
+  if (isTRUE(area - 0.5 < 5 * test_se)) se <- test_se
+  sizes <- sizes_of(curve)
   check(paste0(prefix, "auc", c(".se", ".low", ".high", ".p")),
-        c(se, auc_limits(area, se, level, interval, length(curve$cases) + 0, length(curve$controls) + 0),
-          2 * pnorm(-abs(area - 0.5) / se)))
+        c(se, auc_limits(area, se, level, interval, sizes[1], sizes[2]), 2 * pnorm(-abs(area - 0.5) / test_se)))
 }
 
 # `levels` are the column's labels by their names, and `tested` the names in the test of heterogeneity.
@@ -399,15 +426,33 @@ on_shared_rows <- function(curves) {
   })
 }
 
+# The limits of a difference at z standard errors, from the two AUCs' own outer limits.
+combined_limits <- function(pair, covariance, z) {
+  areas <- sapply(pair, area_of)
+  se <- sqrt(diag(covariance))
+  reach <- sapply(1:2, function(i) {
+    abs(outer_limits(areas[i], se[i], sizes_of(pair[[i]])[1], sizes_of(pair[[i]])[2], z) - areas[i])
+  })
+  r <- if (all(se > 0)) covariance[1, 2] / prod(se) else 0
+  areas[1] - areas[2] + c(-1, 1) * sqrt(pmax(reach[, 1]^2 + reach[2:1, 2]^2 - 2 * r * reach[, 1] * reach[2:1, 2], 0))
+}
+
+# The z at which those limits reach `null`.
+combined_statistic <- function(pair, covariance, null) {
+  side <- sign(area_of(pair[[1]]) - area_of(pair[[2]]) - null)
+  gap <- function(z) side * (combined_limits(pair, covariance, z)[1 + (side < 0)] - null)
+  if (gap(40) > 0) side * 40 else if (gap(0) <= 0) 0 else side * uniroot(gap, c(0, 40), tol = 1e-13)$root
+}
+
 # Returns the p-value.
-check_pair <- function(prefix, pair, paired, level, margin = NULL, independent = TRUE) {
+check_pair <- function(prefix, pair, paired, level, margin = NULL, interval = "delong", independent = TRUE) {
   if (paired) pair <- on_shared_rows(pair)
   if (!all(vapply(pair, is.list, NA))) return(NA)
   sizes <- vapply(pair, function(curve) c(length(curve$cases), length(curve$controls)), c(0, 0))
   difference <- area_of(pair[[1]]) - area_of(pair[[2]])
   check(paste0(prefix, c("n", "difference")), c(sum(sizes) / (1 + paired), difference))
   if (!independent) return(NA)
-  covariance <- auc_covariance(pair, paired)
+  covariance <- auc_covariance(pair, paired, interval)
   se <- if (min(sizes) > 1) sqrt(positive_or_na(sum(covariance * c(1, -1, -1, 1)))) else NA
   test <- if (is.na(se)) {
     list(statistic = NA, p.value = NA)
@@ -418,13 +463,30 @@ check_pair <- function(prefix, pair, paired, level, margin = NULL, independent =
     list(statistic = difference / se, parameter = df, p.value = 2 * pt(-abs(difference) / se, df))
   }
   df <- c(test$parameter, Inf)[1]
-  check(paste0(prefix, c("difference.se", "difference.low", "difference.high", "statistic", "p", "df")),
-        c(se, difference + c(-1, 1) * qt((1 + level) / 2, df) * se, test$statistic, test$p.value, df))
-  if (!is.null(margin)) {
-    statistic <- (difference + margin) / se
-    check(paste0(prefix, "noninferiority.", c("statistic", "p")), c(statistic, pt(-statistic, df)))
+  small <- !is.na(se) && is_small(pair, paired, interval)
+  if (small) df <- if (paired) min(sizes) - 1 else Inf
+  limits <- difference + c(-1, 1) * qt((1 + level) / 2, df) * se
+  statistic <- test$statistic
+  one_sided <- function(statistic, df) c(statistic, pt(-statistic, df))
+  noninferior <- one_sided((difference + c(margin, 0)[1]) / se, df)
+  if (small) {
+    combined <- combined_limits(pair, covariance, qnorm((1 + level) / 2))
+    by_limits <- one_sided(combined_statistic(pair, covariance, -c(margin, 0)[1]), Inf)
+    if (paired) {  # the limit nearer zero stays, so that the interval agrees with the test
+      limits <- ifelse(limits * c(1, -1) > 0, limits, range(limits, combined))
+      if (by_limits[2] > noninferior[2]) noninferior <- by_limits
+      if (pt(-statistic, df) < noninferior[2]) noninferior <- one_sided(statistic, df)
+    } else {
+      limits <- combined
+      statistic <- combined_statistic(pair, covariance, 0)
+      noninferior <- by_limits
+    }
   }
-  test$p.value
+  p <- if (small) 2 * pt(-abs(statistic), df) else test$p.value
+  check(paste0(prefix, c("difference.se", "difference.low", "difference.high", "statistic", "p", "df")),
+        c(se, limits, statistic, p, df))
+  if (!is.null(margin)) check(paste0(prefix, "noninferiority.", c("statistic", "p")), noninferior)
+  p
 }
 
 # The pairs to compare. Names such as GROUP.SCORE are paired within a group, and else unpaired.
@@ -439,43 +501,55 @@ pairs_of <- function(names, paired) {
   Filter(Negate(is.null), pairs)
 }
 
-check_comparisons <- function(curves, paired, level, margin = NULL, independent = TRUE) {
+check_comparisons <- function(curves, paired, level, margin = NULL, interval = "delong", independent = TRUE) {
   pairs <- pairs_of(names(curves), paired)
   p <- sapply(pairs, function(pair) {
-    check_pair(pair$prefix, curves[pair$names], pair$paired, level, margin, independent)
+    check_pair(pair$prefix, curves[pair$names], pair$paired, level, margin, interval, independent)
   })
   if (!independent) return(invisible())
   adjusted <- paste0(sapply(pairs, `[[`, "prefix"), "p_holm")
   check(adjusted, p.adjust(ifelse(adjusted %in% published$name, p, NA), "holm"))
-  if (!grepl(".", names(curves)[1], fixed = TRUE)) return(check_all_equal("all_equal.", curves, paired))
+  if (!grepl(".", names(curves)[1], fixed = TRUE)) return(check_all_equal("all_equal.", curves, paired, interval))
   groups <- sub("[.].*", "", names(curves))
   scores <- sub(".*[.]", "", names(curves))
-  for (one in unique(groups)) check_all_equal(paste0("all_equal.in.", one, "."), curves[groups == one], TRUE)
-  for (one in unique(scores)) check_all_equal(paste0("all_equal.of.", one, "."), curves[scores == one], FALSE)
+  for (one in unique(groups)) check_all_equal(paste0("all_equal.in.", one, "."), curves[groups == one], TRUE, interval)
+  for (one in unique(scores)) check_all_equal(paste0("all_equal.of.", one, "."), curves[scores == one], FALSE, interval)
 }
 
-check_all_equal <- function(prefix, curves, paired) {
+check_all_equal <- function(prefix, curves, paired, interval = "delong") {
   if (paired) curves <- on_shared_rows(curves)
   if (length(curves) < 2 || !all(vapply(curves, is.list, NA))) return(invisible())
-  check_equal_areas(prefix, vapply(curves, area_of, 0), auc_covariance(curves, paired))
+  areas <- vapply(curves, area_of, 0)
+  covariance <- auc_covariance(curves, paired, interval)
+  sizes <- sapply(curves, sizes_of)
+  if (!is_small(curves, paired, interval)) return(check_equal_areas(prefix, areas, covariance))
+  if (paired) return(check_equal_areas(prefix, areas, covariance, min(sizes) - 1))
+  # On the logit scale, with Newcombe's variance as a floor, and half a pair in from 0 and 1.
+  half <- 0.5 / (sizes[1, ] * sizes[2, ])
+  areas <- pmin(pmax(areas, half), 1 - half)
+  variances <- pmax(diag(covariance), newcombe_variance(areas, sizes[1, ], sizes[2, ]))
+  check_equal_areas(prefix, qlogis(areas), diag(variances / (areas * (1 - areas))^2))
 }
 
-auc_covariance <- function(curves, paired) {
+auc_covariance <- function(curves, paired, interval = "delong") {
   of_two <- function(a, b, same) {
     if (!is.null(a$folds)) return(sum(mapply(of_two, a$folds, b$folds, same)) / length(a$folds)^2)
     quietly(if (same) pROC::var(a, method = "delong") else pROC::cov(a, b, method = "delong"))
   }
   outer(seq_along(curves), seq_along(curves), Vectorize(function(i, j) {
-    if (i == j || paired) of_two(curves[[i]], curves[[j]], i == j) else 0
+    if (i == j || paired) of_two(curves[[i]], curves[[j]], i == j) * overlap_factor(curves[[i]], interval) else 0
   }))
 }
 
-check_equal_areas <- function(prefix, areas, covariance) {
+# With the covariance's degrees of freedom, `known`, the statistic is Hotelling's.
+check_equal_areas <- function(prefix, areas, covariance, known = NULL) {
   contrasts <- diff(diag(length(areas)))
   gaps <- contrasts %*% areas
   statistic <- quietly(t(gaps) %*% solve(contrasts %*% covariance %*% t(contrasts), gaps, tol = 1e-10))
   df <- length(areas) - 1
-  check(paste0(prefix, c("statistic", "df", "p")), c(statistic, df, pchisq(statistic, df, lower.tail = FALSE)))
+  p <- if (is.null(known)) pchisq(statistic, df, lower.tail = FALSE) else
+    quietly(pf(statistic / df * (known - df + 1) / known, df, known - df + 1, lower.tail = FALSE))
+  check(paste0(prefix, c("statistic", "df", "p")), c(statistic, df, p))
 }
 
 # A yes/no test is a list of `is_case` and `positive`, which is NA where there is no result.
@@ -556,6 +630,10 @@ compare_measure <- function(pair, name, paired, level, prevalence) {
   c(difference, limits, p)
 }
 
+# Leave unchecked the intervals and tests under this prefix, which are from the engine's resamples.
+outcome$resampled <- character()
+tests_resampled <- function(prefix) outcome$resampled <- c(outcome$resampled, prefix)
+
 # Named tests, pair by pair. For clustered rows, only the differences themselves.
 check_differences <- function(tests, under, paired, level, prevalence = NULL, independent = TRUE) {
   if (length(tests) < 2 || !length(pairs <- pairs_of(names(tests), paired))) return(invisible())
@@ -570,7 +648,8 @@ check_differences <- function(tests, under, paired, level, prevalence = NULL, in
     at <- paste0(sapply(pairs, `[[`, "prefix"), under, name, ".")
     check(paste0(at, "difference"), found[1, ])
     if (!independent) next
-    check(outer(at, c("difference.low", "difference.high", "p"), paste0), t(found[-1, , drop = FALSE]))
-    check(paste0(at, "p_holm"), p.adjust(found[4, ], "holm"))
+    fixed <- !at %in% paste0(outcome$resampled, name, ".")
+    if (any(fixed)) check(outer(at[fixed], c("difference.low", "difference.high", "p"), paste0), t(found[-1, fixed, drop = FALSE]))
+    if (all(fixed)) check(paste0(at, "p_holm"), p.adjust(found[4, ], "holm"))
   }
 }

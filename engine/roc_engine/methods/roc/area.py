@@ -148,7 +148,7 @@ def default_z(doubled_wins: Any, m: Any, n: Any, ties: Any, se: Any) -> Any:
 
 
 def partial_areas(curves: Staircase, partial: Partial) -> Floats:
-    """Return each curve's area over a range of one axis. Each step is a straight stretch of the curve."""
+    """Return each curve's area over a range of one axis. Each step is a straight stretch."""
     start, end = partial.range
     if curves.upto is curves.below and partial.axis == "specificity":  # no step slopes
         flat = curves.below / curves.n

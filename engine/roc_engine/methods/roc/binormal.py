@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roc_engine.methods.roc import likelihood
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import withheld
+from roc_engine.stats.distributions import normal_cdf, normal_quantile
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.ranking import Counts, Floats, Ranking
 from roc_engine.stats.resampling import Draw, Resampler
@@ -29,15 +31,11 @@ class _Deviates:
 
     @staticmethod
     def _of(shares: Floats) -> Floats:
-        from scipy.special import ndtri
-
-        return np.asarray(ndtri(np.where((shares > 0) & (shares < 1), shares, 0.5)))
+        return normal_quantile(np.where((shares > 0) & (shares < 1), shares, 0.5))
 
 
 def _fit(draw: Draw, of_cases: _Deviates, of_controls: _Deviates) -> Floats:
-    """Columns a, b and AUC of sensitivity = Φ(a + b·Φ⁻¹(1 − specificity)), by least squares."""
-    from scipy.special import ndtr
-
+    """Return a, b and the AUC of sensitivity = Φ(a + b·Φ⁻¹(1 − specificity)), by least squares."""
     pooled = draw.ranking.pooled
     m, n = draw.cases_before[:, -1:], draw.controls_before[:, -1:]
     fn = draw.gathered("fn", draw.cases_before, pooled.cases_below)
@@ -55,7 +53,7 @@ def _fit(draw: Draw, of_cases: _Deviates, of_controls: _Deviates) -> Floats:
     spread, together = _dot(x, x), _dot(x, y)
     b = np.where(together > 1e-12, spread / together, np.nan)
     a = b * mean_y - mean_x
-    return np.column_stack([a, b, ndtr(a / np.hypot(1, b))])
+    return np.column_stack([a, b, normal_cdf(a / np.hypot(1, b))])
 
 
 def _dot(first: Floats, second: Floats) -> Floats:
@@ -82,9 +80,7 @@ def _by_least_squares(ranking: Ranking, level: float, resampler: Resampler) -> _
 
 
 def _by_likelihood(ranking: Ranking, level: float) -> _Curve | Undefined:
-    """The interval is for the AUC's normal deviate, by the delta method, so it stays below 1."""
-    from roc_engine.methods.roc import likelihood  # it needs SciPy, which is slow to load
-
+    """Fit by maximum likelihood. The interval is on the probit scale, so it stays below 1."""
     fit = likelihood.fit(*likelihood.categories(ranking))
     if isinstance(fit, Undefined):
         return fit
@@ -97,8 +93,6 @@ def _by_likelihood(ranking: Ranking, level: float) -> _Curve | Undefined:
 
 
 def add_binormal(findings: Findings, ranking: Ranking, keys: RocKeys, resampler: Resampler) -> None:
-    from scipy.special import ndtr, ndtri
-
     if keys.smooth == "maximum-likelihood":
         curve = _by_likelihood(ranking, keys.level)
     else:
@@ -113,6 +107,8 @@ def add_binormal(findings: Findings, ranking: Ranking, keys: RocKeys, resampler:
     findings.add("smooth.a", a, "number")
     findings.add("smooth.b", b, "number")
     # Denser towards both ends, where the curve bends.
-    x = ndtr(np.r_[-np.inf, np.linspace(-4.5, 4.5, 150), np.inf])
+    x = normal_cdf(np.r_[-np.inf, np.linspace(-4.5, 4.5, 150), np.inf])
     if not withheld(ranking.sample):
-        findings.draw("smooth", lambda: {"x": x, "y": ndtr(a + b * ndtri(x))}, aggregate=True)
+        findings.draw(
+            "smooth", lambda: {"x": x, "y": normal_cdf(a + b * normal_quantile(x))}, aggregate=True
+        )

@@ -1,26 +1,23 @@
-"""What a reader should be told about one curve."""
+"""Check one curve for what a reader should be told."""
 
 import sys
 
 import numpy as np
 
-from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.checks import check_group_sizes, verdict
 from roc_engine.results.findings import Findings
 from roc_engine.results.record import Note
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Scores
 
-_DELONG_ADVICE = (
-    "In small groups DeLong's interval is too narrow when the AUC is high. Remove `interval` for "
-    "one that is not."
-)
 
-
-def check_curve(findings: Findings, ranking: Ranking, keys: RocKeys) -> None:
+def check_curve(
+    findings: Findings,
+    ranking: Ranking,
+) -> None:
+    """Note what is odd about a curve: its size, its direction or its scores."""
     curve, auc = ranking.sample.curve, findings.values[findings.prefix + "auc"].value
-    plain_delong = keys.interval == "delong" and ranking.sample.clusters is None
-    check_group_sizes(findings, curve, _DELONG_ADVICE if plain_delong else "")
+    check_group_sizes(findings, curve)
     findings.notes.append(
         verdict(
             "separation",

@@ -112,7 +112,8 @@ def equality_method(design: Design, rankings: list[Ranking]) -> str:
     """Name the form of the test that every AUC is the same."""
     if design.is_small(rankings) and not design.is_paired(rankings):
         return "logit"
-    return "hotelling" if design.robust_df(rankings) < math.inf else "delong"
+    is_known = design.robust_df(rankings) == math.inf
+    return "delong" if is_known else "hotelling" if design.is_paired(rankings) else "f"
 
 
 def equality_test(

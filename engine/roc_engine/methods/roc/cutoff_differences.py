@@ -74,7 +74,11 @@ class _Choices(Struct, frozen=True):
         origins = (f"{r.sample.curve.prefix}at.{self.name}.origin" for r in pair)
         chosen = [self.findings.values[name].value == "chosen" for name in origins]
         is_empty = all(isinstance(each.value, Undefined) for each in found.values())
-        if self.keys.optimism is False or not any(chosen) or is_empty:
+        repeats = self.keys.optimism is not False and any(chosen)
+        between = ".vs.".join(each.sample.curve.name for each in pair)
+        method = "bootstrap" if repeats else "fixed"
+        self.findings.add(f"{between}.at.{self.name}.method", method, "text")
+        if not repeats or is_empty:
             return found
         rules = [self.keys.rule_for(self.cutoff, each.sample.curve) for each in pair]
         if any(

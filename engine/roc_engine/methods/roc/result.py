@@ -10,7 +10,7 @@ from roc_engine.stats.sample import Scores
 
 
 class CurvePoints(NamedTuple):
-    """One point for each distinct score, from the one that calls everybody positive."""
+    """A curve's points, one for each distinct score, from that at which all are positive."""
 
     thresholds: Scores  # with `levels`, their places from 1
     sensitivity: Floats
@@ -33,7 +33,7 @@ class Comparison(Values):
 
 
 class RocResult(CountedResult):
-    """With several curves, a curve's attributes are on `curves[NAME]`."""
+    """The values of an ROC analysis. With several curves, each has its own in `curves[NAME]`."""
 
     seed = Named[int]()
     direction = Named[str]()
@@ -43,7 +43,7 @@ class RocResult(CountedResult):
 
     @property
     def subgroups(self) -> dict[tuple[str, str], Values]:
-        """Each level of each of `subgroups`, by the column's name and its own."""
+        """Return each level of each of `subgroups`, by the column's name and its own."""
         names = (name.split(".") for name in self if name.startswith("subgroup."))
         levels = ((parts[1], parts[2]) for parts in names if len(parts) > 3)
         return {
@@ -53,12 +53,12 @@ class RocResult(CountedResult):
 
     @property
     def at(self) -> dict[str, Cutoff]:
-        """The cut-offs, by name."""
+        """Return the cut-offs, by name."""
         return self._at(Cutoff)
 
     @property
     def comparisons(self) -> dict[tuple[str, str], Comparison]:
-        """Each pair of curves, by their names."""
+        """Return each pair of curves, by their names."""
         return self._pairs(Comparison)
 
     @property

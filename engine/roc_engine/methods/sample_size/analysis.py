@@ -17,6 +17,7 @@ from roc_engine.results.findings import Columns, Findings
 from roc_engine.results.record import Curve
 from roc_engine.results.result import Named, Result
 from roc_engine.stats import intervals
+from roc_engine.stats.auc_intervals import suits_delong
 
 _NORMAL = NormalDist()
 
@@ -32,7 +33,7 @@ class SampleSizeResult(Result):
 
 
 class _Plan(Struct, frozen=True, dict=True):
-    """What a study of `m` cases and `n` controls achieves. Neither need be whole."""
+    """Works out what `m` cases and `n` controls achieve. Neither need be whole."""
 
     keys: SampleSizeKeys
 
@@ -42,7 +43,7 @@ class _Plan(Struct, frozen=True, dict=True):
 
     @cached_property
     def spreads(self) -> tuple[float, float]:
-        """The estimate's variance is the first of these over m, plus the second over n."""
+        """Return the two numbers that, over m and over n, add up to the estimate's variance."""
         keys = self.keys
         assert keys.auc is not None
         if keys.against is None:
@@ -55,7 +56,7 @@ class _Plan(Struct, frozen=True, dict=True):
         return math.sqrt(max(self.design_effect * (spreads[0] / m + spreads[1] / n), 1e-300))
 
     def power(self, m: float, n: float) -> float:
-        """The chance of rejecting on the side where the truth lies."""
+        """Return the chance of rejecting on the side where the truth lies."""
         keys, se = self.keys, self.se(self.spreads, m, n)
         assert keys.auc is not None
         # DeLong's test of a difference estimates its variance; the test of 0.5 assumes it.
@@ -64,7 +65,7 @@ class _Plan(Struct, frozen=True, dict=True):
         return _NORMAL.cdf((abs(keys.auc - (keys.against or 0.5)) - critical * null_se) / se)
 
     def widths(self, m: float, n: float) -> dict[str, float]:
-        """Of Wilson's interval for each proportion that is planned for."""
+        """Return the width of Wilson's interval for each proportion that is planned for."""
         widths = {}
         for name, rows in (("sensitivity", m), ("specificity", n)):
             if share := getattr(self.keys, name):
@@ -96,6 +97,10 @@ class _Plan(Struct, frozen=True, dict=True):
 def sample_size(keys: SampleSizeKeys, limits: Limits) -> SampleSizeResult:
     """Plan for an AUC, the difference of two, or a sensitivity and specificity.
 
+    References
+    ----------
+    Obuchowski, Lieber and Wians (2004), Clin Chem 50:1118, for the variance of an AUC.
+
     >>> result = sample_size(auc=0.73, power=0.8, ratio=3)
     >>> result["cases"], result["controls"]
     (16, 47)
@@ -124,11 +129,12 @@ def sample_size(keys: SampleSizeKeys, limits: Limits) -> SampleSizeResult:
         if getattr(keys, key) is not None:
             findings.add(name, getattr(keys, key), "setting")
     findings.draw("curve", lambda: plan.by_size(cases))
+    fewer = min(cases, controls) / plan.design_effect
     findings.notes.append(
         verdict(
             "small-group",
             Curve("", ""),
-            min(cases, controls) / plan.design_effect <= SMALL_GROUP,
+            fewer <= SMALL_GROUP or not suits_delong(keys.auc or 0.5, fewer, fewer),
             "The formula is for large samples, and a group this small makes it rough. "
             "Take the size as a lower limit.",
             "The groups are large enough for the formula.",
@@ -138,14 +144,14 @@ def sample_size(keys: SampleSizeKeys, limits: Limits) -> SampleSizeResult:
 
 
 def _obuchowski(auc: float) -> tuple[float, float]:
-    """The variance function of Obuchowski, Lieber and Wians (2004), with their rounded numbers."""
+    """Return Obuchowski, Lieber and Wians's (2004) variances, with their rounded numbers."""
     square = (1.414 * _NORMAL.inv_cdf(auc)) ** 2
     scale = 0.0099 * math.exp(-square / 2)
     return scale * (5 * square + 8), scale * (square + 8)
 
 
 def _placement_covariance(first: float, second: float, correlation: float) -> float:
-    """Of one row's placements on two binormal scores with these AUCs.
+    """Return the covariance of one row's placements on two binormal scores with these AUCs.
 
     Two comparisons that share a row have half the scores' correlation. The chance of winning both,
     less the product of the AUCs, is the bivariate normal density integrated up to that correlation.
@@ -168,5 +174,5 @@ def _fewest(suffices: Callable[[float], bool], goal: str) -> float:
 
 
 def _whole(size: float) -> int:
-    """Rounded up, but not for rounding noise, and never below the two that an interval needs."""
+    """Round up, but not for rounding noise, to at least the two that an interval needs."""
     return max(2, math.ceil(size * (1 - 1e-14)))

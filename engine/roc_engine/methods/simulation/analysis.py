@@ -12,7 +12,7 @@ from roc_engine.results.findings import Findings, Undefined
 from roc_engine.results.record import Kind
 from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats import intervals
-from roc_engine.stats.auc_intervals import hanley_mcneil_variance
+from roc_engine.stats.auc_intervals import hanley_mcneil_variance, newcombe_variance, suits_delong
 from roc_engine.stats.buffers import Buffers
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.resampling import in_chunks
@@ -24,7 +24,7 @@ _TOO_FEW = Undefined("fewer than two of the studies have it")
 
 
 class SimulationResult(Result):
-    """An estimate's `se`, `low` and `high` are its Monte Carlo error."""
+    """A simulation's values. An estimate's `se`, `low` and `high` are its Monte Carlo error."""
 
     n = Named[int]()
     repeats = Named[int]()
@@ -39,7 +39,11 @@ class SimulationResult(Result):
 
 @takes(SimulationKeys)
 def simulation(keys: SimulationKeys, limits: Limits) -> SimulationResult:
-    """The coverage of intervals, and the bias of a cut-off or direction chosen from the data.
+    """Simulate the coverage of intervals, and the bias of a cut-off chosen from the data.
+
+    References
+    ----------
+    Morris, White and Crowther (2019), Stat Med 38:2074, for the Monte Carlo errors.
 
     >>> result = simulation(simulate={"cases": 30, "controls": 30, "auc": 0.95})
     >>> result["coverage.delong"] < 0.9 < result["coverage.logit"]
@@ -81,7 +85,7 @@ def simulation(keys: SimulationKeys, limits: Limits) -> SimulationResult:
 
 
 def _add_mean(findings: Findings, name: str, values: Floats, level: float, kind: Kind) -> None:
-    """The mean over the studies that have the value."""
+    """Add the mean over the studies that have the value."""
     values = values[~np.isnan(values)]
     if len(values) < 2:
         findings.estimate(name, _TOO_FEW, _TOO_FEW, kind, se=True)
@@ -114,6 +118,11 @@ def _add_auc(
             "logit": log_odds_ratio * auc * (1 - auc) / se,
             "hanley_mcneil": (auc - truth) / np.sqrt(hanley_mcneil_variance(auc, m, n)),
         }
+        by_score = (auc - truth) ** 2 <= critical**2 * newcombe_variance(truth, m, n)
+    by_score &= exists | (np.isin(auc, (0, 1)) & (np.minimum(m, n) > 1))
+    by_delong, by_logit = (abs(errors[name]) <= critical for name in ("delong", "logit"))
+    by_default = np.where(suits_delong(auc, m, n), by_delong, by_logit | by_score)
+    _add_rate(findings, "coverage.auto", by_default, level)
     for name, error in errors.items():
         _add_rate(findings, f"coverage.{name}", exists & (abs(error) <= critical), level)
     findings.add("no_interval", undefined := int(np.count_nonzero(~exists)), "count")
@@ -121,7 +130,7 @@ def _add_auc(
     if undefined:
         findings.note(
             "no-interval",
-            f"In {undefined:,} of the {keys.repeats:,} studies the AUC had no interval, as its "
+            f"In {undefined:,} of the {keys.repeats:,} studies DeLong's interval did not exist, as the "
             "variance was zero or a group had fewer than two rows. They count as misses.",
         )
     shown = np.flatnonzero(~np.isnan(auc[:_DRAWN_STUDIES]))
@@ -139,7 +148,7 @@ def _add_auc(
 def _add_cutoff(
     findings: Findings, keys: SimulationKeys, thresholds: Floats, cases: Floats, controls: Floats
 ) -> None:
-    """`cases` and `controls` have each study's right calls in that group, and the group's size."""
+    """Add a cut-off's means and coverage, from each group's right calls and size by study."""
     exists, level = ~np.isnan(thresholds), keys.level
     findings.add("no_cutoff", np.count_nonzero(~exists), "count")
     truths = true_rates(keys.simulate, thresholds[exists], keys.score)

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from roc_engine.keys.cutoffs import Rule
-from roc_engine.methods.roc.area import mann_whitney_z
+from roc_engine.methods.roc.area import default_z
 from roc_engine.stats import delong
 from roc_engine.stats.buffers import Buffers
 from roc_engine.stats.choosing import choose
@@ -14,7 +14,7 @@ from roc_engine.stats.sample import Mask, Scores
 
 
 class Studies(Struct, frozen=True):
-    """One row a study and one step a score. The first of tied scores holds them all."""
+    """A batch of studies: a row for each, and a step for each score. The first of tied scores holds them all."""
 
     scores: Scores
     curves: Staircase
@@ -22,7 +22,7 @@ class Studies(Struct, frozen=True):
 
     @classmethod
     def of(cls, scores: Scores, is_case: Mask, buffers: Buffers | None = None) -> "Studies":
-        """The result is valid until `buffers` are next used."""
+        """Rank each study's scores. The result is valid until `buffers` are next used."""
         (count, size), buffers = scores.shape, buffers or Buffers()
         order = scores.argsort(axis=1)
         order += np.arange(0, count * size, size)[:, None]
@@ -47,17 +47,17 @@ class Studies(Struct, frozen=True):
         return cls(scores, curves, (tied * tied * tied - tied).sum(axis=1))
 
     def areas(self) -> Floats:
-        """Columns: cases, controls, AUC, DeLong's SE, and the z of `auc.p`. NaN is undefined."""
+        """Return each study's cases, controls, AUC, SE and z for `auc.p`, or NaN for none."""
         curves = self.curves
         m, n, auc = curves.m[:, 0], curves.n[:, 0], curves.auc
         variance = delong.variances(curves)
         se = np.sqrt(np.where((variance > 0) & (np.minimum(m, n) > 1), variance, np.nan))
-        z = mann_whitney_z(curves.doubled_wins, m, n, self.ties)
+        z = default_z(curves.doubled_wins, m, n, self.ties, se)
         varies = self.scores[:, 0] < self.scores[:, -1]
         return np.column_stack([m, n, auc, se, np.where(varies, z, np.nan)])
 
     def cutoff(self, rule: Rule) -> Floats:
-        """Columns: threshold, true positives and true negatives. NaN where there is no cut-off."""
+        """Return each study's threshold, true positives and true negatives, or NaN for none."""
         curves = self.curves
         usable = (curves.m * curves.n)[:, 0] > 0
         if rule.value is None:
