@@ -60,12 +60,26 @@ def default_interval(
     auc: float, se: float | Undefined, sample: Sample, level: float
 ) -> AucInterval:
     """Return the default interval of any AUC on these rows, given its `standard_error`."""
+    units, worth = group_units(sample), OuterLimits.of(auc, se, sample)
+    return interval_for_sizes(auc, se, *units, level, worth, cluster_df(sample))
+
+
+def interval_for_sizes(
+    auc: float,
+    se: float | Undefined,
+    cases: float,
+    controls: float,
+    level: float,
+    outer: "OuterLimits | None" = None,
+    df: float = math.inf,
+) -> AucInterval:
+    """Return the default interval for so many independent people. Clusters need the last two."""
     if isinstance(se, Undefined) and se != NO_OVERLAP:
         return AucInterval(se, se, "delong")
-    df = cluster_df(sample)
-    if isinstance(se, float) and suits_delong(auc, *group_units(sample)):
+    if isinstance(se, float) and suits_delong(auc, cases, controls):
         return AucInterval(intervals.student(auc, se, level, df), se, "delong")
-    outer, z = OuterLimits.of(auc, se, sample), critical_t(level, df)
+    outer = outer or OuterLimits(auc, 0.0 if isinstance(se, Undefined) else se, cases, controls)
+    z = critical_t(level, df)
     method = "logit-newcombe" if outer.se else "newcombe"
     return AucInterval(Interval(outer.limit(-z), outer.limit(z)), se, method)
 

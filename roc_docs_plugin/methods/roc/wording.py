@@ -203,10 +203,10 @@ def auc_tests(analysis: Analysis) -> str:
     def test(curve: Curve) -> str:
         if analysis.keys.folds and analysis.keys.interval == "auto":
             return "a Wald test with Nadeau and Bengio's correction"
-        if analysis.keys.folds or f"{curve.prefix}clusters" in analysis:
-            return "a Wald test"
-        is_logit = used(analysis, f"{curve.prefix}auc.test") == "logit"
-        return "a Wald test on the logit scale" if is_logit else "the Mann-Whitney test"
+        if used(analysis, f"{curve.prefix}auc.test") == "logit":
+            return "a Wald test on the logit scale"
+        is_wald = analysis.keys.folds or f"{curve.prefix}clusters" in analysis
+        return "a Wald test" if is_wald else "the Mann-Whitney test"
 
     return by_label({grouping.mention(analysis, c): test(c) for c in analysis.curves}, "from")
 

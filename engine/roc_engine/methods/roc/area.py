@@ -87,9 +87,11 @@ def add_wald_test(
 ) -> None:
     """Test the AUC against 0.5 by its standard error."""
     df = cluster_df(sample) if keys.interval == "auto" else math.inf
-    p = se if isinstance(se, Undefined) else 2 * t_tail(abs(auc - 0.5) / se, df)
-    findings.add("auc.p", p, "p")
-    findings.add("auc.test", "wald", "text")
+    # With few clusters, a test on the AUC's own scale rejects too often.
+    is_logit = df < math.inf and not isinstance(se, Undefined)
+    gap = math.log(auc / (1 - auc)) * auc * (1 - auc) if is_logit else auc - 0.5
+    findings.add("auc.p", se if isinstance(se, Undefined) else 2 * t_tail(abs(gap) / se, df), "p")
+    findings.add("auc.test", "logit" if is_logit else "wald", "text")
 
 
 def _add_rank_test(

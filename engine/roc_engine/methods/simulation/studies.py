@@ -14,7 +14,7 @@ from roc_engine.stats.sample import Mask, Scores
 
 
 class Studies(Struct, frozen=True):
-    """A batch of studies: a row for each, and a step for each score. The first of tied scores holds them all."""
+    """A batch of studies, a row each, with a step for each score. The first of a tie holds all."""
 
     scores: Scores
     curves: Staircase
