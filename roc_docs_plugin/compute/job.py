@@ -113,17 +113,6 @@ class Job(Struct, frozen=True, dict=True):
         return fingerprint(inputs, to_builtins(self.taken))
 
 
-def private_data(arguments: dict[str, Any]) -> list[str]:
-    """The data files whose rows a block does not publish."""
-    names = []
-    for keys in (arguments, *arguments.get("samples", {}).values()):
-        # A sample without a file of its own may still take back the block's `publish`.
-        is_own = "data" in keys or ("publish" in keys and "data" in arguments)
-        if is_own and keys.get("publish") is not True:
-            names.append((arguments | keys)["data"])
-    return list(dict.fromkeys(names))
-
-
 def data_paths(arguments: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
     """Yield each `data` key of a block and of its samples, with the path that it gives."""
     samples = arguments.get("samples")

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from roc_docs_plugin.compute.job import Job, Taken, data_paths, private_data
+from roc_docs_plugin.compute.job import Job, Taken, data_paths
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, method_named, working_methods
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.presentation import PageKeys
@@ -15,6 +15,7 @@ from roc_docs_plugin.pages.data_files import DataFiles
 from roc_docs_plugin.pages.inheritance import Given
 from roc_docs_plugin.pages.plan import Found, Plan
 from roc_docs_plugin.privacy.digits import printed_number
+from roc_docs_plugin.privacy.rows import private_data
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.formatting import in_full

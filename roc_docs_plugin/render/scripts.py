@@ -8,11 +8,12 @@ from typing import Any
 from msgspec import msgpack, structs
 
 from roc_docs_plugin.compute.computed import Computed, Copy
-from roc_docs_plugin.compute.job import Job, private_data, with_data
+from roc_docs_plugin.compute.job import Job, with_data
 from roc_docs_plugin.config.fingerprints import ENGINE, code_versions, package_versions
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, method_named
 from roc_docs_plugin.config.options import DEFAULT_SMALLEST_GROUP, IntendedChange
 from roc_docs_plugin.config.templates import render
+from roc_docs_plugin.privacy.rows import private_data
 from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.literals import Source, as_yaml, keywords, literal
 from roc_engine.keys.checking import fields

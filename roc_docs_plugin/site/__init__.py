@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import convert, to_builtins
 
-from roc_docs_plugin.compute.job import Job, private_data
+from roc_docs_plugin.compute.job import Job
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.references import filled_in
@@ -18,6 +18,7 @@ from roc_docs_plugin.pages.data_files import PrivateFile
 from roc_docs_plugin.pages.labelled_columns import check_labelled_columns
 from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.pages.plan import Plan
+from roc_docs_plugin.privacy.rows import private_data
 from roc_docs_plugin.problems import Collected, ProblemError
 from roc_docs_plugin.render.look import Borrowed, Look
 from roc_docs_plugin.render.rendered import Rendered

@@ -7,7 +7,7 @@ from msgspec import convert, structs, to_builtins
 
 from roc_docs_plugin.compute import provenance
 from roc_docs_plugin.compute.computed import Computed, NotStoredError
-from roc_docs_plugin.compute.job import Job, Printing, Provenance, private_data
+from roc_docs_plugin.compute.job import Job, Printing, Provenance
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.config.methods import keys_of
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
@@ -29,6 +29,7 @@ from roc_docs_plugin.pages.numbering import Numbering
 from roc_docs_plugin.pages.plan import Found, Plan
 from roc_docs_plugin.pages.planning import make_plan
 from roc_docs_plugin.pages.uses import Uses
+from roc_docs_plugin.privacy.rows import private_data
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.render.look import Look, as_typed
 from roc_docs_plugin.render.views import formatting
