@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from roc_docs_plugin.compute.job import Job, Provenance
+from roc_docs_plugin.compute.job import File, Job, Provenance
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.inheritance import Given
 from roc_docs_plugin.problems import Problem, ProblemError
@@ -18,6 +18,7 @@ class Found(NamedTuple):
     block: Block
     value: Value
     provenance: Provenance
+    files: dict[str, File]  # those that it rests on
 
 
 @dataclass

@@ -78,7 +78,22 @@ def make_plan(
     settled = view.settles(arguments, shown, quoted)
     taken = [Taken(at, each.value.text, each.provenance) for at, each in plan.references.items()]
     limits = options.limits.of_engine
-    plan.job = Job(method, arguments | settled, found, needs, limits, taken, settled=list(settled))
+    earlier = {
+        name: file
+        for each in plan.references.values()
+        for name, file in each.files.items()
+        if file.path
+    }
+    plan.job = Job(
+        method,
+        arguments | settled,
+        found,
+        needs,
+        limits,
+        taken,
+        settled=list(settled),
+        earlier_files=earlier,
+    )
     plan.spellings += _spellings(keys)
     return plan
 

@@ -151,7 +151,9 @@ class SiteValues:
         value = self.value(block, reference.name, place)
         if value.printable and value.kind == "threshold":
             self.quote(page, text, place)  # its printed form is what is taken
-        return Found(block, value, self._provenance(block, reference.name))
+        job = self.plan(block).job
+        files = job.earlier_files | job.files
+        return Found(block, value, self._provenance(block, reference.name), files)
 
     def _provenance(self, block: Block, name: str) -> Provenance:
         if name in self._named(block):
