@@ -16,6 +16,7 @@ import click
 from packaging.utils import parse_wheel_filename
 
 from roc_docs_plugin.calculator.runtime import AT_START, ON_DEMAND, PYODIDE
+from roc_docs_plugin.config.files import write_atomically
 
 _LOCK = "pyodide-lock.json"
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", _LOCK)
@@ -53,13 +54,10 @@ def copy_runtime(folder: Path) -> None:
                 "sha256": sha256(content).hexdigest(),
             }
     files[_LOCK] = json.dumps(lock).encode()
-    folder.mkdir(parents=True, exist_ok=True)
     for file_name, content in files.items():
-        (folder / file_name).write_bytes(content)
-    click.echo(
-        f"Wrote Pyodide {PYODIDE} to {folder} ({sum(map(len, files.values())) / 1e6:.0f} MB). "
-        "Publish that folder, and give its address as the `runtime` option."
-    )
+        write_atomically(folder / file_name, content)
+    megabytes = sum(map(len, files.values())) / 1e6
+    click.echo(f"Wrote Pyodide {PYODIDE} to {folder} ({megabytes:.0f} MB).")
 
 
 def _run(program: str, *command: str) -> None:
