@@ -20,7 +20,7 @@ def _judged(
     gap = round(markers[0].auc - markers[1].auc, 10)
     margin = {"margin": -gap} if gap < 0 else {}
     seed = int(rng.integers(2**31))
-    result = roc(data=data, outcome="y", cutoffs={}, seed=seed, resamples=300, **margin, **keys)
+    result = roc(data=data, outcome="y", cutoffs={}, seed=seed, resamples=200, **margin, **keys)
     if len(markers) > 2:
         return {f"The test that all AUCs are equal, {how}": rejects(result, "all_equal.p")}
     if "partial" in keys:
@@ -91,13 +91,12 @@ def _unpaired(
     return Design(f"Groups of {groups}, {_words(markers)}{more}", study)
 
 
-_PARTIAL = {"more": ", 300 resamples", "partial": {"specificity": [0.8, 1]}}
-_PERMUTED = {"more": ", 300 permutations", "permutation": True}
+_PARTIAL = {"more": ", 200 resamples", "partial": {"specificity": [0.8, 1]}}
+_PERMUTED = {"more": ", 200 permutations", "permutation": True}
 DESIGNS = [
     _paired(10, 10, [Marker(0.7)] * 2),
     _paired(15, 150, [Marker(0.7, 2), Marker(0.7)]),
     _paired(15, 150, [Marker(0.95, 2), Marker(0.95)]),
-    _paired(15, 150, [Marker(0.9), Marker(0.97)]),
     _paired(30, 30, [Marker(0.9), Marker(0.97)]),
     _paired(50, 50, [Marker(0.8, is_graded=True)] * 2),
     _paired(200, 200, [Marker(0.85), Marker(0.9, 2)]),

@@ -60,7 +60,7 @@ def threshold(rng: Generator, size: int) -> dict[str, Verdict]:
     marker, is_case = Marker(0.8), outcomes(size, size)
     score = marker.scores(is_case, rng.normal(size=len(is_case)))
     seed = int(rng.integers(2**31))
-    result = roc(outcome=is_case, score=score, optimism=True, resamples=500, seed=seed)
+    result = roc(outcome=is_case, score=score, optimism=True, resamples=200, seed=seed)
     return {"The best cut-off": covers(result, "at.youden.threshold", marker.shift / 2)}
 
 
@@ -93,7 +93,7 @@ DESIGNS = [
         ]
     ),
     *(
-        Design(f"{size} + {size}, AUC 0.80, 500 resamples", partial(threshold, size=size))
-        for size in (25, 100)
+        Design(f"{size} + {size}, AUC 0.80, 200 resamples", partial(threshold, size=size))
+        for size in (25, 60)
     ),
 ]

@@ -13,8 +13,16 @@
     - vs.*.p
     - vs.*.p_holm
     - all_equal.*
+    - subgroup.*.statistic
+    - subgroup.*.p
+    - subgroup.*.method
+    - subgroup.*.clusters*
+    - heterogeneity
+    - band
+    - band.*
   before:
     keys: {interval: delong}
+    values: {heterogeneity: delong}
 - release: 0.3.0
   reason: >-
     With few clusters, the bootstrap's intervals at a cut-off were too narrow. The usual intervals
@@ -34,3 +42,8 @@
     A model is not compared with another score in the rows that it was fitted to, since the test
     favoured the model.
   values: [vs.*, all_equal.*]
+- release: 0.3.0
+  reason: >-
+    A cut-off that is chosen in a file that is not published is the shortest number that classifies
+    everybody the same, in place of somebody's own score.
+  values: ["at.*.threshold", "at.*.threshold.low", "at.*.threshold.high", explorer]

@@ -78,6 +78,7 @@
     dataset: wdbc
     score: {radius: mean_radius, texture: mean_texture}
     samples: {large: {where: {mean_radius: {min: 14}}}, small: {where: {mean_radius: {below: 14}}}}
+    interval: delong
     cutoffs: {}
   values:
     large.texture.vs.small.texture.p: ["DeLong's unpaired p for the texture", "0.377209"]
@@ -91,13 +92,14 @@
     outcome: outcome
     score: score
     folds: part
+    interval: delong
     cutoffs: {}
   values:
     auc: ["Mean AUC", "0.750000"]
     auc.se: ["Its standard error", "0.115370"]
 - title: The same three parts as subgroups
   source: Cochran's Q of pROC 1.18.0's AUCs and DeLong variances.
-  keys: {data: *parts, outcome: outcome, score: score, subgroups: part, cutoffs: {}}
+  keys: {data: *parts, outcome: outcome, score: score, subgroups: part, interval: delong, cutoffs: {}}
   values:
     subgroup.part.1.auc: ["AUC of the first", "0.812500"]
     subgroup.part.statistic: ["χ² for heterogeneity", "0.204644"]

@@ -263,10 +263,10 @@ overlap_factor <- function(curve, interval) {
   if (k && interval == "auto") 1 + k / (k - 1) else 1
 }
 
-# Whether DeLong's tests need help: for paired curves, only if every AUC does.
+# Whether DeLong's tests need help: for paired curves, one AUC that suits will do.
 is_small <- function(curves, paired, interval) {
   suited <- sapply(curves, function(curve) suits_delong(area_of(curve), sizes_of(curve)[1], sizes_of(curve)[2]))
-  interval == "auto" && !(if (paired) any(suited) else all(suited))
+  interval == "auto" && !(if (paired) any(suited) && min(sizes_of(curves[[1]])) >= 20 else all(suited))
 }
 
 check_folds <- function(prefix, curve, level, interval, independent = TRUE) {
@@ -279,29 +279,6 @@ check_folds <- function(prefix, curve, level, interval, independent = TRUE) {
   sizes <- sizes_of(curve)
   check(paste0(prefix, "auc", c(".se", ".low", ".high", ".p")),
         c(se, auc_limits(area, se, level, interval, sizes[1], sizes[2]), 2 * pnorm(-abs(area - 0.5) / test_se)))
-}
-
-# `levels` are the column's labels by their names, and `tested` the names in the test of heterogeneity.
-check_subgroups <- function(prefix, curve, column, levels, tested, thresholds, level, interval,
-                            proportions, independent = TRUE) {
-  column <- sub("^'", "", column)
-  levels <- lapply(levels, function(label) sub("^'", "", label))
-  check(paste0(prefix, "missing"), sum(is.na(column) & !is.na(curve$measured)))
-  curves <- split_curve(curve, column, levels)
-  for (name in names(levels)) {
-    at <- paste0(prefix, name, ".")
-    rows <- column %in% levels[[name]] & !is.na(curve$measured)
-    check_counts(at, curve$original.response[rows])
-    if (is.list(curves[[name]])) check_auc(at, curves[[name]], level, interval, independent)
-    for (cutoff in names(thresholds)) {
-      counts <- counts_of(lapply(test_at(curve, thresholds[[cutoff]]), `[`, rows))
-      check_table(paste0(at, "at.", cutoff, "."), counts, level, if (independent) proportions)
-    }
-  }
-  curves <- Filter(function(own) is.list(own) && min(length(own$cases), length(own$controls)) > 1, curves[unlist(tested)])
-  if (independent && length(curves) > 1 && !any(sapply(curves, area_of) %in% 0:1)) {
-    check_all_equal(prefix, curves, FALSE)
-  }
 }
 
 # Being in a band is a yes/no test, whose LR+ and PPV are the band's ratio and probability.
@@ -353,6 +330,10 @@ check_cutoff <- function(prefix, curve, threshold, grades = FALSE, ...) {
   positive <- scores >= curve$sign * threshold
   sides <- c(max(scores[!positive], -Inf), min(scores[positive], Inf))
   middle <- sum(sides / 2)
+  # Of an unpublished file, any number that classifies everybody the same may stand for the score.
+  row <- published[published$name == paste0(prefix, "threshold") & !is.na(published$within), ]
+  stated <- curve$sign * as.numeric(row$value)
+  if (isTRUE(sides[1] < stated & stated <= sides[2])) threshold <- curve$sign * stated
   check(paste0(prefix, c("threshold", "midpoint")),
         c(threshold, if (!grades && isTRUE(sides[1] < middle && middle < sides[2])) curve$sign * middle else NA))
   check_table(prefix, counts_at(curve, threshold), ...)

@@ -118,7 +118,12 @@ def test_refusals(keys):
 def test_infinite_resamples_are_the_upper_tail():
     # No false positive is drawn with probability (47/50)^50, which is 4.5%.
     test = np.repeat([1, 0, 1, 0], [40, 10, 3, 47])
-    result = accuracy(outcome=np.repeat([1, 0], 50), test=test, cluster=np.arange(100))
+    result = accuracy(
+        outcome=np.repeat([1, 0], 50),
+        test=test,
+        cluster=np.arange(100),
+        cluster_interval="bootstrap",
+    )
     assert result.lr_positive.high is None and "infinite" in result.reason("lr_positive.high")
 
 

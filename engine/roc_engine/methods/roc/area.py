@@ -58,19 +58,6 @@ def interval_by_keys(ranking: Ranking, keys: RocKeys, resampler: Resampler) -> A
     return interval_from_se(ranking.auc, se, ranking.sample, keys)
 
 
-def auc_interval(ranking: Ranking, keys: RocKeys, resampler: Resampler) -> Interval | Undefined:
-    limits, se, _ = interval_by_keys(ranking, keys, resampler)
-    if isinstance(limits, Undefined):
-        return limits
-    return limits._replace(se=None if isinstance(se, Undefined) else se)
-
-
-def capped(interval: Interval | Undefined) -> Interval | Undefined:
-    if isinstance(interval, Undefined):
-        return interval
-    return Interval(max(interval.low, 0.0), min(interval.high, 1.0), interval.se)
-
-
 def interval_from_se(
     auc: float, se: float | Undefined, sample: Sample, keys: RocKeys
 ) -> AucInterval:
@@ -186,11 +173,14 @@ def _partial_score_interval(
 
     Divided by its width, a partial AUC is the AUC of one group against part of the other.
     """
-    (start, end), sizes = partial.range, group_units(sample)
+    start, end = partial.range
+    sizes: tuple[float, float] = group_units(sample)
     whole, cut = sizes if partial.axis == "specificity" else sizes[::-1]
     part, share = max(cut * min(1 - start, end), 1), min(area / (end - start), 1.0)
     if keys.interval != "auto" or auc_intervals.suits_delong(share, whole, part):
         return None
+    # With so few in the range, where it begins is the main uncertainty.
+    whole = min(whole, part) if part < 5 else whole
     low, high, _ = auc_intervals.newcombe(share, whole, part, keys.level)
     return Interval(low * (end - start), high * (end - start))
 

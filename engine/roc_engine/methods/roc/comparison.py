@@ -84,15 +84,11 @@ def _test_partial(
         findings.add("partial.statistic", spread, "number")
         return spread
     assert isinstance(pair, list) and isinstance(difference, float) and spread.se
-    df = _partial_df(design, pair, partial)
+    df = design.robust_df(pair)
     interval = intervals.student(difference, spread.se, keys.level, df)
     findings.estimate("partial.difference", difference, interval, "bounded", se=True)
     findings.add("partial.statistic", difference / spread.se, "number")
     return 2 * t_tail(abs(difference) / spread.se, df)
-
-
-def _partial_df(design: Design, pair: list[Ranking], partial: Partial) -> float:
-    return design.robust_df(pair)
 
 
 def _test_all_equal(findings: Findings, design: Design, rankings: list[Ranking]) -> None:

@@ -21,6 +21,7 @@ APPARENT = Undefined(
     "a model was fitted to these rows, which flatters it; compare in new rows or by "
     "cross-validation, or test added predictors by the model's likelihood-ratio test"
 )
+_FEWEST_PAIRED = 20  # in a group, below which the paired test needs Student's t
 
 
 class Design:
@@ -59,9 +60,12 @@ class Design:
         return [old if old.sample is new else Ranking(new) for old, new in pairs], len(is_case)
 
     def is_small(self, rankings: list[Ranking]) -> bool:
-        """Tell whether DeLong's test needs help. Paired curves do only if each AUC does."""
+        """Tell whether DeLong's test needs help. For paired curves, one AUC that suits will do."""
         suited = (suits_delong(self.auc(each), *group_units(each.sample)) for each in rankings)
-        return self.is_default and not (any if self.is_paired(rankings) else all)(suited)
+        if not self.is_paired(rankings):
+            return self.is_default and not all(suited)
+        is_few = min(group_units(rankings[0].sample)) < _FEWEST_PAIRED
+        return self.is_default and (is_few or not any(suited))
 
     def robust_df(self, rankings: list[Ranking]) -> float:
         """Return the degrees of freedom of the variance: infinite if it counts as known."""

@@ -74,7 +74,7 @@ def test_one_curve(studies):
     for study, proc in studies:
         keys = {"outcome": study["y"], "score": study["a"], "direction": direction(study["da"])}
         cutoffs = {"given": study["cutoff"], "youden": "youden", "closest": "closest"}
-        result = roc(**keys, level=study["level"], cutoffs=cutoffs)
+        result = roc(**keys, level=study["level"], cutoffs=cutoffs, interval="delong")
         auc, at = result.auc, result.at["given"]
         assert [auc.low, auc, auc.high] == close(proc["auc"])
         assert [auc.se**2, auc.p] == close([proc["variance"], proc["p"]])
@@ -96,7 +96,13 @@ def test_comparisons(studies):
         directions = {name: direction(study[f"d{name}"]) for name in "ab"}
         scores = {name: study[name] for name in "ab"}
         for missing in ("complete", "pairwise"):
-            result = roc(outcome=study["y"], score=scores, direction=directions, missing=missing)
+            result = roc(
+                outcome=study["y"],
+                score=scores,
+                direction=directions,
+                missing=missing,
+                interval="delong",
+            )
             pair = result.comparisons["a", "b"]
             assert [pair.statistic, pair.p, pair.difference.low, pair.difference.high] == close(
                 proc["paired"]
@@ -106,7 +112,7 @@ def test_comparisons(studies):
             name: {"outcome": study["y"], "score": study[name], "direction": directions[name]}
             for name in "ab"
         }
-        pair = roc(samples=samples).comparisons["a", "b"]
+        pair = roc(samples=samples, interval="delong").comparisons["a", "b"]
         assert [pair.statistic, pair.p, pair["df"]] == close(proc["unpaired"])
 
 

@@ -40,7 +40,7 @@ def test_groups_are_independent_curves():
     y, scores = three_scores(rows=120)
     site = np.array(["north", "east", "west", "east"] * 30, object)
     site[:2] = None
-    result = roc(outcome=y, score=scores["a"], group=site)
+    result = roc(outcome=y, score=scores["a"], group=site, interval="delong")
     assert list(result.curves) == ["east", "north", "west"] and result["excluded.group"] == 2
     alone = [
         roc(outcome=y[site == name], score=scores["a"][site == name]).auc for name in result.curves
@@ -94,7 +94,7 @@ def test_obuchowski_variances(seed):
 
 def test_clusters_of_one_row_change_nothing():
     y, scores = three_scores()
-    keys = {"outcome": y, "score": scores, "cutoffs": {}}
+    keys = {"outcome": y, "score": scores, "cutoffs": {}, "interval": "delong"}
     plain, single = roc(**keys), roc(**keys, cluster=np.arange(len(y)))
     for name in ("a.auc.se", "a.vs.b.p", "all_equal.p"):
         assert single[name] == approx(plain[name])

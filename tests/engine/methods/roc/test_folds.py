@@ -29,7 +29,7 @@ def test_uneven_folds_are_those_of_proc(rscript):
         rowSums(each) / c(4, 16, 16)""",
         {"y": Y.tolist(), "a": a.tolist(), "b": b.tolist(), "fold": fold.tolist()},
     )
-    result = roc(outcome=Y, score={"a": a, "b": b}, folds=fold)
+    result = roc(outcome=Y, score={"a": a, "b": b}, folds=fold, interval="delong")
     ours = result["a.auc"], result["a.auc.se"] ** 2, result["a.vs.b.difference.se"] ** 2
     assert ours == pytest.approx((auc, variance, of_difference))
     assert result["a.vs.b.difference"] == result["a.auc"] - result["b.auc"]
@@ -83,9 +83,8 @@ def coverage(repeats, rows=200, folds=10, predictors=3):
 def size(repeats):
     random = np.random.default_rng(2)
     draws = ({name: random.normal(Y) for name in "ab"} for _ in range(repeats))
-    return np.mean(
-        [roc(outcome=Y, score=s, folds=FOLD, cutoffs={})["a.vs.b.p"] < 0.05 for s in draws]
-    )
+    keys = {"folds": FOLD, "cutoffs": {}, "interval": "delong"}  # as no model was fitted
+    return np.mean([roc(outcome=Y, score=s, **keys)["a.vs.b.p"] < 0.05 for s in draws])
 
 
 def test_coverage_and_size():

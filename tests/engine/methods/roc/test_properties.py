@@ -26,7 +26,7 @@ seeded = pytest.mark.parametrize("seed", range(25))
 def test_auc_is_u_and_the_area_under_the_drawn_curve(seed):
     cases, controls = slow.random_study(seed)
     result, test = (
-        roc(cases=cases, controls=controls),
+        roc(cases=cases, controls=controls, interval="delong"),
         mannwhitneyu(cases, controls, method="asymptotic"),
     )
     assert result["auc"] == approx(test.statistic / len(cases) / len(controls), abs=1e-14)

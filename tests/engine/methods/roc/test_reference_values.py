@@ -111,7 +111,9 @@ def test_a_score_at_the_cutoff_is_positive():
 @pytest.mark.parametrize(("sign", "direction"), [(1, "higher"), (-1, "lower")])
 def test_small_paired_comparison(sign, direction):
     scores = {"A": sign * np.array([1, 2, 4, 3, 5, 6]), "B": sign * np.array([1, 4, 5, 2, 3, 6])}
-    pair = roc(outcome=[0, 0, 0, 1, 1, 1], score=scores, direction=direction).comparisons["A", "B"]
+    pair = roc(
+        outcome=[0, 0, 0, 1, 1, 1], score=scores, direction=direction, interval="delong"
+    ).comparisons["A", "B"]
     assert (round(pair.statistic, 4), round(pair.p, 4), pair.design) == (1.2247, 0.2207, "paired")
 
 
