@@ -15,7 +15,9 @@ def flow(analysis: Analysis) -> list[Flow]:
     flows = diagrams(
         analysis, lambda curve: [_split(cut) for cut in wording.cuts(analysis, curve) if cut.exists]
     )
-    remarks = dict.fromkeys(filter(None, map(_remark, wording.cuts(analysis))))
+    cuts = wording.cuts(analysis)
+    corrected = (f"{line}." for line in wording.corrections(cuts))
+    remarks = dict.fromkeys([*filter(None, map(_remark, cuts)), *corrected])
     return [replace(each, remarks=[*remarks, *each.remarks]) for each in flows]
 
 

@@ -124,7 +124,10 @@ def _cutoff_notes(analysis: Analysis, cuts: list[Cut]) -> list[str]:
         return []
     overall = joined([f"{cut.condition} ({cut.origin})" for cut in cuts])
     method = measures.proportion_method(analysis)
-    return [f"Every subgroup is cut where the whole sample is, at {overall}, with {method}."]
+    return [
+        f"Every subgroup is cut where the whole sample is, at {overall}, with {method}.",
+        *(f"{line}." for line in wording.corrections(cuts)),
+    ]
 
 
 def forest(analysis: Analysis) -> list[Chart]:

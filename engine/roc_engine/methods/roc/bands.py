@@ -1,7 +1,6 @@
 """Interval likelihood ratios: what a score in each band says of the odds of being a case."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -11,11 +10,11 @@ from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.results.curves import aliases
 from roc_engine.results.findings import Findings, Undefined, Withheld
-from roc_engine.stats.confusion import Confusion, Measurer
-from roc_engine.stats.independence import independent_units, too_few
+from roc_engine.stats.confusion import Measurer
+from roc_engine.stats.independence import independent_units
 from roc_engine.stats.printing import score_text, threshold_value
 from roc_engine.stats.ranking import Ranking
-from roc_engine.stats.resampling import Draw, Resampler
+from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study
 
 _NOBODY = Undefined("nobody has a score in this band")
@@ -39,7 +38,7 @@ def add_bands(findings: Findings, stops: Stops, keys: RocKeys, resampler: Resamp
     edges = [(0, 0), *map(ranking.negatives, limits[order]), (ranking.m, ranking.n)]
     if not (why := _withheld(ranking, limits)):
         stops.cutoffs += limits
-    measurer = Measurer(keys.level, keys.proportions, keys.prevalence)
+    measurer = Measurer.of(keys)
     for number, (start, end) in enumerate(list(pairwise(edges))[order], 1):
         own, cases, controls = (
             findings.under(f"bands.{number}"),
@@ -49,9 +48,10 @@ def add_bands(findings: Findings, stops: Stops, keys: RocKeys, resampler: Resamp
         own.add("cases", why or cases, "count")
         own.add("controls", why or controls, "count")
         # Being in the band is a yes/no test, whose LR+ and PPV are what we want.
-        table = Confusion(cases, controls, ranking.n - controls, ranking.m - cases)
-        resampled = None if why else _resampled(ranking, start, end, resampler)
-        found = measurer.estimates(why or (table if cases + controls else _NOBODY), resampled)
+        table, parts = measurer.tables_between(ranking, start, end, resampler)
+        found = measurer.estimates(
+            why or (table if cases + controls else _NOBODY), None if why else parts
+        )
         ratio, interval = found["lr_positive"]
         is_infinite = not why and cases and not controls
         own.estimate("likelihood_ratio", _NO_CONTROL if is_infinite else ratio, interval)
@@ -68,20 +68,6 @@ def _withheld(ranking: Ranking, limits: list[float]) -> Withheld | None:
     if any(0 < size < fewest for size in sizes):
         return Withheld(f"the data are not published, and a band has fewer than {fewest} people")
     return None
-
-
-def _resampled(
-    ranking: Ranking, start: tuple[int, int], end: tuple[int, int], resampler: Resampler
-) -> Confusion | Undefined | None:
-    if ranking.sample.clusters is None:
-        return None
-
-    def cells(draw: Draw) -> Any:
-        cases, controls = draw.cases_before, draw.controls_before
-        tp, fp = cases[:, end[0]] - cases[:, start[0]], controls[:, end[1]] - controls[:, start[1]]
-        return np.c_[tp, fp, controls[:, -1] - fp, cases[:, -1] - tp]
-
-    return too_few(ranking.sample) or Confusion(*resampler.bootstrap([ranking], cells).T)
 
 
 def check_band_names(keys: RocKeys, study: Study) -> None:

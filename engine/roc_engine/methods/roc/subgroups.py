@@ -148,7 +148,7 @@ class Subgroups(Struct, frozen=True):
             return dict.fromkeys(_RATES, (threshold, threshold))
         rates: dict[str, tuple[float | Undefined, Interval | Undefined]] = {}
         if level.ranking:
-            measurer = Measurer(keys.level, keys.proportions, None)
+            measurer = Measurer(keys.level, keys.proportions, None, keys.cluster_interval)
             rates = measurer.estimates(
                 *measurer.tables_at(level.ranking, threshold, self.resampler)
             )
