@@ -16,7 +16,8 @@ async function start({ runtime, source, packages }) {
       instance.catch(reject);
       return instance;
     };
-    loadPyodide({ indexURL: runtime }).then(resolve, reject);
+    // The packages download while Python starts. `load` then learns whether they came.
+    loadPyodide({ indexURL: runtime, packages }).then(resolve, reject);
   });
   report("Downloading NumPy and the engine…", 0.45);
   const [isLoaded, response] = await Promise.all([load(pyodide, packages), fetch(source)]);

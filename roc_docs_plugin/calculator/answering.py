@@ -163,9 +163,13 @@ def _in_brackets(value: Any) -> str:
 def _result(form: Form, keys: dict[str, Any], file: DataFile | None, look: Look, block: str) -> str:
     labels = check(Labels, keys.pop("labels", {}))
     look = structs.replace(look, labels=labels, gives_cutoffs="cutoffs" in keys)
-    arguments = msgspec.to_builtins(check(RocKeys, keys))
+    view = view_of("roc")
+    # Long lists are slow to check, and have been read already.
+    lists = {key: keys.pop(key) for key in ("cases", "controls") if key in keys}
+    arguments = msgspec.to_builtins(check(RocKeys, keys)) | lists
+    arguments |= view.settles(arguments, look.show, ())
     result = roc(**arguments | ({"data": file} if file else {}), limits=_LIMITS.of_engine)
-    computed = Computed(result.record(view_of("roc").needs(look.show)), json.dumps(arguments))
+    computed = Computed(result.record(view.needs(look.show)), json.dumps(arguments))
     rendered = render(look.subject(computed), look.show, kit=None)
     parts = standalone_html(warnings_first(rendered))
     return str(_macros().result(form, Markup(parts), block))

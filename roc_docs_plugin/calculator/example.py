@@ -47,6 +47,8 @@ def example(computed: Computed) -> tuple[Form, list[OfferedColumn]]:
     typed = [_as_typed(rule) for rule in rules.values()]
     left_out = (*_WITH_CONTROLS, *_OF_THE_AUTHORS_FILE, "cutoffs")
     more = {key: value for key, value in keys.items() if key not in left_out}
+    if more.get("optimism") == "quick":  # which a reader gets unasked too
+        del more["optimism"]
     if not all(typed):
         typed, more = [], more | {"cutoffs": rules}
     prevalence = str(keys.get("prevalence", ""))

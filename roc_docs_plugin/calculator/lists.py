@@ -58,7 +58,7 @@ def cells(text: str, box: str, *, are_words: bool = False) -> dict[str, str]:
         return {f"value {at}": value for at, value in enumerate(values, 1)}
     column = {f"line {at}": line.rstrip(",;") for at, line in enumerate(lines, 1)}
     for place, line in column.items():
-        if re.search(r"[\t;]", line) or (not are_words and _has_several_numbers(line)):
+        if "\t" in line or ";" in line or (not are_words and _has_several_numbers(line)):
             raise InputError(
                 f"in {LABELS[box]}, {place} has more than one value: `{tidy(line)[:40]}`. "
                 "Put one on each line, with no other column, such as ids, beside them.",
@@ -68,9 +68,9 @@ def cells(text: str, box: str, *, are_words: bool = False) -> dict[str, str]:
 
 
 def _has_several_numbers(line: str) -> bool:
-    pieces = re.split(r"[, ]+", line)
-    is_several = len(pieces) > 1 and not _NUMBER.fullmatch(tidy(line).replace("−", "-"))
-    return is_several and all(re.search(r"\d", piece) for piece in pieces)
+    if ("," not in line and " " not in line) or _NUMBER.fullmatch(tidy(line).replace("−", "-")):
+        return False
+    return all(re.search(r"\d", piece) for piece in re.split(r"[, ]+", line))
 
 
 def _split(line: str, box: str, are_words: bool) -> list[str]:

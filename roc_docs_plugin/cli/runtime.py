@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,8 @@ _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _COMPILED = {"numpy": "2.6.0", "msgspec": "0.23.0", "python-calamine": "0.12.0"}
 # Nor any of these, which work without their compiled parts.
 _OPTIONALLY_COMPILED = ("markupsafe", "pyyaml")
+# Most of NumPy's files, which every reader would wait to download and unpack.
+_NEVER_IMPORTED = r"/tests/|\.(pyi|a|h)$"
 
 
 class _DownloadError(click.ClickException):
@@ -44,9 +47,10 @@ def copy_runtime(folder: Path) -> None:
         _download_wheels(lock, work)
         for wheel in work.glob("*.whl"):
             name, version, _, _ = parse_wheel_filename(wheel.name)
-            file_name, content = wheel.name, wheel.read_bytes()
+            file_name, unused = wheel.name, _NEVER_IMPORTED
             if name in _OPTIONALLY_COMPILED:
-                file_name, content = f"{name}-{version}-py3-none-any.whl", _pure(wheel)
+                file_name, unused = f"{name}-{version}-py3-none-any.whl", rf"{unused}|\.so$"
+            content = _without(wheel, unused)
             files[file_name] = content
             lock["packages"][name] |= {
                 "file_name": file_name,
@@ -98,11 +102,11 @@ def _download_wheels(lock: dict[str, Any], work: Path) -> None:
         )
 
 
-def _pure(wheel: Path) -> bytes:
-    """Return the wheel without its compiled parts."""
+def _without(wheel: Path, unused: str) -> bytes:
+    """Return the wheel without the files whose names fit a pattern."""
     content = io.BytesIO()
     with ZipFile(wheel) as original, ZipFile(content, "w") as copy:
         for entry in original.infolist():
-            if not entry.filename.endswith(".so"):
+            if not re.search(unused, entry.filename):
                 copy.writestr(entry, original.read(entry), ZIP_DEFLATED)
     return content.getvalue()

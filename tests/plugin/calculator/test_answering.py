@@ -281,6 +281,12 @@ def test_a_readers_own_rows_stand_before_the_privacy_gate():
     assert len(stops["rows"]) >= len(ROWS) and "withheld" not in found["result"].lower()
 
 
+def test_a_chosen_cut_off_is_corrected_without_a_setting(site):
+    page, form, look = opened(site, "dataset: hanley1982")
+    assert not form["more"] and "corrected" in words(page).lower()
+    assert "corrected" in words(soup(ask(look=look, **form)["result"])).lower()
+
+
 def test_several_samples_open_with_no_rows(site):
     samples = "samples: {a: {dataset: hanley1982}, b: {cases: [2, 3], controls: [1, 2]}}"
     page, form, _ = opened(site, samples)
