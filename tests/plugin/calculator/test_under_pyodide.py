@@ -10,6 +10,7 @@ import yaml
 
 import roc_engine
 from roc_docs_plugin.config.methods import method_file, method_named, method_names
+from tests.engine.settings import EVERY_SETTING
 
 pytestmark = pytest.mark.xdist_group("calculator")
 
@@ -25,8 +26,7 @@ REFERENCES = {
     if (file := method_named(name).references)
     for case in yaml.safe_load(method_file(file))
 }
-# The calculator promises these without SciPy.
-PROMISED = {
+LARGE = {
     "tied": ("roc", {"counts": TIED}),
     "tied, two large groups": ("roc", {"counts": EVEN, "interval": "hanley-mcneil"}),
     "tied, resampled": ("roc", {"counts": TIED, "interval": "bootstrap", "band": True, **FEW}),
@@ -45,7 +45,7 @@ PROMISED = {
     "tied, precision and recall": ("precision-recall", {"counts": EVEN, **FEW}),
     "the band": ("roc", {"dataset": "wdbc", "score": "mean_radius", "band": True}),
 }
-CASES = REFERENCES | PROMISED
+CASES = REFERENCES | LARGE | {title: ("roc", keys) for title, keys in EVERY_SETTING.items()}
 
 SCRIPT = """
 import json
@@ -59,15 +59,15 @@ for title, (function, keys) in json.loads({cases!r}).items():
     try:
         values = resolve_name(function)(**keys).record([]).values
         found[title] = {{name: value.value for name, value in values.items()}}
-    except ModuleNotFoundError as error:
-        found[title] = error.name
+    except Exception as error:
+        found[title] = repr(error)
 json.dumps(found)
 """
 
 
 @pytest.fixture(scope="module")
 def in_pyodide(program, runtime, tmp_path_factory):
-    """Each case's values, or the name of the module that it lacked."""
+    """Each case's values, or the error that it ended in."""
     cases = {title: (method_named(name).compute, keys) for title, (name, keys) in CASES.items()}
     script = tmp_path_factory.mktemp("pyodide") / "cases.py"
     script.write_text(SCRIPT.format(cases=json.dumps(cases)), "utf-8")
@@ -80,8 +80,6 @@ def in_pyodide(program, runtime, tmp_path_factory):
 
 @pytest.mark.parametrize("title", CASES)
 def test_every_value_matches(in_pyodide, title):
-    if in_pyodide[title] == "scipy" and title not in PROMISED:
-        pytest.skip("PyPI has no SciPy for the browser")
     method, keys = CASES[title]
     values = resolve_name(method_named(method).compute)(**keys).record([]).values
     here = {
