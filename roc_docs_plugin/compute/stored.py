@@ -20,7 +20,7 @@ from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.fingerprints import fingerprint
 from roc_docs_plugin.config.project import RESULTS, Project
 from roc_engine.errors import InputError, listed
-from roc_engine.keys.data import is_named_like_an_id
+from roc_engine.keys.data import HIDDEN_ID, is_named_like_an_id
 from roc_engine.keys.names import identifier
 from roc_engine.results.record import Value
 from roc_engine.results.tolerance import agree
@@ -117,7 +117,8 @@ class StoredResults:
         analysis = analysis_of(job, new)
         keys = {"where", "samples", *(taken.path[0] for taken in job.taken)}
         analysis = old.analysis | {key: mark for key, mark in analysis.items() if key in keys}
-        return structs.replace(old, analysis=analysis, result=new)
+        assert job.printing is not None
+        return structs.replace(old, block=job.printing.block, analysis=analysis, result=new)
 
     def lack(self, job: Job, computed: Computed) -> str | None:
         """Say why a machine without this job's files would not print what this one does."""
@@ -149,10 +150,11 @@ class StoredResults:
         for name, refusal in self._refused.items():
             if name.rpartition("-")[0] == _file_stem(block):
                 raise _explained(job, refusal)
-        # The block may have moved, or have another id.
+        # The block may have moved, or have another id. Hidden ids may be other people's, though.
         usable = []
         for checksum, stored in self._by_checksum.items():
-            if stored.block != block and not changed_keys(job, stored):
+            is_other = stored.block != block and HIDDEN_ID not in stored.result.call
+            if is_other and not changed_keys(job, stored):
                 if fault := self._fault(job, stored):
                     faults.append(fault)
                 else:

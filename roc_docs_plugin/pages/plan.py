@@ -1,4 +1,4 @@
-"""A block with its keys settled: the job that computes it, and where each key came from."""
+"""Hold a block's settled keys: the job that computes it, and where each key came from."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

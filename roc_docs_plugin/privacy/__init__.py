@@ -3,7 +3,8 @@
 - `rows`: which files are private, and when `publish` passes from one block to another.
 - `gate`: the one function through which every result passes, and the rules that it applies.
 - `ids`: nobody's id leaves, though `where` names it.
-- `small_sets`: nothing is told of a few people whom a label picks out. `sets` finds those sets.
+- `small_sets`, with the other `small_` modules: nothing is told of a few people whom a label picks
+  out. `sets` finds those sets.
 - `digits`: a value on the scale of somebody's measurement leaves only as it is printed.
 
 Three things need the rows, so the engine does them when it is given `smallest_group`:

@@ -10,7 +10,7 @@ every method alike, and applies these rules in order:
 """
 
 from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,8 +19,7 @@ from roc_docs_plugin.compute.job import Job
 from roc_docs_plugin.privacy.digits import cut_to, knows
 from roc_docs_plugin.privacy.ids import without_ids
 from roc_docs_plugin.privacy.small_sets import without_small_sets
-from roc_engine.results.curves import group_name
-from roc_engine.results.record import Record, Value
+from roc_engine.results.record import Curve, Record, Value
 
 Formats = dict[str, set[str]]  # by the name of the value that prints in them
 
@@ -49,16 +48,23 @@ def screened(computed: Computed, job: Job) -> Computed:
     computed = without_ids(computed, job)
     record, copy = without_small_sets(computed.record, computed.keys), computed.copy
     gone = {curve.name for curve in computed.record.curves if curve not in record.curves}
-    if copy and gone:  # the R script would name the groups
-        kept = set(map(group_name, record.curves))
-        groups = [
-            {k: name for k, name in s["groups"].items() if name in kept} for s in copy.sources
-        ]
-        sources = [s | {"groups": own} for s, own in zip(copy.sources, groups, strict=True)]
-        copy = replace(copy, sources=sources)
+    if copy and gone:
+        copy = replace(copy, sources=_sources_of(record.curves, copy.sources))
     footprints = {name: own for name, own in computed.footprints.items() if name not in gone}
     record = replace(record, inside={}, is_screened=True)
     return replace(computed, record=record, footprints=footprints, copy=copy)
+
+
+def _sources_of(curves: list[Curve], sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Keep what the R script needs for these curves, so that it names no other."""
+    kept = {"", *(word for curve in curves for word in curve.name.split("."))}
+    return [
+        source
+        | {"groups": {label: name for label, name in source["groups"].items() if name in kept}}
+        | {"scores": {name: score for name, score in source["scores"].items() if name in kept}}
+        for source in sources
+        if source["sample"] in kept
+    ]
 
 
 def is_score(value: Value) -> bool:

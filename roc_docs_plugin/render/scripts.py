@@ -106,7 +106,7 @@ def _r_script(job: Job, computed: Computed) -> str | None:
 
 
 def _as_a_person_would(job: Job, computed: Computed) -> dict[str, Any]:
-    """The arguments without the defaults, but with the seed if it mattered."""
+    """Return the arguments without the defaults, but with the seed if it mattered."""
     declared = fields(keys_of(job.method))
     defaults = {key: field.default_factory for key, field in declared.items()}
     arguments = {
@@ -120,7 +120,7 @@ def _as_a_person_would(job: Job, computed: Computed) -> dict[str, Any]:
 
 
 def _block_text(job: Job, arguments: dict[str, Any]) -> str:
-    """A block with this analysis and no references, for a reader to start from."""
+    """Write a block with this analysis and no references, for a reader to start from."""
     keys = with_data(arguments, {path: _file_name(path) for path in job.files})
     keys.pop("limits", None)
     if keys.get("smallest_group") == DEFAULT_SMALLEST_GROUP:
@@ -129,7 +129,7 @@ def _block_text(job: Job, arguments: dict[str, Any]) -> str:
 
 
 def _file_name(path: str) -> str:
-    """Without its folders, which are the author's own affair."""
+    """Return a file's name without its folders, which are the author's own affair."""
     return PureWindowsPath(path).name
 
 

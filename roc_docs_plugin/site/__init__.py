@@ -1,4 +1,4 @@
-"""The core: a site's blocks, their values and their parts. It knows no builder."""
+"""Join a site's blocks, their values and their parts. This core knows no builder."""
 
 import posixpath
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""From a block's keys to its values, and to their text in a sentence."""
+"""Take a block's keys to its values, and those to their text in a sentence."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -9,6 +9,7 @@ from roc_docs_plugin.compute import provenance
 from roc_docs_plugin.compute.computed import Computed, NotStoredError
 from roc_docs_plugin.compute.job import Job, Printing, Provenance
 from roc_docs_plugin.compute.stored import needs_data
+from roc_docs_plugin.compute.stored_ids import masked
 from roc_docs_plugin.config.methods import keys_of
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.project import Project
@@ -102,7 +103,7 @@ class SiteValues:
         return self.runner.stored.standing_in(job)
 
     def _with_columns(self, block: Block, printing: Printing) -> Printing:
-        """The gate must know which columns are kept, and so the words in their headings."""
+        """Tell the gate which columns are kept, and so the words in their headings."""
         keys, labels = (
             block.page_keys,
             self._labels(block, lambda b: to_builtins(b.page_keys.labels)),
@@ -113,7 +114,7 @@ class SiteValues:
         return structs.replace(printing, tables=keys.tables, outputs=outputs, **words)
 
     def _labels(self, block: Block, own: Callable[[Block], dict[str, Any]]) -> dict[str, Any]:
-        """A block's `own` labels, over those that it inherits."""
+        """Return a block's `own` labels, over those that it inherits."""
         if (parent := self._parent(block)) is None:
             return own(block)
         kept = labels_kept(self._labels(parent, own), self._given(parent), self._given(block))
@@ -172,11 +173,11 @@ class SiteValues:
         return provenance.joined(each, None if is_turned else direction)
 
     def operands(self, block: Block, name: str) -> list[tuple[Block, str]]:
-        """The values that a derived one is made from."""
+        """Return the values that a derived one is made from."""
         return [self.resolve(block, each) for each in names_in(self.claims.formula(block, name))]
 
     def resolve(self, block: Block, name: str, place: Place | None = None) -> tuple[Block, str]:
-        """Whose value a name in one of a block's expressions is, and what it is called there."""
+        """Find whose value a name in a block's expression is, and what it is called there."""
         if not name.startswith("roc:"):
             return block, name
         other, reference = self.target(block.page, name, place or block.place)
@@ -194,7 +195,18 @@ class SiteValues:
             raise plan.error(error) from None
 
     def computed(self, block: Block) -> Computed:
-        return self._memo.once(block, "its result", lambda: self._run(block, self.runner.computed))
+        """Return a block's result, from behind the gate."""
+
+        def make() -> Computed:
+            computed = self._run(block, self.runner.computed)
+            # A block without an id is known by a hash of its keys, from which one could be guessed.
+            if not block.id and masked(block.keys, computed.arguments) != block.keys:
+                message = "`where` names people by id here, so the block needs a name of its own"
+                message += " to be locked under. Add a line such as `id: study`."
+                raise ProblemError.at(block.line_of("where"), message)
+            return computed
+
+        return self._memo.once(block, "its result", make)
 
     def record(self, block: Block) -> Record:
         return as_typed(self.computed(block).record, self.plan(block).spellings)
@@ -203,7 +215,7 @@ class SiteValues:
         return self._memo.once(block, "its values", lambda: self.record(block).named())
 
     def value(self, block: Block, name: str, place: Place) -> Value:
-        """One value of a block, or of the block that `roc:ID.NAME` names from its page."""
+        """Return one value of a block, or of the block that `roc:ID.NAME` names from its page."""
         block, name = self.resolve(block, name, place)
         computed = self._named(block)
         if name in computed:
@@ -217,17 +229,17 @@ class SiteValues:
         raise ProblemError.at(place, f"`{block.id or 'this block'}` has no value `{name}`. {hint}")
 
     def values(self, block: Block) -> dict[str, Value]:
-        """All the values of a block, with those that it derives."""
+        """Return all the values of a block, with those that it derives."""
         computed = self._named(block)
         return self._memo.once(block, "derive", lambda: self.claims.all_derived(block, computed))
 
     def quotable(self, block: Block) -> dict[str, Value]:
-        """Its values and the engine's version, which is no result, and so is never locked."""
+        """Return a block's values and the engine's version, which is never locked."""
         version = Value(self.computed(block).record.engine, "text")
         return self.values(block) | {"engine": self.values(block).get("engine", version)}
 
     def quote(self, page: str, text: str, place: Place) -> Quoted:
-        """An inline value, as it prints."""
+        """Return an inline value, as it prints."""
         block, reference = self.target(page, text, place)
         values, name, spec = self._named(block), reference.name, reference.format
         if name not in values and not (name.endswith(".ci") and f"{name[:-3]}.low" in values):
@@ -264,7 +276,7 @@ class SiteValues:
             raise ProblemError.at(place, f"{needs_data(job, cause)}{hint}")
 
     def _let_out(self, block: Block, name: str, spec: str, place: Place) -> dict[str, Value]:
-        """For a quote that no file has, such as a macro's, the result passes the gate again."""
+        """Pass the result through the gate again, for a quote such as a macro's."""
         if name not in self._named(block) and name in block.page_keys.derive:
             [(block, original)] = self.operands(block, name)
             return {name: self._let_out(block, original, spec, place)[original]}
@@ -280,13 +292,13 @@ class SiteValues:
         return self.runner.computed(structs.replace(job, printing=printing)).record.named()
 
     def _outline(self, block: Block) -> list[Shown]:
-        """A block's parts without the author's words, which may themselves refer to a part."""
+        """Make a block's parts without the author's words, which may refer to a part."""
         look = Look(self.plan(block).show, **settings_of(self.plan(block)), style=self.style)
         return self._run(block, lambda _: parts_of(look.subject(self.computed(block)), look.show))
 
 
 def settings_of(plan: Plan) -> dict[str, Any]:
-    """The settings that decide which numbers a block's outputs print, and to how many digits."""
+    """Gather the settings that decide which numbers a block prints, and to how many digits."""
     block = plan.block
 
     def of(look: Any) -> Any:

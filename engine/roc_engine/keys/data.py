@@ -1,4 +1,4 @@
-"""Keys that say where the rows come from and how to read them."""
+"""Declare the keys that say where the rows come from and how to read them."""
 
 import re
 from typing import Annotated, ClassVar, Literal
@@ -57,7 +57,7 @@ class Condition(Keys, frozen=True, kw_only=True):
 
     @property
     def bounds(self) -> dict[str, int | float]:
-        """The limits that are given, the lower ones first."""
+        """Return the limits that are given, the lower ones first."""
         limits = {"min": self.min, "above": self.above, "max": self.max, "below": self.below}
         return {name: limit for name, limit in limits.items() if limit is not None}
 
@@ -309,7 +309,7 @@ class StudyKeys(SampleKeys, frozen=True, kw_only=True):
             raise InputError("`samples` needs at least one sample.", "samples")
 
     def where_of(self, label: str) -> Where:
-        """A named sample's tests: the default ones, if its rows are a table's, and its own."""
+        """Return a named sample's tests: its own, and the default ones if it reads a table."""
         own = (self.samples or {})[label]
         has_table = not (own.simulate or own.counts) and isinstance(own.cases, str | None)
         return (self.where or {} if has_table else {}) | (own.where or {})

@@ -1,4 +1,4 @@
-"""Curves of several scores in several groups. Each is named `GROUP.SCORE`."""
+"""Name and pair the curves of several scores in several groups. Each is `GROUP.SCORE`."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,19 +9,19 @@ from roc_engine.results.record import Curve
 
 
 def in_group(curve: Curve, name: str, label: str) -> Curve:
-    """A score's curve, as it is known in one group or named sample."""
+    """Return a score's curve, as it is known in one group or named sample."""
     if not curve.name:
         return structs.replace(curve, name=name, label=label)
     return structs.replace(curve, name=f"{name}.{curve.name}", label=f"{curve.score}, {label}")
 
 
 def is_crossed(curve: Curve) -> bool:
-    """Whether this is one of several scores in one of the groups."""
+    """Tell whether this is one of several scores in one of the groups."""
     return "." in curve.name
 
 
 def group_name(curve: Curve) -> str:
-    """For a curve of a study that has groups or samples."""
+    """Return the name of a curve's group or sample, in a study that has those."""
     return curve.name.partition(".")[0]
 
 
@@ -30,19 +30,19 @@ def group_label(curve: Curve) -> str:
 
 
 def score_name(curve: Curve) -> str:
-    """Empty unless the curve is crossed."""
+    """Return the name of a curve's score. It is empty unless the curve is crossed."""
     return curve.name.partition(".")[2]
 
 
 def aliases(curve: Curve) -> list[str]:
-    """What a key may call this curve, the most specific first."""
+    """List what a key may call this curve, the most specific first."""
     if not is_crossed(curve):
         return [curve.name, curve.label]
     return [curve.name, score_name(curve), curve.score, group_name(curve), group_label(curve)]
 
 
 def compared_pairs(curves: Sequence[Curve]) -> list[tuple[int, int]]:
-    """Every pair; or, if they are crossed, those within a group and then those of one score."""
+    """List every pair; or, if crossed, those within a group and then those of one score."""
     pairs = list(combinations(range(len(curves)), 2))
     if not is_crossed(curves[0]):
         return pairs
@@ -55,7 +55,7 @@ def compared_pairs(curves: Sequence[Curve]) -> list[tuple[int, int]]:
 
 
 def equal_sets(curves: Sequence[Curve]) -> dict[str, list[int]]:
-    """The sets of three or more curves that are tested at once, by the name of the test."""
+    """Return the sets of three or more curves that are tested at once, by the name of the test."""
     sets: dict[str, list[int]] = {}
     for at, curve in enumerate(curves):
         names = [f"all_equal.in.{group_name(curve)}", f"all_equal.of.{score_name(curve)}"]

@@ -1,4 +1,4 @@
-"""What became of a source's rows: each is filtered, excluded or used."""
+"""Count what became of a source's rows: each is filtered, excluded or used."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Exclusions(Mapping[str, int]):
         return sum(1 for _ in self)
 
     def of_source(self) -> dict[str, int]:
-        """`rows`, `filtered`, each `filtered.COLUMN` and `selected`, where they are known."""
+        """Return `rows`, `filtered`, each `filtered.COLUMN` and `selected`, if they are known."""
         if self.filtered is None:
             return {}
         rows = self.filtered + sum(self.counts.values()) + self.used
@@ -35,7 +35,7 @@ class Exclusions(Mapping[str, int]):
         return {"rows": rows, "filtered": self.filtered, **by_test, "selected": selected}
 
     def by_reason(self) -> dict[str, int]:
-        """`excluded` and each `excluded.REASON`."""
+        """Return `excluded` and each `excluded.REASON`."""
         reasons = {f"excluded.{reason}": rows for reason, rows in self.counts.items()}
         return {"excluded": sum(self.counts.values())} | reasons
 

@@ -1,4 +1,4 @@
-"""Where a method writes down what it finds."""
+"""Collect what a method finds."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -31,7 +31,7 @@ class Interval(NamedTuple):
 
 
 def stored(value: Any, kind: Kind, text: str | None = None) -> Value:
-    """A Python or NumPy scalar as a record keeps it."""
+    """Return a Python or NumPy scalar as a record keeps it."""
     if isinstance(value, Undefined):
         return Value(None, kind, value.reason, withheld=isinstance(value, Withheld))
     if hasattr(value, "item"):
@@ -65,7 +65,7 @@ class Findings:
     samples: list[Any] = field(default_factory=list)
 
     def __getstate__(self) -> dict[str, Any]:
-        """For another process: the recipes cannot travel, so they are worked out first."""
+        """Work out the recipes, which cannot travel to another process."""
 
         def done(recipe: Callable[[], Any]) -> Callable[[], Any]:
             return partial(copy, recipe())
@@ -75,7 +75,7 @@ class Findings:
         return vars(self) | state | {"late_notes": list(map(done, self.late_notes)), "samples": []}
 
     def under(self, name: str) -> "Findings":
-        """The same findings, with `name.` before whatever is added through them."""
+        """Return the same findings, with `name.` before whatever is added through them."""
         return replace(self, prefix=f"{self.prefix}{name}.") if name else self
 
     def add(self, name: str, value: Any, kind: Kind) -> None:

@@ -1,4 +1,4 @@
-"""A result as plain JSON: all that tables, figures, prose, claims and the lock may know."""
+"""Hold a result as plain JSON: all that tables, figures, prose, claims and the lock may know."""
 
 from typing import Literal
 
@@ -47,7 +47,7 @@ class Value(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def is_unprinted(self) -> bool:
-        """Whether the privacy gate kept it back because no page prints it."""
+        """Tell whether the privacy gate kept it back because no page prints it."""
         return self.printable is not None and self.value is None
 
     def classifies_alike(self, threshold: float) -> bool:
@@ -56,7 +56,7 @@ class Value(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def plain(self) -> Scalar:
-        """The value as Python has it."""
+        """Return the value as Python has it."""
         if isinstance(self.value, str) and self.kind != "text":
             return INFINITIES[self.value]
         return self.value
@@ -86,7 +86,7 @@ class Curve(Struct, frozen=True):
 
     @property
     def is_private(self) -> bool:
-        """Whether its scores must not be listed."""
+        """Tell whether its scores must not be listed."""
         return self.smallest_group > 0
 
     @property
@@ -116,16 +116,16 @@ class Record(Struct, frozen=True):
 
     @property
     def is_withheld(self) -> bool:
-        """Whether the privacy gate left nothing to show."""
+        """Tell whether the privacy gate left nothing to show."""
         return any(note.code == ALL_WITHHELD for note in self.notes)
 
     @property
     def is_random(self) -> bool:
-        """Whether the seed for resampling was used."""
+        """Tell whether the seed for resampling was used."""
         return "resamples" in self.values or "repeats" in self.values
 
     def named(self) -> dict[str, Value]:
-        """The values and the tables' cells, such as `thresholds.2.sensitivity`, from row 1."""
+        """Return the values and the tables' cells, such as `thresholds.1.sensitivity`."""
         return self.values | {
             f"{table}.{number}.{column}": cell
             for table, rows in self.tables.items()

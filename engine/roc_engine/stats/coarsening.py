@@ -1,4 +1,4 @@
-"""Where the rows of an unpublished file may be cut, so that no piece holds only a few people.
+"""Choose where an unpublished file's rows may be cut, so that no piece holds only a few people.
 
 Two pictures that cut the same rows at different places could be subtracted, which would leave
 single people. So every curve, listing and bin of a sample takes its cuts from one set. That set
@@ -28,7 +28,7 @@ MOST_GRADES = 10
 
 
 def withheld(sample: Sample) -> Withheld | None:
-    """Why a curve cannot be drawn, if its cases or its controls are too few to hide among."""
+    """Say why a curve cannot be drawn, if its cases or its controls are too few to hide among."""
     fewest = sample.curve.smallest_group
     for group, rows in (("cases", sample.is_case), ("controls", ~sample.is_case)):
         if sample.curve.is_coarse and independent_units(rows, sample.clusters) < fewest:
@@ -48,7 +48,7 @@ class Coarsening:
 
     @cached_property
     def _between_scores(self) -> Indices:
-        """Every position that splits no tie."""
+        """Return every position that splits no tie."""
         pooled = self.ranking.pooled
         return np.append(pooled.cases_below + pooled.controls_below, self.size)
 
@@ -63,7 +63,7 @@ class Coarsening:
         return sum(self.ranking.negatives(threshold))
 
     def negatives(self, positions: Iterable[int]) -> tuple[Counts, Counts]:
-        """The cases and the controls below each position."""
+        """Count the cases and the controls below each position."""
         at = np.array(list(positions), np.int64)
         cases = np.append(self.ranking.pooled.cases_below, self.ranking.m).astype(np.int64)
         fn = cases[self._between_scores.searchsorted(at)]
@@ -77,7 +77,7 @@ class Coarsening:
         return any(len(np.unique(stretch)) >= people for stretch in stretches)
 
     def spaced(self, wanted: Iterable[int], beside: Iterable[int] = (), room: int = 1) -> list[int]:
-        """Both ends, `beside`, and each wanted position that leaves enough people on both sides."""
+        """Keep both ends, `beside`, and each wanted position with enough people on both sides."""
         kept, people = sorted({0, self.size, *beside}), room * self.fewest
         for position in wanted:
             at = bisect_left(kept, position)
@@ -91,7 +91,7 @@ class Coarsening:
 
     @cached_property
     def is_graded(self) -> bool:
-        """Whether the scores are grades of a scale, and nobody's own measurement."""
+        """Tell whether the scores are grades of a scale, and nobody's own measurement."""
         scores = self.ranking.pooled.scores
         if self.ranking.sample.levels:
             return True
@@ -114,7 +114,7 @@ class Coarsening:
         return float(self._range[2])
 
     def round_thresholds(self, parts: int = 1) -> dict[float, int]:
-        """Multiples of the step, or of a part of it, least strict first, with their positions."""
+        """Map multiples of the step, or of a part of it, to positions, least strict first."""
         low, high, step = self._range
         direction = self.ranking.sample.direction
         edges = multiples(low, high, step / parts, direction)
@@ -130,7 +130,7 @@ class Coarsening:
 
     @cached_property
     def positions(self) -> list[int]:
-        """The one set: round thresholds, then the deciles, then as many even cuts as fit."""
+        """Return the one set: round thresholds, then the deciles, then as many even cuts as fit."""
         kept = self.spaced(self.round_thresholds().values())
         kept = self.spaced(self._snapped(k * self.size // 10 for k in range(1, 10)), kept, room=2)
         kept = self.spaced(self.round_thresholds(5).values(), kept, room=2)
@@ -141,13 +141,13 @@ class Coarsening:
         return self.spaced(self._snapped(even), kept)
 
     def around(self, cutoffs: Iterable[float]) -> list[int]:
-        """The set, with the block's own cut-offs in place of any cut that is too near one.
+        """Return the set, with the block's own cut-offs in place of any cut too near one.
 
         Their counts are published anyway, so this tells nothing new.
         """
         return self.spaced(self.positions, self.spaced(map(self.position, cutoffs)))
 
     def curve(self, cutoffs: Iterable[float] = ()) -> dict[str, object]:
-        """Points of the true ROC curve, from the origin."""
+        """Return points of the true ROC curve, from the origin."""
         fn, tn = self.negatives(self.around(cutoffs)[::-1])
         return {"x": 1 - tn / self.ranking.n, "y": 1 - fn / self.ranking.m}

@@ -1,4 +1,4 @@
-"""Clean rows, as the statistics take them."""
+"""Hold clean rows in the form that the statistics take."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from roc_engine.keys.data import Direction
 from roc_engine.keys.equation import Equation
-from roc_engine.keys.spelling import loose_name
 from roc_engine.results.curves import compared_pairs, group_name, is_crossed
 from roc_engine.results.exclusions import Exclusions, add_counts, note_hidden_rows
 from roc_engine.results.exclusions import add_exclusions as add_exclusions
@@ -66,13 +65,6 @@ class Sample(Struct, frozen=True):
     variables: Variables = field(default_factory=Variables)  # the columns that a method adds
     model: Equation | None = None  # whose risks the scores are
 
-    def was_fitted_beyond(self, other: "Sample") -> bool:
-        """Whether this is a model in its own rows that has all the columns of the other score."""
-        if self.model is None or not self.curve.is_apparent:
-            return False
-        columns = other.model.columns if other.model else [other.curve.score]
-        return set(map(loose_name, columns)) <= set(map(loose_name, self.model.columns))
-
     def oriented(self, scores: Scores) -> Scores:
         """Turn measured scores so that higher indicates a case, or turn them back."""
         if self.direction == "higher":
@@ -81,7 +73,7 @@ class Sample(Struct, frozen=True):
         return -scores if scores.dtype.kind == "f" else ~scores
 
     def measured(self, oriented: Any) -> int | float:
-        """One oriented score as the author would write it: a float32 0.7 is 0.7."""
+        """Return one oriented score as the author would write it: a float32 0.7 is 0.7."""
         score: Any = self.oriented(oriented)
         if isinstance(score, float):  # NumPy's float64 is one
             return float(score)
@@ -89,16 +81,16 @@ class Sample(Struct, frozen=True):
 
     @property
     def cases(self) -> Scores:
-        """The cases' oriented scores, in row order."""
+        """Return the cases' oriented scores, in row order."""
         return self.oriented(self.scores.compress(self.is_case))
 
     @property
     def controls(self) -> Scores:
-        """The controls' oriented scores, in row order."""
+        """Return the controls' oriented scores, in row order."""
         return self.oriented(self.scores.compress(~self.is_case))
 
     def shared_with(self, other: "Sample") -> "Sample":
-        """This sample on the rows that a paired one has too. Their rows then match one to one."""
+        """Cut this sample to the rows that a paired one has too, so that they match one to one."""
         if other.present is None:
             return self
         if self.present is None:
@@ -106,7 +98,7 @@ class Sample(Struct, frozen=True):
         return replace(self.take(other.present[self.present]), present=other.present & self.present)
 
     def take(self, keep: Mask) -> "Sample":
-        """Some of these rows. They may lack cases or controls."""
+        """Take some of these rows. They may lack cases or controls."""
         return replace(
             self,
             scores=self.scores[keep],
@@ -143,11 +135,11 @@ class Study(Struct, frozen=True):
     left_out: list[str] = field(default_factory=list)  # groups that lack cases or controls
 
     def pairs(self) -> list[tuple[int, int]]:
-        """The samples to compare, by their indexes."""
+        """Return the samples to compare, by their indexes."""
         return compared_pairs([sample.curve for sample in self.samples])
 
     def are_paired(self, first: Sample, second: Sample) -> bool:
-        """Whether these are two scores of the same rows."""
+        """Tell whether these are two scores of the same rows."""
         if is_crossed(first.curve):
             # Two parts of one curve, such as its subgroups, have no row in common.
             is_one_group = group_name(first.curve) == group_name(second.curve)
@@ -155,7 +147,7 @@ class Study(Struct, frozen=True):
         return self.paired
 
     def design(self, first: Sample, second: Sample) -> str:
-        """How two samples depend on each other."""
+        """Say how two samples depend on each other."""
         if self.are_paired(first, second):
             return "paired"
         return "shared clusters" if self.share_clusters(first, second) else "unpaired"

@@ -1,4 +1,4 @@
-"""From a table's columns, a rating table or a simulation to the rows that a method analyses."""
+"""Turn a table's columns, a rating table or a simulation into the rows that a method analyses."""
 
 from roc_engine.study.classes import Classes, load_classes
 from roc_engine.study.complete import CompleteRows, load_rows

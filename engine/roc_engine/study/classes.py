@@ -1,4 +1,4 @@
-"""Rows whose outcome is one of several classes."""
+"""Read rows whose outcome is one of several classes."""
 
 from collections.abc import Mapping
 from functools import reduce
@@ -46,7 +46,7 @@ class ClassRows(NamedTuple):
 
 
 def load_classes(keys: ClassKeys, limits: Limits) -> Classes:
-    """The classes stand in the order of `classes`, else of a `score` mapping, else sorted."""
+    """Load the classes, in the order of `classes`, else of a `score` mapping, else sorted."""
     return read_classes(keys, limits).classes
 
 
@@ -105,7 +105,7 @@ def read_classes(keys: ClassKeys, limits: Limits) -> ClassRows:
 
 
 def _covering(outcome: Labels, labels: list[str], key: str) -> list[Meaning]:
-    """The meanings of `labels`, which must be the outcome's own, each once."""
+    """Return the meanings of `labels`, which must be the outcome's own, each once."""
     given = outcome.named(labels)
     if len(given) < len(labels):
         raise InputError(f"`{key}` names a class twice.", key)

@@ -1,4 +1,4 @@
-"""A clean copy of the rows that an analysis uses, with the keys that read it back."""
+"""Make a clean copy of the rows that an analysis uses, with the keys that read it back."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -62,7 +62,7 @@ class CleanCopy(Struct, frozen=True, dict=True):
 
     @property
     def filter_files(self) -> dict[str, bytes]:
-        """Never to be published: they have a line for each row that `where` leaves out."""
+        """Write a line for each row that `where` tests. These are never to be published."""
         return {
             source.filter_file: csv_bytes([filter_sheet(rows)])
             for source, rows in zip(self.sources, self.read, strict=True)
@@ -71,7 +71,7 @@ class CleanCopy(Struct, frozen=True, dict=True):
 
 
 def clean_copy(keys: TableKeys, limits: Limits) -> CleanCopy:
-    """Only the rows and columns in use, and no score of a row that no curve uses."""
+    """Copy only the rows and columns in use, and no score of a row that no curve uses."""
     replaced: type[TableKeys]
     if isinstance(keys, ClassKeys):
         copy, replaced = _of_classes(keys, limits), ClassKeys
@@ -128,7 +128,7 @@ def _of_scores(keys: SampleKeys, limits: Limits) -> CleanCopy:
 
 
 def _splitting(keys: StudyKeys | YesNoKeys, part: TableStudy) -> dict[str, object]:
-    """The keys that say how the rows are split into curves."""
+    """Return the keys that say how the rows are split into curves."""
     arguments: dict[str, object] = {"missing": keys.missing} if keys.missing == "pairwise" else {}
     if keys.group_order is not None:  # as the copy spells them, which has labels and no codes
         labels = (group_label(sample.curve) for sample in part.study.samples)

@@ -135,7 +135,7 @@ def enter_columns(
 
 
 def _by_key(names: Mapping[KeyPath, str]) -> dict[str, str | list[str] | dict[str, str]]:
-    """Columns in the shape that their keys have: one, a list or a mapping."""
+    """Put columns in the shape that their keys have: one, a list or a mapping."""
     shaped: dict[str, Any] = {}
     for (key, *item), name in names.items():
         if not item:

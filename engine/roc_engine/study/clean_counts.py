@@ -1,4 +1,4 @@
-"""The counts that a clean copy cannot give, as it has only the rows that pass `where`."""
+"""Name the counts that a clean copy cannot give, as it has only the rows that pass `where`."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from roc_engine.study.splitting import TableStudy
 def omitted(
     counted: Exclusions, prefix: str = "", copied: Exclusions | None = None
 ) -> frozenset[str]:
-    """The names of the counts that differ in the copy, where by default every row passes."""
+    """Name the counts that differ in the copy, where by default every row passes."""
     if copied is None:
         copied = Exclusions(counted.counts | {"where": 0}, counted.used)
     again = copied.named()
@@ -19,7 +19,7 @@ def omitted(
 
 
 def omitted_from_samples(parts: list[TableStudy]) -> frozenset[str]:
-    """In the copy, no row belongs to two samples, and a shared file has every sample's rows."""
+    """Name the samples' counts that differ in the copy, where no row belongs to two."""
     study = combined(parts)
     overall, each = study.excluded, [part.study.excluded for part in parts]
     counts = {reason: sum(own.counts.get(reason, 0) for own in each) for reason in overall.counts}

@@ -1,4 +1,4 @@
-"""The columns that `where` tests, for every row of the source, so that R can count the filtered.
+"""Write the columns that `where` tests, for every row, so that R can count the filtered.
 
 They tell of people who are in no analysis, so they are only ever written beside the original file.
 """

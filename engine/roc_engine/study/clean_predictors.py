@@ -1,4 +1,4 @@
-"""A model's predictors in a clean copy, so that a reader can apply the model again."""
+"""Put a model's predictors in a clean copy, so that a reader can apply the model again."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from roc_engine.tables.writing import Sheet
 
 
 def enter_predictors(sheet: Sheet, risks: RiskCells, unused: Mask | None) -> None:
-    """Each under its own name, once, and blank in the rows that no curve uses."""
+    """Enter each predictor once, under its own name, and blank in the rows that no curve uses."""
     categories = {term.column for term in risks.model.coefficients if term.level is not None}
     for name, column in risks.predictors.items():
         if column.name in sheet.columns:

@@ -1,4 +1,4 @@
-"""Whether a number equals a statistic of others, and how easily it would do so by chance."""
+"""Tell whether a number equals a statistic of others, and how easily it would by chance."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from roc_engine.stats.sample import Scores
 
 
 def _median(values: Scores) -> float:
-    """Sorting is several times as fast as `np.median`, and every file comes here."""
+    """Return the median by sorting, which is several times as fast as `np.median`."""
     ordered = np.sort(values)
     return float(ordered[(len(values) - 1) // 2 : len(values) // 2 + 1].mean())
 
@@ -35,7 +35,7 @@ _CHANCE_OF_EXTRA_DECIMALS = 0.03
 
 
 def equal_statistics(value: float, above: Scores) -> Iterator[tuple[float, str]]:
-    """The statistics that round to `value`, each with the chance that a person's value would."""
+    """Return the statistics that round to `value`, with the chance that a person's would."""
     above = above[np.isfinite(above)].astype(np.float64)
     if len(above) < 3:
         return

@@ -54,7 +54,7 @@ def read_column(column: Column, role: Role, keep_missing: bool = False) -> ReadC
 
 
 def _is_labelled(column: Column) -> bool:
-    """Whether every code in use has a value label, as an SPSS or Stata category does."""
+    """Tell whether every code in use has a value label, as an SPSS or Stata category does."""
     if not isinstance(column.cells, LabelledCells):
         return False
     codes = column.cells.codes.words()
@@ -63,7 +63,7 @@ def _is_labelled(column: Column) -> bool:
 
 
 def _weights(column: Column) -> Numbers:
-    """Whole numbers, with 1 where the weight is missing."""
+    """Read weights as whole numbers, with 1 where one is missing."""
     values, absent = column.numbers()
     if absent is not None:
         values = np.where(absent, 1, values)
@@ -82,7 +82,7 @@ def is_weight(values: Scores) -> Mask:
 
 
 def numbers_if_any(column: Column) -> Scores:
-    """Floats, with NaN for whatever is no number. For cells that need not be clean."""
+    """Read cells that need not be clean as floats, with NaN for whatever is no number."""
     try:
         values, absent = column.numbers()
     except InputError:
@@ -94,7 +94,7 @@ def numbers_if_any(column: Column) -> Scores:
 
 
 def filled(column: Column, *, codes_count: bool = True) -> Mask:
-    """The cells that hold something. `codes_count` says whether one of `missing_codes` does."""
+    """Mark the cells that hold something. With `codes_count`, one of `missing_codes` does."""
     cells = column.cells.words()
     holds = [
         not is_missing(word) and (codes_count or meaning(word) not in column.missing_codes)

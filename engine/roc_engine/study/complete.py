@@ -1,4 +1,4 @@
-"""The complete rows of any table, for a method that declares its own columns."""
+"""Load the complete rows of any table, for a method that declares its own columns."""
 
 import numpy as np
 
@@ -30,11 +30,11 @@ class CompleteRows(Variables, frozen=True, kw_only=True):
         return self.excluded.used
 
     def is_case(self, keys: OutcomeKeys) -> Mask:
-        """Each row's outcome in two, as `positive` and `negative` say."""
+        """Return each row's outcome in two, as `positive` and `negative` say."""
         return split_outcome(self.read, keys).is_positive[self.picks]
 
     def error(self, variable: Variable, row: int, problem: str) -> InputError:
-        """An error that reads "in FILE, line 7, `COLUMN` has `VALUE`, " and then `problem`."""
+        """Make an error that reads "in FILE, line 7, `COLUMN` has `VALUE`, " and `problem`."""
         path = next(path for path, own in self.by_path.items() if own is variable)
         position = np.arange(len(self.read))[self.picks][row]
         return self.read.columns[path].column.error(int(position), problem)
@@ -46,7 +46,7 @@ class CompleteRows(Variables, frozen=True, kw_only=True):
 
 
 def load_rows(keys: TableKeys, limits: Limits) -> CompleteRows:
-    """The rows that pass `where` and have every column that `keys` declare. There is one or more.
+    """Load the rows that pass `where` and have every column of `keys`. There is at least one.
 
     >>> from typing import Annotated
     >>> from roc_engine.keys.declaring import column

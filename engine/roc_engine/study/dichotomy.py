@@ -17,12 +17,12 @@ class Dichotomy(NamedTuple):
 
 
 def is_binary(labels: Labels) -> bool:
-    """Whether the labels are 0/1 or true/false."""
+    """Tell whether the labels are 0/1 or true/false."""
     return set(labels.meanings) <= {0, 1}
 
 
 def dichotomy(labels: Labels, positive: Given, negative: Given, prefix: str = "") -> Dichotomy:
-    """`prefix` stands before `positive` and `negative` in the names of their keys."""
+    """Split labels in two. `prefix` stands before the keys `positive` and `negative`."""
     yes_key, no_key = f"{prefix}positive", f"{prefix}negative"
     yes, no = labels.named(positive), labels.named(negative)
     labels.require(yes, yes_key)

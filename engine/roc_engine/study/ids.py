@@ -14,7 +14,7 @@ _PLAIN_IDS = re.compile(r"((0|[1-9][0-9]{0,17})?,)*+")
 
 
 def id_ranks(column: Column) -> Numbers:
-    """The rank of each row's id, from 0, or -1 where it has none."""
+    """Return the rank of each row's id, from 0, or -1 where it has none."""
     if not isinstance(column.cells, NumberCells):
         cells = column.cells.words()
         joined = ",".join(cells.spellings) + ","
@@ -37,7 +37,7 @@ def _ranked(ids: Scores, absent: Mask | None) -> Numbers:
 
 
 def _require_one_spelling(column: Column, cells: WordCells) -> None:
-    """The ids 7 and 007, or aB1 and Ab1, may be one cluster or two. Only 7.0 is surely 7."""
+    """Refuse ids such as 7 and 007, or aB1 and Ab1, which may be one cluster or two."""
     seen: dict[Meaning, str] = {}
     for code in np.flatnonzero(cells.tally()).tolist():
         word = without_zeros(tidy(cells.spellings[code]))

@@ -1,4 +1,4 @@
-"""The samples of an analysis, from its keys."""
+"""Load the samples of an analysis, from its keys."""
 
 from roc_engine.keys.data import SampleKeys, StudyKeys, YesNoKeys
 from roc_engine.keys.limits import Limits
@@ -11,7 +11,7 @@ from roc_engine.study.yes_no import read_tests
 
 
 def load_study(keys: SampleKeys, limits: Limits) -> Study:
-    """One sample for each score, in each group or named sample.
+    """Load one sample for each score, in each group or named sample.
 
     `study.pairs()` says which to compare, and `study.design` how.
     """
@@ -28,7 +28,7 @@ def table_study(keys: SampleKeys, limits: Limits) -> TableStudy:
 
 
 def load_test(keys: YesNoKeys, limits: Limits) -> Study:
-    """One sample for each test in each group, whose scores are 1 if positive and else 0."""
+    """Load a sample for each test in each group, whose scores are 1 if positive and else 0."""
     return split_as_asked(read_tests(keys, limits)[0], keys, limits).study
 
 

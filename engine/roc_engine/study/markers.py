@@ -1,4 +1,4 @@
-"""The scores of an analysis: their names, numbers, levels and directions."""
+"""Read the scores of an analysis: their names, numbers, levels and directions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeGuard, TypeVar
@@ -29,7 +29,7 @@ class Marker(Struct):
 
 
 def asked_scores(score: object, limits: Limits, key: str = "score") -> dict[KeyPath, object]:
-    """Each score's or test's column or values, by the key that asks for it."""
+    """Return each score's or test's column or values, by the key that asks for it."""
     asked: dict[KeyPath, object]
     if hasattr(score, "columns"):
         score = [score[name] for name in score.columns]  # type: ignore[index]
@@ -59,7 +59,7 @@ def _are_series(score: object) -> TypeGuard[Sequence[Any]]:
 
 
 def named_scores(keys: SampleKeys, limits: Limits, default: object) -> dict[KeyPath, object]:
-    """As `asked_scores`, where a list of words with no table to name is one rating's values."""
+    """Return `asked_scores`, but a list of words with no table is one rating's values."""
     score: object = default if keys.score is None else keys.score
     tableless = keys.data is None and keys.dataset is None and keys.simulate is None
     if tableless and is_list_of_values(score, keys.outcome):
@@ -68,13 +68,13 @@ def named_scores(keys: SampleKeys, limits: Limits, default: object) -> dict[KeyP
 
 
 def is_list_of_values(given: object, outcome: object) -> bool:
-    """Where there is no table whose columns a list could name."""
+    """Tell whether a list holds values, as there is no table whose columns it could name."""
     is_list = isinstance(given, list | tuple) and not _are_series(given)
     return is_list and not isinstance(outcome, str)
 
 
 def short_name(column: Column) -> str:
-    """The name that a mapping gives a score, or else its column's as the block spells it."""
+    """Return the name that a mapping gives a score, or else its column's as the block spells it."""
     named = len(column.key) == 2 and isinstance(column.key[1], str)
     return str(column.key[1]) if named else column.asked or column.name
 
@@ -100,7 +100,7 @@ def read_markers(columns: list[Column], keys: SampleKeys) -> list[Marker]:
 
 
 def read_scores(column: Column, levels: list[str] | None) -> Numbers:
-    """A column's numbers, or the place of each of its words in `levels`, from 1."""
+    """Return a column's numbers, or the place of each of its words in `levels`, from 1."""
     if not levels:
         return column.numbers(" For a rating in words, give their order in `levels`.")
     labels = column.labels()
@@ -123,7 +123,7 @@ def directions(
     given: Direction | list[Direction] | dict[str, Direction] | None,
     aliases: Sequence[tuple[str, str]],
 ) -> list[Direction]:
-    """The direction of each curve, which is known by its name and by its column."""
+    """Return the direction of each curve, which is known by its name and by its column."""
     if given is None or isinstance(given, str):
         return [given or "higher"] * len(aliases)
     if isinstance(given, list):
@@ -144,7 +144,7 @@ def directions(
 
 
 def by_name(given: dict[str, T], aliases: Sequence[tuple[str, str]], key: str) -> list[T | None]:
-    """The entry of each curve, if it has one. A curve's name comes before any column's."""
+    """Return the entry of each curve, if it has one. A curve's name comes before any column's."""
     found: list[T | None] = [None] * len(aliases)
     for name, entry in given.items():
         candidates = (

@@ -1,4 +1,4 @@
-"""Named samples, each with its own keys, which must be independent of one another."""
+"""Load named samples, each with its own keys, and refuse any that are not independent."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -71,7 +71,7 @@ def combined(parts: list[TableStudy]) -> Study:
 
 
 def _in_no_sample(parts: list[TableStudy]) -> Exclusions:
-    """Each row of each table counts once: as used, else as excluded, else as filtered."""
+    """Count each row of each table once: as used, else as excluded, else as filtered."""
     reasons = dict.fromkeys(reason for part in parts for reason in part.study.excluded.counts)
     counts = dict.fromkeys([*reasons, "filtered"], 0)
     by_table: dict[Hashable, list[TableStudy]] = defaultdict(list)
@@ -160,7 +160,7 @@ def _require_same_scores(scored: ScoredRows, first_label: str, first: ScoredRows
 
 
 def _share_clusters(samples: list[SelectedRows]) -> bool:
-    """If samples take clusters from one column, number all clusters in one series."""
+    """Number all clusters in one series, if samples take them from one column."""
     by_column: dict[Hashable, list[SelectedRows]] = defaultdict(list)
     for rows in samples:
         if rows.cluster is not None:

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 
 
 def natural_order(labels: Sequence[str], first: Sequence[int] = ()) -> list[int]:
-    """The labels' indexes: those of `first`, then the rest sorted. Letter case does not matter."""
+    """Return the labels' indexes: those of `first`, then the rest sorted, ignoring case."""
     has_numbers = not all(isinstance(meaning(label), str) for label in labels)
 
     def key(at: int) -> tuple[bool, list[tuple[str, float, int]]]:
@@ -33,7 +33,7 @@ def natural_order(labels: Sequence[str], first: Sequence[int] = ()) -> list[int]
 
 
 def _tokens(label: str) -> list[tuple[str, float, int]]:
-    """Each character, or else a whole number with its side, which sorts where a digit would."""
+    """Split a label into characters and whole numbers, which sort where a digit would."""
     if not isinstance(meant := meaning(label), str):
         return [("0", meant, 0)]
     text = meant.replace("−", "-")

@@ -1,4 +1,4 @@
-"""The rows of one table that pass `where`, and which of them an analysis can use."""
+"""Hold the rows of one table that pass `where`, and tell which of them an analysis can use."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -72,7 +72,7 @@ class SelectedRows(Struct):
         return np.arange(self.size) if self.kept is None else self.kept
 
     def gaps(self, no_score: Mask | None) -> dict[str, Mask | None]:
-        """Every reason for an exclusion, in order, with the rows to which it applies."""
+        """Return every reason for an exclusion, in order, with the rows to which it applies."""
         gaps: dict[str, Mask | None] = {}
         for (key, *_), read in self.columns.items():
             if not read.keep_missing:
@@ -80,20 +80,20 @@ class SelectedRows(Struct):
         return gaps | {"score": no_score} if self.scores else gaps
 
     def lost(self, no_score: Mask | None = None) -> Mask | None:
-        """The rows that lack anything."""
+        """Return the rows that lack anything."""
         lost = None
         for gap in self.gaps(no_score).values():
             lost = either(lost, gap)
         return lost
 
     def count(self, rows: Mask | None = None) -> int:
-        """How many rows these are, with weights as repeats. None is all."""
+        """Count these rows, with weights as repeats. None is all."""
         if (weight := self.weight) is None:
             return self.size if rows is None else int(np.count_nonzero(rows))
         return int((weight.values if rows is None else weight.values[rows]).sum())
 
     def incomplete(self, no_score: Mask | None, among: Mask | None = None) -> dict[str, Omitted]:
-        """Lost rows, each under the first reason that applies."""
+        """Return the lost rows, each under the first reason that applies."""
         omitted, weight = {}, self.weight
         for reason, gap in self.gaps(no_score).items():
             omitted[reason] = _NONE
@@ -105,7 +105,7 @@ class SelectedRows(Struct):
         return omitted
 
     def excluded(self, no_score: Mask | None = None, left_out: Mask | None = None) -> Exclusions:
-        """What became of the table's rows. `left_out` are those of groups that have no curve."""
+        """Count what became of the rows. `left_out` are those of groups that have no curve."""
         incomplete = self.incomplete(no_score, None if left_out is None else ~left_out)
         counts = {reason: rows.total() for reason, rows in incomplete.items()}
         if left_out is not None:
@@ -125,7 +125,7 @@ class SelectedRows(Struct):
         return Exclusions(counts, self.count(group) - sum(counts.values()), None)
 
     def picks(self, lost: Mask | None) -> Picks:
-        """An index of the rows that are not lost, each as often as its weight says."""
+        """Return an index of the rows that are not lost, each as often as its weight says."""
         if (weight := self.weight) is None:
             return slice(None) if lost is None else ~lost
         rows = np.arange(len(self)) if lost is None else np.flatnonzero(~lost)
@@ -142,13 +142,13 @@ class SelectedRows(Struct):
         return RowIdentity(self.identity, self.kept, len(self), picks, clusters)
 
     def variables(self, picks: Picks, other_than: type[TableKeys] = TableKeys) -> Variables:
-        """These rows of every column that `other_than` does not declare."""
+        """Return these rows of every column that `other_than` does not declare."""
         standard = column_roles(other_than)
         added = {path: read for path, read in self.columns.items() if path[0] not in standard}
         return Variables({path: read.variable(picks) for path, read in added.items()})
 
 
 def rows_of(is_case: Mask, scores: list[Column]) -> SelectedRows:
-    """Rows whose source gives the outcome no words of its own."""
+    """Make rows from a source that gives the outcome no words of its own."""
     outcome = Column("outcome", WordCells(is_case.view(np.int8), ("control", "case")), ("outcome",))
     return SelectedRows(len(is_case), {("outcome",): read_column(outcome, "label")}, scores)

@@ -1,4 +1,4 @@
-"""Each kind of source, read into the same form: rows, their outcome in two, and scores."""
+"""Read each kind of source into the same form: rows, their outcome in two, and scores."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class ScoredRows(NamedTuple):
 
 
 def unused_keys(declared: type[SampleKeys], sources: Collection[str]) -> dict[str, str]:
-    """The keys that these sources have no use for, each with such a source."""
+    """Return the keys that these sources have no use for, each with such a source."""
     return {
         key: source
         for source, taken in _TAKEN.items()
@@ -58,7 +58,7 @@ def unused_keys(declared: type[SampleKeys], sources: Collection[str]) -> dict[st
 
 
 def read_scored(keys: SampleKeys, limits: Limits, added: AskedColumns | None = None) -> ScoredRows:
-    """`added` are the columns that a method adds, for keys that are those of a named sample."""
+    """Read a source. `added` are a method's own columns, for the keys of a named sample."""
     sources = [source for source in _TAKEN if getattr(keys, source) is not None]
     unused = unused_keys(type(keys), sources)
     given = [key for key in unused if getattr(keys, fields(type(keys))[key].name) is not None]
@@ -90,7 +90,7 @@ def read_scored(keys: SampleKeys, limits: Limits, added: AskedColumns | None = N
 
 
 def positive_outcome(rows: SelectedRows, keys: OutcomeKeys) -> str | list[str] | None:
-    """`positive`, or else that of a bundled data set's own outcome."""
+    """Return `positive`, or else that of a bundled data set's own outcome."""
     if keys.positive is None and keys.dataset is not None:
         own = DEFAULTS[keys.dataset]
         return own.positive if rows.outcome.column.name == own.outcome else None

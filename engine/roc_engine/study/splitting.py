@@ -30,7 +30,7 @@ class TableStudy(NamedTuple):
     unused: Mask | None  # the rows that are in no curve
 
     def used(self) -> Indices:
-        """Where in their table the other rows are."""
+        """Return the places in their table of the rows that are used."""
         rows = self.scored.rows
         return rows.positions()[rows.picks(self.unused)]
 
@@ -38,7 +38,7 @@ class TableStudy(NamedTuple):
 def split_rows(
     scored: ScoredRows, limits: Limits, *, pairwise: bool = False, order: list[str] | None = None
 ) -> TableStudy:
-    """`order` has the groups that come first."""
+    """Split the rows into samples. `order` has the groups that come first."""
     group = scored.rows.columns.get(("group",))
     if group is None or group.labels is None:
         return _by_score(scored, pairwise)
@@ -46,7 +46,7 @@ def split_rows(
 
 
 def _without_scores(markers: list[Marker], pairwise: bool) -> Mask | None:
-    """The rows that lack any score, or with `pairwise` every score."""
+    """Return the rows that lack any score, or with `pairwise` every score."""
     no_score, *gaps = (marker.numbers.absent for marker in markers)
     for gap in gaps:
         if not pairwise:
@@ -124,7 +124,7 @@ def _people(groups: Codes, clusters: Indices | None, size: int) -> Indices:
 def _samples(
     scored: ScoredRows, no_score: Mask | None, pairwise: bool, among: Mask | None = None
 ) -> list[Sample]:
-    """One for each score, of all the rows or of one group's."""
+    """Make a sample for each score, of all the rows or of one group's."""
     rows, outcome, markers = scored
     outside = None if among is None else ~among
     shared = rows.picks(either(rows.lost(no_score), outside))

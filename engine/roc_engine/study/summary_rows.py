@@ -103,7 +103,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
         return agreeing | {(None, word): _CHANCE_OF["likely label"]}
 
     def _judge_last_rows(self, start: int) -> None:
-        """With no gap, one statistic is not enough: a missing value may be filled by the mean."""
+        """Judge rows that follow no gap. One statistic is too little: a mean may fill a blank."""
         chances: dict[Sign, float] = {}
         suspects = []
         for row in (start + np.flatnonzero(self._counted[start:])).tolist():
@@ -117,7 +117,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
             raise self._error(suspects, start, "If it is a person, move it to the top.")
 
     def _equalities(self, row: int, before: int, start: int) -> dict[Sign, float]:
-        """If each of a row's numbers is a statistic of its column: those, with their chances."""
+        """Return the statistics that a row's numbers equal, with their chances, if all do."""
         signs: dict[Sign, float] = {}
         for at, values in enumerate(self._numbers):
             if np.isfinite(values[row]):
@@ -132,7 +132,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
         return signs
 
     def _rows_above(self, row: int, before: int, start: int) -> Iterator[Mask]:
-        """What a formula may span: all rows or the last block, of one outcome or of any."""
+        """Find what a formula may span: all rows or the last block, of one outcome or any."""
         spans = [np.ones(start, bool)]
         if before:
             spans.append(np.arange(start) >= before)
@@ -143,7 +143,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
             yield from (span & self._peers(row)[:start] for span in spans)
 
     def _peers(self, row: int) -> Mask:
-        """The rows that have this one's outcome, if there is one."""
+        """Return the rows that have this one's outcome, if there is one."""
         if self.outcome is None:
             return np.ones(len(self._counted), bool)
         codes = self.outcome.cells.words().codes
@@ -151,7 +151,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
         return peers
 
     def _label(self, row: int, start: int, end: int) -> tuple[Column, str] | None:
-        """A statistic's name in this row, unless its column also uses the word for people."""
+        """Return a statistic's name in this row, unless its column uses the word for people."""
         for column in self._every_column:
             cells = column.cells.words()
             word = tidy(cells.spellings[cells.codes[row]])
@@ -184,7 +184,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
 
     @cached_property
     def _counted(self) -> Mask:
-        """The rows that pass `where`, and have a number and, where there is one, an outcome."""
+        """Mark the rows that pass `where`, and have a number and any outcome that is asked."""
         counted: Mask = np.logical_or.reduce([~np.isnan(values) for values in self._numbers])
         if self.kept is not None:
             counted &= np.bincount(self.kept, minlength=len(counted)) > 0
@@ -194,7 +194,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
 
     @cached_property
     def _every_column(self) -> list[Column]:
-        """Labels are mostly in a column that the analysis does not use, and may not be clean."""
+        """Read every column, as labels are mostly in one that the analysis does not use."""
         names, size = list(map(tidy, self.table.header)), len(self.measured[0].cells)
         if size * len(names) <= _HANDMADE_CELLS:
             asked: dict[KeyPath, object] = {

@@ -84,7 +84,7 @@ def read_rows(
 def refuse_sentinels_in_tests(
     keys: TableKeys, whole: Mapping[KeyPath, Column], kept: Indices | None
 ) -> None:
-    """An age of 999 would pass `min: 65`."""
+    """Refuse missing-value codes in `where`'s columns: an age of 999 passes `min: 65`."""
     for name, test in (keys.where or {}).items():
         if isinstance(test, Condition) and test.bounds:
             column = whole["where", name].take(kept)
@@ -92,7 +92,7 @@ def refuse_sentinels_in_tests(
 
 
 def _in_order(keys: TableKeys, asked: AskedColumns, skipped: set[str | int]) -> AskedColumns:
-    """The columns by role and then as declared, with a bundled data set's own outcome."""
+    """Sort the columns by role and then as declared, and add a data set's own outcome."""
     if isinstance(keys, LabelledKeys) and keys.outcome is None:
         if keys.dataset is not None:
             asked = {("outcome",): AskedColumn(DEFAULTS[keys.dataset].outcome, "label"), **asked}
@@ -103,7 +103,7 @@ def _in_order(keys: TableKeys, asked: AskedColumns, skipped: set[str | int]) -> 
 
 
 def weighted(positions: Indices, weight: Column | None) -> Omitted:
-    """The cells of rows that do not pass are not checked: one that is no weight counts as 1."""
+    """Weigh rows that do not pass. They are not checked: a cell that is no weight counts as 1."""
     if weight is None or not len(positions):
         return Omitted.once(positions)
     values = numbers_if_any(weight.take(positions))
@@ -112,7 +112,7 @@ def weighted(positions: Indices, weight: Column | None) -> Omitted:
 
 
 def smallest_group(keys: TableKeys, table: Table) -> int:
-    """As `Curve` has it. Only a file that is not published is coarsened, and only on request."""
+    """Return a curve's `smallest_group`, which is 0 but for an unpublished file that asks."""
     if not table.is_file or keys.publish is True or keys.smallest_group is None:
         return 0
     return 1 if keys.publish == "exact" else keys.smallest_group
@@ -126,7 +126,7 @@ def check_size(rows: int, scores: int, limits: Limits) -> None:
 def read_weights(
     column: Column, kept: Indices | None, limits: Limits
 ) -> tuple[ReadColumn, Indices | None]:
-    """The weights of the kept rows, and those rows: one of weight 0 is no row at all."""
+    """Return the kept rows' weights, and those rows. One of weight 0 is no row at all."""
     read = read_column(column.take(kept), "weight")
     # Summed as floats, which cannot wrap around.
     total = np.minimum(read.values, 2.0**63, dtype=np.float64).sum()

@@ -1,4 +1,4 @@
-"""The rows that `where` keeps."""
+"""Select the rows that `where` keeps."""
 
 import operator
 from collections.abc import Mapping
@@ -63,7 +63,7 @@ def select(where: Where, columns: Mapping[KeyPath, Column]) -> Selection:
 
 
 def unwanted(column: Column, values: str | list[str]) -> Mask:
-    """A missing cell is one of the values only if they include a spelling of missing."""
+    """Mark the rows with these values. A blank is one only if they include a word for it."""
     labels, given = column.labels(ids=True), meanings(values)
     words = {
         meant: label

@@ -23,7 +23,7 @@ from roc_engine.tables.column import Labels
 
 
 def read_tests(keys: YesNoKeys, limits: Limits) -> tuple[ScoredRows, list[Dichotomy]]:
-    """The rows, and which results of each test are positive."""
+    """Return the rows, and which results of each test are positive."""
     rows = read_rows(keys, asked_columns(keys), limits, _asked_tests(keys, limits))
     outcome = split_outcome(rows, keys)
     aliases = [(short_name(column), column.name) for column in rows.scores]
@@ -53,7 +53,7 @@ def _asked_tests(keys: YesNoKeys, limits: Limits) -> dict[KeyPath, object]:
 
 
 def _positive_like(outcome: Dichotomy, results: Labels) -> Given:
-    """The results that are spelled as a case's outcome is. None for 0/1 and true/false."""
+    """Return the results that are spelled as a case's outcome is. None for 0/1 and true/false."""
     if not is_binary(results):
         # A number is no word: an outcome's 2 says nothing of a test's 2.
         words = [

@@ -24,6 +24,7 @@ from roc_engine.keys.names import identifier
 from roc_engine.results.record import Curve
 
 _RATES = ("sensitivity", "specificity")
+_FORMS = {"logit": "on the logit scale", "f": "referred to the F distribution"}
 
 
 class SubgroupColumn(NamedTuple):
@@ -47,10 +48,16 @@ def columns(analysis: Analysis, curve: Curve) -> list[SubgroupColumn]:
 
 
 def _test(analysis: Analysis) -> str:
+    """Name the test of heterogeneity, and the columns for which it took another form."""
     author = "Obuchowski's" if measures.is_clustered(analysis) else "DeLong's"
-    if "heterogeneity" in analysis and analysis.text("heterogeneity") == "logit":
-        return f"a χ² test that the levels' logit AUCs are equal, with {author} variances"
-    return f"{author} χ² test that the levels' AUCs are equal"
+    labels: dict[str, dict[str, None]] = {}
+    every = [column for curve in analysis.curves for column in columns(analysis, curve)]
+    for column in every:
+        if form := _FORMS.get(wording.used(analysis, f"{column.prefix}method")):
+            labels.setdefault(form, {})[column.label] = None
+    is_alike = len({wording.used(analysis, f"{column.prefix}method") for column in every}) == 1
+    forms = (form if is_alike else f"{form} for {joined([*own])}" for form, own in labels.items())
+    return ", ".join([f"{author} χ² test that the levels' AUCs are equal", *forms])
 
 
 def _left_out(analysis: Analysis, column: SubgroupColumn) -> Iterator[str]:
@@ -60,9 +67,8 @@ def _left_out(analysis: Analysis, column: SubgroupColumn) -> Iterator[str]:
         yield f"The overall result includes {count} {rows} without a value for {column.label}."
     tested = int(analysis.number(f"{column.prefix}df") or 0) + 1
     if tested < len(column.levels) and analysis.number(f"{column.prefix}p") is not None:
-        untested = [
-            own for at, own in column.levels.items() if analysis.number(f"{at}auc.se") is None
-        ]
+        lacking = (at for at in column.levels if analysis.number(f"{at}auc.low") is None)
+        untested = [column.levels[at] for at in lacking]
         # A level that is withheld only to protect another is still tested.
         if tested + len(untested) == len(column.levels):
             yield f"The test for {column.label} leaves out {joined(untested)}."

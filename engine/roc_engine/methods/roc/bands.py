@@ -1,4 +1,4 @@
-"""Interval likelihood ratios: what a score in each band says of the odds of being a case."""
+"""Estimate interval likelihood ratios: what a score in each band says of the odds of a case."""
 
 from itertools import pairwise
 
@@ -22,7 +22,7 @@ _NO_CONTROL = Undefined("no control has a score in this band")
 
 
 def add_bands(findings: Findings, stops: Stops, keys: RocKeys, resampler: Resampler) -> None:
-    """Band 1 has the lowest scores. A score at a limit is in the band nearer to the cases."""
+    """Add each band, from the lowest. A score at a limit is in the band nearer to the cases."""
     ranking, sample = stops.ranking, stops.ranking.sample
     given = keys.bands_for(sample.curve)
     resampler.limits.require("cutoffs", len(given), "limits of bands", "bands")
@@ -59,7 +59,7 @@ def add_bands(findings: Findings, stops: Stops, keys: RocKeys, resampler: Resamp
 
 
 def _withheld(ranking: Ranking, limits: list[float]) -> Withheld | None:
-    """A small band could be worked out from the others, so it takes them all with it."""
+    """Say why all bands are withheld, if one is small: the others would give it away."""
     sample, fewest = ranking.sample, ranking.sample.curve.smallest_group
     if not sample.curve.is_coarse:
         return None

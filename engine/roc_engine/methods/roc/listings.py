@@ -1,4 +1,4 @@
-"""What there is to draw and list of one curve, worked out only if it is shown."""
+"""Offer what there is to draw and list of one curve, to be worked out only if it is shown."""
 
 import math
 from collections.abc import Callable
@@ -58,7 +58,7 @@ def _curve(stops: Stops) -> Columns:
 
 
 def _corners(ranking: Ranking) -> Columns:
-    """Each step's two ends, from the origin. Ties make a step lean."""
+    """Return each step's two ends, from the origin. Ties make a step lean."""
     # Of a long curve, only the steps on each side of every small advance along either axis.
     # Two marks for each case already reach every step.
     marks = np.linspace(0, 1, min(2 * ranking.m, 4000) + 1)
@@ -100,7 +100,7 @@ def _thresholds(stops: Stops, prevalence: float | None) -> list[dict[str, Value]
 
 
 def _explorer(stops: Stops) -> Columns:
-    """Each stop is the number that prints."""
+    """Return the explorer's stops, each at the number that prints."""
     ranking = stops.ranking
 
     def printed(threshold: float) -> float:

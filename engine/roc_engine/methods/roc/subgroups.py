@@ -10,12 +10,12 @@ from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.keys.spelling import meaning, tidy, without_zeros
 from roc_engine.methods.roc.area import interval_by_keys
-from roc_engine.methods.roc.comparison import equality_test
+from roc_engine.methods.roc.comparison import equality_method, equality_test
 from roc_engine.methods.roc.cutoffs import Thresholds
 from roc_engine.methods.roc.design import Design
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Findings, Interval, Undefined, stored
+from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import AucInterval
 from roc_engine.stats.confusion import Measurer
@@ -57,7 +57,6 @@ class Subgroups(Struct, frozen=True):
     def add(self, findings: Findings, whole: Ranking) -> None:
         sample, is_small = whole.sample, False
         columns, sets = self._columns(sample), {}
-        findings.values["heterogeneity"] = stored("delong", "text")
         for name in self.keys.subgroup_order:
             if name not in columns:
                 message = f"`{name}` is not in `subgroups`. {suggestion(name, columns)}"
@@ -73,7 +72,7 @@ class Subgroups(Struct, frozen=True):
             for level_name, level in zip(names, levels, strict=True):
                 self._add_level(own.under(level_name), level, whole)
                 sets[f"{own.prefix}{level_name}.n"] = level.rows
-            _add_heterogeneity(own, levels, sample.curve.smallest_group)
+            _add_heterogeneity(own, levels, sample.curve.smallest_group, self.keys)
             is_small |= any(0 < level.units(s) <= SMALL_GROUP for level in levels for s in _SIDES)
         if sample.curve.is_coarse:
             add_nesting(findings, sets)
@@ -167,7 +166,9 @@ class Subgroups(Struct, frozen=True):
         }
 
 
-def _add_heterogeneity(findings: Findings, levels: list[_Level], fewest: int) -> None:
+def _add_heterogeneity(
+    findings: Findings, levels: list[_Level], fewest: int, keys: RocKeys
+) -> None:
     """Add the test that the AUCs are equal, over the levels with enough cases and controls."""
     rankings = [
         level.ranking
@@ -176,13 +177,16 @@ def _add_heterogeneity(findings: Findings, levels: list[_Level], fewest: int) ->
     ]
     statistic: float | Undefined
     p: float | Undefined
+    study = Study([ranking.sample for ranking in rankings], clusters_shared=True)
+    design, method = Design(study, is_default=keys.interval == "auto"), "delong"
     if len(rankings) < 2:
         statistic = p = Undefined("fewer than two levels have enough cases and controls")
-    elif any(ranking.auc in (0, 1) for ranking in rankings):
+    elif not design.is_default and any(ranking.auc in (0, 1) for ranking in rankings):
         statistic = p = Undefined("a level has no overlap, so its estimated variance is zero")
     else:
-        study = Study([ranking.sample for ranking in rankings], clusters_shared=True)
-        statistic, p = equality_test(Design(study), rankings)
+        statistic, p = equality_test(design, rankings)
+        method = equality_method(design, rankings)
     findings.add("statistic", statistic, "number")
     findings.add("df", max(len(rankings) - 1, 0), "count")
     findings.add("p", p, "p")
+    findings.add("method", method, "text")

@@ -40,7 +40,8 @@ def test_heterogeneity_is_cochrans_q_of_procs_aucs(rscript):
         pchisq(sum(w * (auc - weighted.mean(auc, w))^2), 2, lower.tail = FALSE)""",
         {name: DATA[name].tolist() for name in ("y", "x", "age")},
     )
-    assert roc(**KEYS, subgroups="age")["subgroup.age.p"] == pytest.approx(expected)
+    result = roc(**KEYS, subgroups="age", interval="delong")
+    assert result["subgroup.age.p"] == pytest.approx(expected)
 
 
 def test_a_level_without_controls_keeps_its_sensitivity():
