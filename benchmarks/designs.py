@@ -89,4 +89,4 @@ def main(seed: int) -> None:
     for count in (10, 30, 300, 3000):
         data = studies(seed, count)
         oracle = in_r(GLMER, "lme4", data, 5) if has_lme4 and count <= 300 else None
-        compare(f"{count:,}", partial(meta_analysis, **data), oracle)
+        compare(f"{count:,}", partial(meta_analysis, **data, interval="wald"), oracle)

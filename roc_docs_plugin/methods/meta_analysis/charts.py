@@ -1,4 +1,4 @@
-"""The paired forest plots, and the summary ROC plot."""
+"""Draw the paired forest plots, and the summary ROC plot."""
 
 import math
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ def _drawn(analysis: Analysis, prefixes: Iterable[str], suffix: str = "") -> lis
 
 
 def _marker_sizes(analysis: Analysis, cells: Iterable[str]) -> list[float]:
-    """Larger for a larger study, but never too small to see."""
+    """Size each study's marker by its people, but never too small to see."""
     counts = (_drawn(analysis, wording.studies(analysis), f".{cell}") for cell in cells)
     people = list(map(sum, zip(*counts, strict=True)))
     most = max(*people, 1)

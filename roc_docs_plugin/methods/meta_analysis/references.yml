@@ -8,6 +8,7 @@
     fp: [3, 2, 1, 0, 16, 0, 4, 7]
     fn: [5, 13, 11, 6, 3, 6, 8, 3]
     tn: [57, 68, 87, 26, 60, 46, 104, 19]
+    interval: wald
   values:
     sensitivity: ["Summary sensitivity", "0.8243"]
     sensitivity.low: ["Summary sensitivity, lower limit", "0.7388"]

@@ -1,7 +1,7 @@
-"""The view of `method: meta-analysis`."""
+"""Build the outputs of `method: meta-analysis`."""
 
 from roc_docs_plugin.methods.meta_analysis import charts, wording
-from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, MODEL, Analysis, has
+from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, Analysis, has
 from roc_docs_plugin.render.views import measures
 from roc_docs_plugin.render.views.exclusions import exclusions
 from roc_docs_plugin.render.views.formatting import percent
@@ -32,8 +32,9 @@ def summary(analysis: Analysis) -> list[Table]:
         for name in (*MEASURES, *_RATIOS)
     ]
     notes = [
-        f"From {wording.sizes(analysis)}, by the {MODEL}. The summary is the accuracy in a "
-        "typical study, and the ratios follow from it.",
+        f"From {wording.sizes(analysis)}, by {wording.model(analysis)}. The summary is the "
+        f"accuracy in a typical study, and the ratios follow from it. {analysis.ci}s of "
+        f"sensitivity and specificity are {wording.summary_intervals(analysis)}.",
         *exclusions(analysis),
     ]
     return [Table("summary", "Summary accuracy", ["Measure", "Estimate", analysis.ci], rows, notes)]
@@ -41,7 +42,7 @@ def summary(analysis: Analysis) -> list[Table]:
 
 def heterogeneity(analysis: Analysis) -> list[Table]:
     def prediction(name: str) -> Cell:
-        """A download must not head these limits as those of a confidence interval."""
+        """Make a cell that a download does not head as a confidence interval."""
         cell = analysis.interval(name)
         lower, upper = analysis.text(f"{name}.low"), analysis.text(f"{name}.high")
         return cell._replace(text=worded(cell.text, lower=lower, upper=upper))
@@ -83,13 +84,16 @@ def _methods(analysis: Analysis) -> list[str]:
         "confidence intervals (CIs).",
     ]
     if fitted:
-        model = MODEL if fitted[1:] else "univariate binomial mixed model"
-        ratios = ", and we derived the ratios from them by the delta method" if fitted[1:] else ""
-        sentences.append(
-            f"We summarized {joined(fitted)} with a {model}, fitted by maximum likelihood with "
-            "Laplace's approximation and no continuity correction. Summary estimates have Wald "
-            f"intervals on the logit scale{ratios}."
-        )
+        sparse = wording.integrated(analysis)
+        ways = ["Laplace's approximation"] if len(sparse) < len(fitted) else []
+        ways += [f"numerical integration for the sparse {joined(sparse)}"] if sparse else []
+        sentences += [
+            f"We summarized {joined(fitted)} with {wording.model(analysis)}, fitted by maximum "
+            f"likelihood with {', or '.join(ways)}{',' if ways[1:] else ''} and no continuity "
+            "correction.",
+            f"Summary estimates have {wording.summary_intervals(analysis)}.",
+            "We derived the ratios from them by the delta method." if fitted[1:] else "",
+        ]
     return sentences
 
 
@@ -107,16 +111,15 @@ def _results(analysis: Analysis) -> list[str]:
     sentences = [f"T{clause[1:]}." for clause in clauses if clause]
     if fitted and not analysis.number("boundary"):
         sds = joined([f"{analysis.text(f'sd.{name}', 2)} for {name}" for name in fitted])
-        together = (
-            f", with a correlation of {analysis.text('correlation', 2)}" if fitted[1:] else ""
-        )
+        correlation = analysis.text("correlation", 2)
+        together = f", with a correlation of {correlation}" if has(analysis, "correlation") else ""
         ranges = joined([f"{analysis.interval(f'prediction.{n}').text} for {n}" for n in fitted])
         sentences += [
             f"On the logit scale, the standard deviation between studies was {sds}{together}.",
             f"The {percent(analysis.keys.level)} prediction interval for a new study was {ranges}.",
         ]
     # A paragraph that is copied into a paper must carry these with it.
-    codes = ("no-summary", "boundary")
+    codes = ("no-summary", "sparse", "boundary")
     notes = (note for note in analysis.record.notes if note.severity == "warning")
     return sentences + [note.text for note in notes if note.code in codes]
 

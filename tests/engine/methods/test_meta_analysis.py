@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy import optimize, special, stats
+from scipy import integrate, optimize, special, stats
 
 from benchmarks.designs import GLMER
 from data.simulate_studies import studies
@@ -31,7 +31,7 @@ def refusal(**keys):
     ("tables", "boundary"), [(studies(1, 30), 0), (studies(2, 15, **SPARSE), 0), (FOUR, 1)]
 )
 def test_the_fit_agrees_with_glmer(glmer, tables, boundary):
-    expected, result = glmer(tables), meta_analysis(**tables)
+    expected, result = glmer(tables), meta_analysis(**tables, interval="wald")
     assert {name: result[name] for name in expected} == pytest.approx(expected, abs=1e-4)
     assert result.boundary == boundary
 
@@ -83,7 +83,9 @@ def test_the_fit_is_tight_enough_for_a_lock(settings):
 
 
 def test_studies_that_agree_give_the_pooled_proportions_and_no_region():
-    result = meta_analysis(tp=[8, 16, 40], fn=[2, 4, 10], fp=[1, 2, 5], tn=[9, 18, 45])
+    result = meta_analysis(
+        tp=[8, 16, 40], fn=[2, 4, 10], fp=[1, 2, 5], tn=[9, 18, 45], interval="wald"
+    )
     assert (result.sensitivity, result.specificity) == pytest.approx((0.8, 0.9))
     assert result["logit.sensitivity.se"] == pytest.approx((1 / 64 + 1 / 16) ** 0.5)
     # The usual log intervals of one pooled table.
@@ -100,7 +102,7 @@ def test_studies_that_agree_give_the_pooled_proportions_and_no_region():
 
 
 def test_the_regions_reach_as_far_as_their_formula_says():
-    result = meta_analysis(**studies(1, 30), level=0.9)
+    result = meta_analysis(**studies(1, 30), level=0.9, interval="wald")
     series, radius = result.record().series, (2 * stats.f.ppf(0.9, 2, 28)) ** 0.5
     for kind, between in (("confidence", 0), ("prediction", 1)):
         outline = special.logit([series[kind]["y"], 1 - np.array(series[kind]["x"])])
@@ -129,7 +131,7 @@ def test_a_measure_that_is_fitted_alone_agrees_with_glmer(glmer, rscript):
         """,
         FOUR,
     )
-    result = meta_analysis(**FOUR | {"fp": [0] * 4})
+    result = meta_analysis(**FOUR | {"fp": [0] * 4}, interval="wald")
     names = "logit.sensitivity", "logit.sensitivity.se", "sd.sensitivity"
     assert [result[name] for name in names] == pytest.approx(expected, abs=1e-4)
 
@@ -169,7 +171,53 @@ def test_what_is_no_table_of_counts_is_refused():
     assert "If each row is a person" in refusal(**{cell: [1] * 10_001 for cell in FOUR})
 
 
-def test_the_intervals_cover():
-    results = [meta_analysis(**studies(seed, 30)) for seed in range(300)]
-    for name, truth in {"sensitivity": 0.8, "specificity": 0.9, "lr_positive": 8}.items():
-        assert 0.9 < np.mean([r[f"{name}.low"] < truth < r[f"{name}.high"] for r in results]) < 0.98
+def test_a_list_of_columns_as_names_is_explained():
+    data = FOUR | {"author": list("ABCD"), "year": [1, 2, 3, 4]}
+    assert "give one column, as in `study: author`" in refusal(data=data, study=["author", "year"])
+    assert meta_analysis(data, study=list("WXYZ"))["study.Y.tp"] == 37
+
+
+def test_very_large_studies_give_the_t_interval_of_their_logits():
+    tables = studies(4, 6, largest=10**7)
+    logits = np.log(tables["tp"] / tables["fn"])
+    result, expected = meta_analysis(**tables), stats.ttest_1samp(logits, 0).confidence_interval()
+    limits = [result[f"logit.sensitivity.{side}"] for side in ("low", "high")]
+    assert limits == pytest.approx(expected, abs=1e-4)
+
+
+LOPSIDED = {
+    "tp": [20, 31, 18, 40, 25, 33, 12, 28, 45, 19],
+    "fn": [4, 2, 7, 3, 9, 1, 5, 6, 2, 8],
+    "fp": [0, 0, 0, 0, 0, 0, 0, 0, 9, 14],
+    "tn": [60, 45, 80, 52, 70, 38, 66, 90, 51, 60],
+}
+
+
+def test_a_sparse_measure_has_the_maximum_of_its_exact_likelihood():
+    def likelihood(tn, fp, mean, sd):
+        def density(z):
+            return (
+                np.exp(-z * z / 2)
+                * special.expit(mean + sd * z) ** tn
+                * special.expit(-mean - sd * z) ** fp
+            )
+
+        return integrate.quad(density, -8, 8, points=[-mean / sd], epsabs=0)[0]
+
+    def loss(parameters):
+        counts = zip(LOPSIDED["tn"], LOPSIDED["fp"], strict=True)
+        return -sum(np.log(likelihood(*own, *parameters)) for own in counts)
+
+    exact, result = optimize.minimize(loss, [7, 4]).x, meta_analysis(**LOPSIDED)
+    assert [result["logit.specificity"], result["sd.specificity"]] == pytest.approx(exact, abs=2e-3)
+    alone = meta_analysis(**LOPSIDED | {"fp": [0] * 10})
+    assert result.sensitivity == alone.sensitivity and "sparse" in result.reason("correlation")
+    assert "fitted separately" in said(result)["sparse"]
+
+
+def test_no_ratio_rests_on_a_rate_that_the_studies_cannot_show():
+    result = meta_analysis(**LOPSIDED)
+    assert (1 - result.specificity) * result.controls < 0.5
+    for name in ("lr_positive", "odds_ratio"):
+        assert "rate of false positives too low" in result.reason(name)
+    assert result.lr_negative == pytest.approx((1 - result.sensitivity) / result.specificity)

@@ -1,6 +1,7 @@
 import pytest
 
 from data.simulate_studies import studies
+from tests.engine.methods.test_meta_analysis import LOPSIDED
 from tests.plugin.sites import block, words
 
 EVERYTHING = "show: [forest, curve, summary, heterogeneity, studies, report]"
@@ -34,7 +35,7 @@ def test_an_unpublished_file_shows_every_study_and_builds_without_the_file(site)
 
 def test_a_boundary_is_said_and_draws_no_region(site):
     page = words(site.page(typed(FOUR)).built())
-    assert "The fit is at a boundary" in page and "With only 4 studies" in page
+    assert "The fit is at a boundary" in page and "are t intervals" in page
     assert "95% confidence region" not in page and "95% prediction region" not in page
 
 
@@ -56,10 +57,11 @@ def test_both_scripts_reproduce_ordinary_and_degenerate_reviews(site):
     site.write("data/studies.csv", studies_csv())
     blocks = [
         block(*FILE, "publish: true", "level: 0.9", "proportions: exact", EVERYTHING),
-        typed(FOUR, EVERYTHING),
+        typed(FOUR, EVERYTHING, "interval: wald"),
+        typed(LOPSIDED, EVERYTHING),
         typed(FOUR | {"fn": [0] * 4}, EVERYTHING),
         typed(FOUR | {"fp": [0, 2, 0, 16], "tn": [0, 68, 26, 60]}, EVERYTHING),
         typed({cell: counts[:1] for cell, counts in FOUR.items()}, EVERYTHING),
         typed({cell: counts[:1] * 3 for cell, counts in FOUR.items()}, EVERYTHING),
     ]
-    assert "Scripts: 12 passed, 0 failed, 0 skipped." in site.page(*blocks).cli("verify").output
+    assert "Scripts: 14 passed, 0 failed, 0 skipped." in site.page(*blocks).cli("verify").output

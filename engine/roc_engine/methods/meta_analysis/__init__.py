@@ -1,1 +1,1 @@
-"""`method: meta-analysis`."""
+"""Summarize a test's accuracy over several studies: `method: meta-analysis`."""

@@ -1,4 +1,4 @@
-"""Meta-analysis of a test's accuracy, by the bivariate binomial mixed model."""
+"""Summarize a test's accuracy over several studies, by the bivariate binomial mixed model."""
 
 from collections import Counter
 
@@ -6,15 +6,15 @@ from roc_engine.entry import takes
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.meta_analysis.keys import CELLS, MetaAnalysisKeys
 from roc_engine.methods.meta_analysis.studies import Studies, load_studies
-from roc_engine.methods.meta_analysis.summary import MEASURES, Summary
+from roc_engine.methods.meta_analysis.summary import MEASURES, StudiesSummary
 from roc_engine.results.findings import Findings, Undefined
 from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats.intervals import binomial
 
-FEW_STUDIES = 20  # with 10, a 95% interval covers about 90% of the time
-
 
 class MetaAnalysisResult(Result):
+    """The summary accuracy, and how much it varies between studies."""
+
     studies = Named[int]()
     cases = Named[int]()
     controls = Named[int]()
@@ -29,14 +29,23 @@ class MetaAnalysisResult(Result):
 
 @takes(MetaAnalysisKeys)
 def meta_analysis(keys: MetaAnalysisKeys, limits: Limits) -> MetaAnalysisResult:
-    """A test's summary sensitivity and specificity, from each study's two-by-two table.
+    """Estimate a test's summary sensitivity and specificity from each study's two-by-two table.
+
+    References
+    ----------
+    Chu H, Cole SR (2006). Bivariate meta-analysis of sensitivity and specificity with sparse data:
+    a generalized linear mixed model approach. Journal of Clinical Epidemiology 59:1331-1332.
+
+    Takwoingi Y, Guo B, Riley RD, Deeks JJ (2017). Performance of methods for meta-analysis of
+    diagnostic test accuracy with few studies or sparse data. Statistical Methods in Medical
+    Research 26:1896-1911.
 
     >>> result = meta_analysis(tp=[8, 16, 40], fn=[2, 4, 10], fp=[1, 2, 5], tn=[9, 18, 45])
     >>> round(result.sensitivity, 6), round(result.lr_positive, 6), result["sd.sensitivity"]
     (0.8, 8.0, 0.0)
     """
     studies = load_studies(keys, limits)
-    summary = Summary.of(studies)
+    summary = StudiesSummary.of(studies, keys.interval)
     findings = Findings("meta-analysis")
     studies.rows.describe(findings)
     findings.add("studies", len(studies.labels), "count")
@@ -47,6 +56,9 @@ def meta_analysis(keys: MetaAnalysisKeys, limits: Limits) -> MetaAnalysisResult:
     summary.add_ratios(findings, keys.level)
     findings.add("correlation", summary.correlation(), "bounded")
     findings.add("boundary", int(summary.is_at_boundary), "count")
+    for name in MEASURES:
+        integration = "quadrature" if name in summary.sparse else "laplace"
+        findings.add(f"integration.{name}", integration, "text")
     _add_studies(findings, studies, keys)
     findings.add("level", keys.level, "setting")
     _check(findings, summary)
@@ -75,20 +87,18 @@ def _add_studies(findings: Findings, studies: Studies, keys: MetaAnalysisKeys) -
                 own.estimate(measure, why, why, "proportion")
 
 
-def _check(findings: Findings, summary: Summary) -> None:
-    count = len(summary.studies.labels)
+def _check(findings: Findings, summary: StudiesSummary) -> None:
     for why in dict.fromkeys(summary.lacking.values()):
         names = " or ".join(name for name in MEASURES if summary.lacking.get(name) == why)
         alone = f" The {summary.fitted[0]} is fitted alone." if summary.fitted else ""
         findings.note("no-summary", f"There is no summary {names}: {why.reason}.{alone}")
-    if summary.model and count < FEW_STUDIES:
+    if summary.sparse and not summary.lacking:
         findings.note(
-            "few-studies",
-            f"With only {count} studies, the variation between them is poorly known, and the "
-            "summary's intervals are likely to be too narrow.",
+            "sparse",
+            f"Many studies have a {' or '.join(summary.sparse)} of 100% or 0%, and the others "
+            "differ widely. So sensitivity and specificity were fitted separately, as if they were "
+            "unrelated.",
         )
-    elif summary.model:
-        findings.note("few-studies", f"There are at least {FEW_STUDIES} studies.", "passed")
     if summary.is_at_boundary:
         findings.note("boundary", _boundary_words(findings, summary))
     elif summary.model:
@@ -103,7 +113,7 @@ def _check(findings: Findings, summary: Summary) -> None:
         )
 
 
-def _boundary_words(findings: Findings, summary: Summary) -> str:
+def _boundary_words(findings: Findings, summary: StudiesSummary) -> str:
     constant = [name for name in summary.fitted if findings.values[f"sd.{name}"].value == 0]
     if constant:
         cause = f"the SD of {' and of '.join(constant)} between studies is estimated as 0"

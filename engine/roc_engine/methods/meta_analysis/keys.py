@@ -1,17 +1,19 @@
-"""Keys of `method: meta-analysis`."""
+"""Declare the keys of `method: meta-analysis`."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar, Literal
 
 from roc_engine.errors import InputError
 from roc_engine.keys.cutoffs import Proportions
 from roc_engine.keys.data import TableKeys
-from roc_engine.keys.declaring import Count, Label, Level, column
+from roc_engine.keys.declaring import Count, Label, Level, about, column
 
 CELLS = ("tp", "fp", "fn", "tn")
 
 
 class MetaAnalysisKeys(TableKeys, frozen=True, kw_only=True):
     """The summary accuracy of a test, from one two-by-two table for each study."""
+
+    rows_are_people: ClassVar[bool] = False  # each is a study's published counts
 
     tp: Annotated[
         str | list[Count], column("True positives: a column, or a list of counts.", "number")
@@ -27,6 +29,10 @@ class MetaAnalysisKeys(TableKeys, frozen=True, kw_only=True):
             keep_missing=True,
         ),
     ] = None
+    interval: Annotated[
+        Literal["t", "wald"],
+        about("The summary's intervals. `t` allows for how few the studies are; `wald` does not."),
+    ] = "t"
     level: Level = 0.95
     proportions: Proportions = "wilson"
 

@@ -1,55 +1,46 @@
-"""Laplace's approximation to the likelihood of the bivariate binomial model, with derivatives.
+"""Approximate the bivariate binomial model's likelihood by Laplace's method, with derivatives.
 
 Each study has two logits, which are normal with mean μ and covariance Σ = R² for a symmetric R.
 The five parameters are μ and then R's upper triangle. Unlike Σ's own entries these have no bounds,
 and a singular Σ is an ordinary stationary point.
 
-An array's axes are the two groups, the sets of parameters, and the studies. So `x[::-1]` is the
-other group's, which gives each study's 2 × 2 algebra in closed form.
+An array's axes are the two groups, the searches, the imaginary steps, and the studies. So `x[::-1]`
+is the other group's, which gives each study's 2 × 2 algebra in closed form.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from roc_engine.stats.newton import minimize_each
 from roc_engine.stats.ranking import Counts, Floats
+from roc_engine.stats.sample import Indices
 
 Numbers = NDArray[Any]  # real or complex
 
-_MOST_STEPS = 500
+IN_ROOT = np.array([[2, 3], [3, 4]])  # where R's entries are among the parameters
 _IMAGINARY_STEP = 1e-30
-_NUDGES = 1j * _IMAGINARY_STEP * np.eye(5)
-
-
-class Point(NamedTuple):
-    """Parameters, with each study's most likely logits under them."""
-
-    parameters: Floats
-    logits: Floats
-    pulls: Floats  # the logits are μ + Σ · pulls
-    weights: Floats  # W, the curvature of the binomial log likelihood there
-    loss: float  # minus the log likelihood, but for a constant
+_NUDGES = 1j * _IMAGINARY_STEP * np.eye(5)[:, None, :, None]
 
 
 class _Normal:
-    """The distribution of the logits, for each column of parameters."""
+    """The distribution of the logits. The first axis of `columns` is the five parameters'."""
 
-    def __init__(self, parameters: Numbers) -> None:
-        columns = parameters.reshape(5, -1, 1)
+    def __init__(self, columns: Numbers) -> None:
         self.mean, self.root_diagonal, self.root_corner = columns[:2], columns[2::2], columns[3]
         self.variances = self.root_diagonal**2 + self.root_corner**2
         self.covariance = self.root_corner * (columns[2] + columns[4])
         self.determinant = (columns[2] * columns[4] - self.root_corner**2) ** 2
 
     def times(self, x: Numbers) -> Numbers:
-        """Σ · x."""
+        """Return Σ · x."""
         product: Numbers = self.variances * x + self.covariance * x[::-1]
         return product
 
 
 class _Shrinkage:
-    """The inverse of I + WΣ."""
+    """The inverse of I + WΣ, where W is the curvature of the binomial log likelihood."""
 
     def __init__(self, normal: _Normal, weights: Numbers) -> None:
         own = 1 + weights * normal.variances
@@ -62,82 +53,94 @@ class _Shrinkage:
         return product
 
 
-class Likelihood:
-    def __init__(self, correct: Counts, totals: Counts) -> None:
-        """Each row is a study, and each column a group."""
-        self.right, self.wrong, self.totals = (
-            np.array(counts.T[:, None], float, order="C")
-            for counts in (correct, totals - correct, totals)
+class LaplaceLikelihood:
+    """The likelihood for several searches at once, each of which starts from its last modes."""
+
+    def __init__(self, correct: Counts, totals: Counts, searches: int) -> None:
+        """Take counts with a row for each study, and a column for each group."""
+        self.right, self.totals = (
+            np.array(counts.T[:, None, None], float, order="C") for counts in (correct, totals)
         )
-
-    def start(self, root: Floats) -> Point:
-        """A point with this R. The halves only give the search a place to begin."""
-        right, wrong = self.right + 0.5, self.wrong + 0.5
+        # The halves only give the searches a place to begin.
+        right, wrong = self.right + 0.5, self.totals - self.right + 0.5
         logits, weights = np.log(right / wrong), right * wrong / (right + wrong) * (self.totals > 0)
-        parameters = np.append(logits.mean(axis=(1, 2)), root)
-        return self.at(parameters, Point(parameters, logits, 0 * logits, weights, np.inf))
+        sds = np.sqrt(np.maximum(logits.var(axis=3) - (1 / right + 1 / wrong).mean(axis=3), 0.1))
+        self.rough = np.array([*logits.mean(axis=(1, 2, 3)), sds.item(0), 0, sds.item(1)])
+        # Near its last mode, a study's log likelihood has the slope `intercepts` − W · logit.
+        self.weights = weights.repeat(searches, axis=1)
+        self.intercepts = self.weights * logits
 
-    def at(self, parameters: Floats, near: Point) -> Point:
-        normal = _Normal(parameters)
-        working = near.weights * (near.logits - normal.mean) + near.pulls
-        pulls = _Shrinkage(normal, near.weights).times(working)
-        logits = normal.mean + normal.times(pulls)
-        for _ in range(_MOST_STEPS):
-            step = self._newton_step(normal, logits, pulls)
-            # Shortened by this factor, a Newton step on a logistic likelihood never overshoots.
-            reach = np.hypot(*normal.times(step)) + 1e-300
-            pulls = pulls + step * (np.log1p(reach) / reach)
-            logits = normal.mean + normal.times(pulls)
-            if reach.max() < 1e-7:  # the error that is left is about its square
-                break
-        weights = self._binomial(logits)[1]
-        misfit = self.right * np.logaddexp(0, -logits) + self.wrong * np.logaddexp(0, logits)
-        penalty = (pulls * (logits - normal.mean)).sum()
-        volume = np.log(_Shrinkage(normal, weights).determinant).sum()
-        return Point(parameters, logits, pulls, weights, misfit.sum() + (penalty + volume) / 2)
-
-    def derivatives(self, point: Point) -> tuple[Floats, Floats]:
-        """The loss's gradient and Hessian.
+    def at(self, parameters: Floats, searches: Indices) -> tuple[Floats, Floats, Floats]:
+        """Return minus the log likelihood of each row of parameters, its gradient and its Hessian.
 
         The Hessian is the gradient's complex-step derivative. Finite differences would lose half
         the digits, and the standard errors would then differ between machines.
         """
-        normal = _Normal(point.parameters[:, None] + _NUDGES)
+        columns = parameters.T[..., None, None]
+        normal = _Normal(columns)
+        logits = self._modes(normal, parameters[:, IN_ROOT], searches)
+        misfit, slopes, weights, skews = _binomial(self.right, self.totals, logits)
+        self.weights[:, searches] = weights
+        self.intercepts[:, searches] = slopes + weights * logits
+        shrinkage = _Shrinkage(normal, weights)
+        # The modes are μ + Σ · pulls. The pulls equal the slopes, but keep more digits this way.
+        pulls = shrinkage.times(slopes + weights * (logits - normal.mean))
+        losses = (misfit + pulls * (logits - normal.mean) / 2).sum(axis=0)
+        losses += np.log(shrinkage.determinant) / 2
+
+        nudged = _Normal(columns + _NUDGES)
         # To first order, which is all that an imaginary step has, the modes move like this.
-        moved = 1j * (normal.mean + normal.times(point.pulls)).imag
-        shift = _Shrinkage(_Normal(point.parameters), point.weights).times(-point.weights * moved)
-        moved += normal.times(shift)
-        _, weights, skews = self._binomial(point.logits)
+        moved = 1j * (nudged.mean + nudged.times(pulls)).imag
+        shift = shrinkage.times(-weights * moved)
+        moved += nudged.times(shift)
         bends = weights * (1 - 6 * weights / np.maximum(self.totals, 1))
-        gradients = _gradient(
-            normal, point.pulls + shift, weights + skews * moved, skews + bends * moved
+        gradients = _gradient(nudged, pulls + shift, weights + skews * moved, skews + bends * moved)
+        return losses.sum(axis=(1, 2)), gradients[..., 0].real, gradients.imag / _IMAGINARY_STEP
+
+    def _modes(self, normal: _Normal, roots: Floats, searches: Indices) -> Floats:
+        """Find each study's most likely logits, as μ + R · u for a standard normal u."""
+        weights, count = self.weights[:, searches], self.right.shape[-1]
+        pulls = _Shrinkage(normal, weights).times(
+            self.intercepts[:, searches] - weights * normal.mean
         )
-        return gradients[:, 0].real, gradients.imag / _IMAGINARY_STEP
+        # From here there is one row for each study of each search.
+        roots, means = roots.repeat(count, axis=0), normal.mean.reshape(2, -1).T.repeat(count, 0)
+        right, totals = self.right.reshape(2, -1).T, self.totals.reshape(2, -1).T
 
-    def _binomial(self, logits: Floats) -> tuple[Floats, Floats, Floats]:
-        """The log likelihood's slope, its curvature W, and W's own slope."""
-        odds = np.exp(logits)
-        miss = 1 / (1 + odds)
-        hit = odds * miss
-        weights = self.totals * hit * miss
-        return self.right * miss - self.wrong * hit, weights, weights * (miss - hit)
+        def objective(u: Floats, rows: Indices) -> tuple[Floats, Floats, Floats]:
+            root, studies = roots[rows], rows % count
+            logits = means[rows] + np.einsum("sab,sb->sa", root, u)
+            misfit, slopes, curvatures, _ = _binomial(right[studies], totals[studies], logits)
+            gradient = u - np.einsum("sab,sb->sa", root, slopes)
+            hessian = np.eye(2) + root * curvatures[:, None] @ root
+            return (misfit + u * u / 2).sum(axis=1), gradient, hessian
 
-    def _newton_step(self, normal: _Normal, logits: Floats, pulls: Floats) -> Floats:
-        """Towards the mode, where each pull equals the log likelihood's slope."""
-        slope, weights, _ = self._binomial(logits)
-        return _Shrinkage(normal, weights).times(slope - pulls)
+        found = minimize_each(objective, np.einsum("sab,bs->sa", roots, pulls.reshape(2, -1)))
+        modes: Floats = means + np.einsum("sab,sb->sa", roots, found)
+        return modes.T.reshape(weights.shape)
+
+
+def _binomial(right: Floats, totals: Floats, logits: Floats) -> tuple[Floats, ...]:
+    """Return minus the log likelihood, then its slope, its curvature W, and W's own slope."""
+    log_likelier = -np.log1p(np.exp(-abs(logits)))
+    log_hit, log_miss = log_likelier + np.minimum(logits, 0), log_likelier - np.maximum(logits, 0)
+    hit, miss, wrong = np.exp(log_hit), np.exp(log_miss), totals - right
+    weights = totals * hit * miss
+    misfit = -right * log_hit - wrong * log_miss
+    return misfit, right * miss - wrong * hit, weights, weights * (miss - hit)
 
 
 def _gradient(normal: _Normal, pulls: Numbers, weights: Numbers, skews: Numbers) -> Numbers:
+    """Return the loss's gradient, by search, parameter and imaginary step."""
     shrinkage = _Shrinkage(normal, weights)
     variances = (normal.variances + weights[::-1] * normal.determinant) / shrinkage.determinant
     # The log determinant also changes because the modes move.
     drift = shrinkage.times(variances * skews / 2)
     lean = drift - pulls / 2
-    by_mean = (drift - pulls).sum(axis=2)
-    by_variance = (shrinkage.diagonal * weights / 2 + lean * pulls).sum(axis=2)
-    by_covariance = (shrinkage.corners * weights[::-1] / 2 + lean * pulls[::-1]).sum(axis=(0, 2))
+    by_mean = (drift - pulls).sum(axis=3)
+    by_variance = (shrinkage.diagonal * weights / 2 + lean * pulls).sum(axis=3)
+    by_covariance = (shrinkage.corners * weights[::-1] / 2 + lean * pulls[::-1]).sum(axis=(0, 3))
     diagonal, corner = normal.root_diagonal[..., 0], normal.root_corner[..., 0]
     first, second = 2 * diagonal * by_variance + corner * by_covariance
     by_corner = 2 * corner * by_variance.sum(axis=0) + diagonal.sum(axis=0) * by_covariance
-    return np.array([*by_mean, first, by_corner, second])
+    return np.stack([*by_mean, first, by_corner, second], axis=1)

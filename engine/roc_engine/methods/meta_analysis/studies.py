@@ -3,9 +3,9 @@
 from collections import Counter
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from roc_engine.errors import InputError
+from roc_engine.errors import InputError, listed
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import identifier
 from roc_engine.keys.spelling import without_zeros
@@ -19,13 +19,15 @@ _TOTALS = {"total", "totals", "subtotal", "sum", "summary", "overall", "pooled",
 
 
 class Studies(Struct, frozen=True):
+    """The two-by-two table and the name of each study."""
+
     rows: CompleteRows
     labels: dict[str, str]  # by the name that values use, in the source's order
     counts: Counts  # a row for each study: tp, fp, fn, tn
 
     @property
     def correct(self) -> Counts:
-        """A column for the cases, and one for the controls."""
+        """Return the correct results, with a column for the cases and one for the controls."""
         return self.counts[:, [0, 3]]
 
     @property
@@ -34,7 +36,8 @@ class Studies(Struct, frozen=True):
 
 
 def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> Studies:
-    rows = load_rows(keys, limits)
+    """Read the studies, and refuse a row that cannot be one."""
+    rows = _rows(keys, limits)
     if len(rows) > MOST_STUDIES:
         raise InputError(
             f"there are {len(rows):,} rows, and a meta-analysis takes at most {MOST_STUDIES:,} "
@@ -56,6 +59,20 @@ def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> Studies:
     return Studies(rows, _by_name(labels), counts)
 
 
+def _rows(keys: MetaAnalysisKeys, limits: Limits) -> CompleteRows:
+    """Load the rows, and explain a `study` that lists columns where it should list names."""
+    if keys.data is not None and isinstance(keys.study, list):
+        count = load_rows(structs.replace(keys, study=None, where={}), limits).read.size
+        if count != len(keys.study):
+            raise InputError(
+                f"`study` lists {listed(keys.study)}, but a list must hold one name for each of "
+                f"the {count} rows. To take the names from the data, give one column, as in "
+                "`study: author`. If they are spread over several, join those in the file.",
+                "study",
+            )
+    return load_rows(keys, limits)
+
+
 def _counts(rows: CompleteRows, cell: str) -> Counts:
     values = rows[cell].values.astype(float)
     fits = (values >= 0) & (values <= LARGEST_COUNT) & (values == np.floor(values))
@@ -70,7 +87,7 @@ def _counts(rows: CompleteRows, cell: str) -> Counts:
 
 
 def _labels(rows: CompleteRows) -> list[str]:
-    """A study without a name goes by its place among the others."""
+    """Return each study's label, or its place among the others if it has none."""
     labels = [str(number) for number in range(1, len(rows) + 1)]
     if "study" in rows:
         study = rows["study"]
@@ -80,7 +97,7 @@ def _labels(rows: CompleteRows) -> list[str]:
 
 
 def _by_name(labels: list[str]) -> dict[str, str]:
-    """Two papers may well share an author and a year, so a repeated name gets `_2`, `_3`, …"""
+    """Give each label a name for its values. A repeated name gets `_2`, `_3`, and so on."""
     named: dict[str, str] = {}
     uses = Counter[str]()
     for number, label in enumerate(labels, 1):

@@ -1,51 +1,81 @@
-"""The summary accuracy, its ratios and its regions, from the fitted model."""
+"""Derive the summary accuracy, its ratios and its regions from the fitted model."""
 
 import math
+from functools import reduce
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, Fit, fit
+from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, NO_FIT, StudiesFit, fit
+from roc_engine.methods.meta_analysis.quadrature import fit_alone
 from roc_engine.methods.meta_analysis.studies import Studies
 from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats.distributions import critical_t
-from roc_engine.stats.intervals import expit, on_log_scale, wald
+from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
 
 MEASURES = {"sensitivity": "cases", "specificity": "controls"}
 FEWEST_STUDIES = 3
+# Laplace's approximation is poor once SD × the share of studies at 0% or 100% passes this.
+_SPARSE_FROM = 1.5
 _OUTLINE_POINTS = 200
+_ERRORS = ("false negatives", "false positives")
+# The errors whose rate, as it nears 0, takes each ratio to 0 or to infinity.
+_RESTS_ON = {"lr_positive": _ERRORS[1:], "lr_negative": _ERRORS[:1], "odds_ratio": _ERRORS}
+_APART = Undefined("the studies are too sparse to fit sensitivity and specificity together")
 
 
-class Summary(Struct, frozen=True):
+class StudiesSummary(Struct, frozen=True):
+    """The fitted model of the studies, and what it lacks."""
+
     studies: Studies
     fitted: list[str]  # the measures that `model` has, in its order
-    model: Fit | None
+    model: StudiesFit | None
     lacking: dict[str, Undefined]  # why each of the others is not in it
+    sparse: list[str] = []  # the measures that were fitted alone by quadrature
+    uses_t: bool = False
 
     @classmethod
-    def of(cls, studies: Studies) -> "Summary":
-        """If only one measure can be fitted, it is fitted alone."""
+    def of(cls, studies: Studies, interval: str) -> "StudiesSummary":
+        """Fit the measures together or, if one is sparse or cannot be fitted, each alone."""
         lacking = {name: why for name in MEASURES if (why := _obstacle(studies, name))}
         fitted = [name for name in MEASURES if name not in lacking]
         if not fitted:
             return cls(studies, [], None, lacking)
         model = fit(studies.correct, studies.totals, np.isin(list(MEASURES), fitted))
+        sds = [math.inf] * 2 if isinstance(model, Undefined) else model.between.diagonal() ** 0.5
+        sparse = [
+            name for name, sd in zip(fitted, sds, strict=False) if _is_sparse(studies, name, sd)
+        ]
+        if sparse:
+            model = _fit_apart(studies, fitted, sparse)
         if isinstance(model, Undefined):
             return cls(studies, [], None, dict.fromkeys(fitted, model) | lacking)
-        return cls(studies, fitted, model, lacking)
+        if interval == "t":
+            # Maximum likelihood divides the spread between k studies by k, where k − 1 is unbiased.
+            counts = np.array([_count(studies, name) for name in fitted], float)
+            scales = (counts * (counts - 1)) ** -0.5
+            widened = model.uncertainty + model.between * np.outer(scales, scales)
+            model = structs.replace(model, uncertainty=widened)
+        return cls(studies, fitted, model, lacking, sparse, interval == "t")
 
     @property
     def is_at_boundary(self) -> bool:
         return self.model is not None and self.model.is_singular
 
-    def joint(self) -> Fit | Undefined:
-        """The model of both measures."""
+    def joint(self) -> StudiesFit | Undefined:
+        """Return the model of both measures, or why there is none."""
         if self.model is None or self.lacking:
             return next(iter(self.lacking.values()))
         return self.model
 
+    def critical(self, level: float, *names: str) -> float:
+        """Return how many standard errors the interval of these measures reaches."""
+        df = min(_count(self.studies, name) for name in names) - 1
+        return critical_t(level, df if self.uses_t else math.inf)
+
     def add_measure(self, findings: Findings, name: str, level: float) -> None:
+        """Add one measure's summary, its SD between studies and its prediction interval."""
         if self.model is None or name in self.lacking:
             why = self.lacking[name]
             findings.estimate(name, why, why, "proportion")
@@ -55,7 +85,9 @@ class Summary(Struct, frozen=True):
             return
         at = self.fitted.index(name)
         mean, between = self.model.mean[at], self.model.between[at, at]
-        logits = wald(mean, math.sqrt(self.model.uncertainty[at, at]), level)
+        se = math.sqrt(self.model.uncertainty[at, at])
+        margin = self.critical(level, name) * se
+        logits = Interval(mean - margin, mean + margin, se)
         low, high = expit(np.array(logits[:2])).tolist()
         findings.estimate(name, float(expit(mean)), Interval(low, high), "proportion")
         findings.estimate(f"logit.{name}", mean, logits, se=True)
@@ -63,14 +95,15 @@ class Summary(Struct, frozen=True):
         if self.is_at_boundary:
             _add_prediction(findings, name, Undefined("the fit is at a boundary"))
             return
-        count = np.count_nonzero(self.studies.totals[:, list(MEASURES).index(name)])
         spread = math.sqrt(between + self.model.uncertainty[at, at])
-        reach = critical_t(level, count - 2) * spread
+        reach = critical_t(level, _count(self.studies, name) - 2) * spread
         _add_prediction(findings, name, Interval(*expit(mean + np.array([-reach, reach])).tolist()))
 
     def correlation(self) -> float | Undefined:
         if isinstance(model := self.joint(), Undefined):
             return model
+        if self.sparse:
+            return _APART
         sds = list(map(_sd, model.between.diagonal()))
         if not all(sds):
             return Undefined("an SD between studies is 0")
@@ -78,9 +111,9 @@ class Summary(Struct, frozen=True):
         return math.copysign(1, correlation) if model.is_singular else correlation
 
     def add_ratios(self, findings: Findings, level: float) -> None:
-        """At the summary point, by the delta method on the log scale."""
+        """Add the ratios at the summary point, by the delta method on the log scale."""
         if isinstance(model := self.joint(), Undefined):
-            for name in ("lr_positive", "lr_negative", "odds_ratio"):
+            for name in _RESTS_ON:
                 findings.estimate(name, model, model)
             return
         (found, cleared), (missed, alarmed) = expit(model.mean), expit(-model.mean)
@@ -89,17 +122,29 @@ class Summary(Struct, frozen=True):
             "lr_negative": (missed / cleared, np.array([-found, -alarmed])),
             "odds_ratio": (math.exp(model.mean.sum()), np.ones(2)),
         }
+        critical = self.critical(level, *MEASURES)
+        errors = self.studies.totals.sum(axis=0) * [missed, alarmed]
+        unseen = [kind for kind, count in zip(_ERRORS, errors, strict=True) if count < 0.5]
         for name, (ratio, slopes) in ratios.items():
-            log_se = math.sqrt(slopes @ model.uncertainty @ slopes)
-            findings.estimate(name, ratio, on_log_scale(ratio, log_se, level))
+            if rare := [kind for kind in _RESTS_ON[name] if kind in unseen]:
+                why = Undefined(
+                    f"it rests on a rate of {rare[0]} too low for these studies to show"
+                )
+                findings.estimate(name, why, why)
+                continue
+            factor = math.exp(critical * math.sqrt(slopes @ model.uncertainty @ slopes))
+            findings.estimate(name, ratio, Interval(ratio / factor, ratio * factor))
 
     def region(self, level: float, *, of_new_study: bool) -> Columns:
-        """An ellipse on the logit scale, as an outline in ROC space."""
+        """Return the outline in ROC space of an ellipse on the logit scale."""
         model = self.joint()
         if isinstance(model, Undefined) or model.is_singular:
             return {}
+        df = min(_count(self.studies, name) for name in MEASURES) - 2
         covariance = model.uncertainty + model.between if of_new_study else model.uncertainty
-        df = int(np.count_nonzero(self.studies.totals, axis=0).min()) - 2
+        if self.uses_t:
+            # The last factor is Hotelling's, for a covariance that was itself estimated.
+            covariance = (covariance + model.doubt * of_new_study) * (df + 1) / df
         # Twice the quantile of F(2, df), which has this closed form.
         radius = math.sqrt(df * ((1 - level) ** (-2 / df) - 1))
         turns = np.linspace(0, math.tau, _OUTLINE_POINTS, endpoint=False)
@@ -110,8 +155,34 @@ class Summary(Struct, frozen=True):
         return {"x": 1 - specificity, "y": sensitivity}
 
 
+def _count(studies: Studies, name: str) -> int:
+    """Count the studies that have anyone to estimate this measure from."""
+    return int(np.count_nonzero(studies.totals[:, list(MEASURES).index(name)]))
+
+
+def _is_sparse(studies: Studies, name: str, sd: float) -> bool:
+    """Tell whether Laplace's approximation, which gave this SD, is too poor for the measure."""
+    at = list(MEASURES).index(name)
+    correct, totals = studies.correct[:, at], studies.totals[:, at]
+    share = 1 - np.count_nonzero((correct > 0) & (correct < totals)) / _count(studies, name)
+    return bool(share and share * sd > _SPARSE_FROM)
+
+
+def _fit_apart(studies: Studies, fitted: list[str], sparse: list[str]) -> StudiesFit | Undefined:
+    """Fit each measure alone, the sparse ones by quadrature."""
+    found = [
+        fit_alone(studies.correct[:, at], studies.totals[:, at])
+        if name in sparse
+        else fit(studies.correct, studies.totals, np.arange(2) == at)
+        for at, name in enumerate(MEASURES)
+        if name in fitted
+    ]
+    models = [model for model in found if isinstance(model, StudiesFit)]
+    return reduce(StudiesFit.beside, models) if len(models) == len(found) else NO_FIT
+
+
 def _obstacle(studies: Studies, name: str) -> Undefined | None:
-    """Why the likelihood has no maximum in this measure, or too few studies to find one."""
+    """Say why the likelihood has no maximum in this measure, or too few studies to find one."""
     at = list(MEASURES).index(name)
     correct, totals = studies.correct[:, at], studies.totals[:, at]
     if np.count_nonzero(totals) < FEWEST_STUDIES:
