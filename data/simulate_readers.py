@@ -17,7 +17,9 @@ SUBJECT_VARIANCES = {
 SKILL_VARIANCES = {"reader": 0.03, "modality reader": 0.03}
 
 
-def reader_study(seed, separations=(1.5, 1.5), readers=5, cases=50, controls=50):
+def reader_study(
+    seed, separations=(1.5, 1.5), readers=5, cases=50, controls=50, skill_variances=SKILL_VARIANCES
+):
     """Columns with one row for each reading. `separations` has one entry for each modality."""
     random = np.random.default_rng(seed)
     sizes = {"modality": len(separations), "reader": readers, "subject": cases + controls}
@@ -30,7 +32,7 @@ def reader_study(seed, separations=(1.5, 1.5), readers=5, cases=50, controls=50)
 
     modality, reader, subject = np.indices(list(sizes.values()))
     outcome = subject < cases
-    skill = np.array(separations)[modality] + noise(SKILL_VARIANCES)
+    skill = np.array(separations)[modality] + noise(skill_variances)
     score = outcome * skill + noise(SUBJECT_VARIANCES)
     columns = {"modality": modality + 1, "reader": reader + 1, "subject": subject + 1}
     columns |= {"outcome": outcome.astype(int), "score": score}

@@ -1,4 +1,4 @@
-"""The plot of readers, and the averaged curves."""
+"""Draw the plot of readers, and the averaged curves."""
 
 import math
 

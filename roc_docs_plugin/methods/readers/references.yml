@@ -50,6 +50,7 @@
     subject: subject
     outcome: outcome
     score: score
+    degrees_of_freedom: hillis
   values:
     A.auc: ["Mean AUC of modality A", "0.870370"]
     B.auc: ["Mean AUC of modality B", "0.537037"]

@@ -1,4 +1,4 @@
-"""The view of `method: readers`."""
+"""Build the outputs of `method: readers`."""
 
 from roc_docs_plugin.methods.readers import charts, wording
 from roc_docs_plugin.methods.readers.wording import Analysis
@@ -12,7 +12,8 @@ from roc_docs_plugin.render.views.subject import joined
 def _random_effects(analysis: Analysis) -> str:
     return (
         f"{analysis.ci}s allow for the sampling of both readers and subjects (Obuchowski-Rockette, "
-        f"with {wording.covariances(analysis)} covariances and Hillis's degrees of freedom)."
+        f"with {wording.covariances(analysis)} covariances and "
+        f"{wording.degrees_of_freedom(analysis)})."
     )
 
 
@@ -26,7 +27,7 @@ def summary(analysis: Analysis) -> list[Table]:
         for own in analysis.curves
     ]
     notes = [
-        f"{wording.sizes(analysis)}. {_random_effects(analysis)}",
+        f"{wording.sizes(analysis)}. {_random_effects(analysis)}{wording.scale_of_means(analysis)}",
         f"A case has the outcome “{analysis.curves[0].positive}”.",
         *exclusions(analysis),
     ]
@@ -65,6 +66,7 @@ def readers(analysis: Analysis) -> list[Table]:
     note = (
         f"{wording.sizes(analysis)}. A reader's {analysis.ci} allows for the sampling of subjects "
         f"({wording.covariances(analysis)} variance), and a mean's for that of readers too."
+        f"{wording.scale_of_means(analysis)}{wording.own_intervals(analysis)}"
     )
     header = ["Reader", *(heading for heading, _, _ in columns)]
     return [Table("readers", "Each reader's area under the ROC curve", header, rows, [note])]
@@ -84,9 +86,11 @@ def _methods(analysis: Analysis) -> list[str]:
         "We computed each reader's empirical area under the ROC curve (AUC), taking "
         f"{analysis.text('direction')} {scores} to indicate a case, and averaged over readers.",
         f"Confidence intervals (CIs){' and tests' if analysis.several else ''} used the "
-        "Obuchowski-Rockette method with Hillis's degrees of freedom and "
-        f"{wording.covariances(analysis)} covariances, treating both readers and subjects as "
-        "random.",
+        f"Obuchowski-Rockette method with {wording.covariances(analysis)} covariances and "
+        f"{wording.degrees_of_freedom(analysis)}, treating both readers and subjects as random.",
+        "Intervals of mean AUCs were on the logit scale."
+        if analysis.keys.interval == "auto"
+        else "",
         f"Pairwise {analysis.style.p_letter}-values were adjusted by Holm's method."
         if len(analysis.curves) > 2
         else "",

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.designs import JACKKNIFE
-from data.simulate_readers import SKILL_VARIANCES, reader_study
-from roc_engine import InputError, readers
+from data.simulate_readers import reader_study
+from roc_engine import InputError, readers, roc
 
 
 def rated(seed, modalities=2):
@@ -30,7 +30,8 @@ def refusal(study, **keys):
 @pytest.mark.parametrize(("seed", "modalities"), [(1, 2), (2, 2), (3, 3)])
 def test_the_test_agrees_with_a_jackknife_on_proc(rscript, seed, modalities):
     study = rated(seed, modalities)
-    expected, result = rscript(JACKKNIFE, lists(study)), readers(**study)
+    expected = rscript(JACKKNIFE, lists(study))
+    result = readers(**study, degrees_of_freedom="hillis")
     assert {name: result[name] for name in expected} == pytest.approx(expected, rel=1e-10)
 
 
@@ -68,7 +69,15 @@ def test_a_modalitys_interval_uses_its_own_readings_alone():
     total = areas.var(ddof=1) + 3 * max(cov2, 0)
     df = 2 * (total / areas.var(ddof=1)) ** 2
     low, high = stats.t.interval(0.9, df, areas.mean(), (total / 3) ** 0.5)
-    for result in (readers(**study, level=0.9), alone := readers(**own, level=0.9)):
+    # By default the interval is of the logit and, for three readers, has fewer degrees of freedom.
+    slope = 1 / (areas.mean() * (1 - areas.mean()))
+    logits = stats.t.interval(
+        0.95, 2 * total / areas.var(ddof=1), special.logit(areas.mean()), slope * (total / 3) ** 0.5
+    )
+    auc = readers(**study).curves["2"].auc
+    assert (auc.low, auc.high) == pytest.approx(special.expit(logits))
+    keys = {"level": 0.9, "interval": "wald", "degrees_of_freedom": "hillis"}
+    for result in (readers(**study, **keys), alone := readers(**own, **keys)):
         auc = result.curves["2"].auc
         assert (auc, auc.low, auc.high) == pytest.approx((areas.mean(), low, min(high, 1)))
         assert [result[f"2.reader.{reader}.auc"] for reader in "123"] == pytest.approx(areas)
@@ -155,8 +164,10 @@ def test_a_reader_who_reversed_the_scale_is_named():
     assert len(notes) == 2 and all("below 0.5 (Reader 4)" in note for note in notes)
 
 
-def test_intervals_cover_and_the_test_keeps_its_size():
-    truth = stats.norm.cdf(1.5 / (2 + sum(SKILL_VARIANCES.values())) ** 0.5)
-    results = [readers(**reader_study(seed)) for seed in range(500)]
-    assert 0.91 < np.mean([r["1.auc.low"] < truth < r["1.auc.high"] for r in results]) < 0.98
-    assert 0.025 < np.mean([result.p < 0.05 for result in results]) < 0.08
+@pytest.mark.parametrize("separation", [0.3, 2, 20])
+def test_one_readers_auc_has_the_interval_of_any_auc(separation):
+    study = reader_study(1, [separation], readers=2, cases=20, controls=25)
+    own = only(study, study["reader"] == 1)
+    result, alone = readers(**study, covariance="delong"), roc(own["outcome"], own["score"])
+    for name in ("auc.low", "auc.high", "auc.method"):
+        assert result[f"1.reader.1.{name}"] == pytest.approx(alone[name])

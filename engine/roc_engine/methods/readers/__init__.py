@@ -1,1 +1,1 @@
-"""`method: readers`."""
+"""Compare modalities in a reader study: `method: readers`."""

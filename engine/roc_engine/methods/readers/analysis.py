@@ -1,4 +1,4 @@
-"""A fully crossed reader study, with both the readers and the subjects random."""
+"""Analyse a fully crossed reader study, with both the readers and the subjects random."""
 
 import math
 from functools import partial
@@ -10,12 +10,13 @@ from roc_engine.entry import takes
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.readers.design import Design, load_design
 from roc_engine.methods.readers.keys import ReadersKeys
-from roc_engine.methods.readers.variance import Areas, Error
+from roc_engine.methods.readers.variance import NO_VARIATION, Areas, Error
 from roc_engine.results.checks import check_group_sizes, verdict
 from roc_engine.results.exclusions import add_exclusions
-from roc_engine.results.findings import Columns, Findings, Undefined
+from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.results.record import Curve
 from roc_engine.results.result import Estimate, Estimated, Named, Result
+from roc_engine.stats.auc_intervals import NO_OVERLAP, AucInterval, default_interval
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
 from roc_engine.stats.intervals import holm
 from roc_engine.stats.ranking import Ranking
@@ -26,7 +27,7 @@ _WHOLE_STUDY = Curve("", "")
 
 
 class ReadersResult(Result):
-    """A modality's `auc` is on `curves[NAME]`."""
+    """The test and the size of a reader study. A modality's `auc` is on `curves[NAME]`."""
 
     auc = Estimated[Estimate]()
     statistic = Named[float | None]()
@@ -42,6 +43,15 @@ class ReadersResult(Result):
 @takes(ReadersKeys)
 def readers(keys: ReadersKeys, limits: Limits) -> ReadersResult:
     """Compare modalities by their readers' mean AUC, with the Obuchowski-Rockette test.
+
+    References
+    ----------
+    Obuchowski NA, Rockette HE (1995). Hypothesis testing of diagnostic accuracy for multiple
+    readers and multiple tests: an ANOVA approach with dependent observations. Communications in
+    Statistics - Simulation and Computation 24:285-308.
+
+    Hillis SL (2007). A comparison of denominator degrees of freedom methods for multiple observer
+    ROC analysis. Statistics in Medicine 26:596-619.
 
     >>> result = readers(
     ...     modality=["CT"] * 8 + ["MRI"] * 8,
@@ -59,12 +69,13 @@ def readers(keys: ReadersKeys, limits: Limits) -> ReadersResult:
     findings = Findings("readers")
     _describe(findings, design)
     for at, curve in enumerate(design.modalities):
-        own, error = findings.under(curve.name), areas[at].mean_error()
-        _add_estimate(own, "auc", areas[at], error, keys.level)
+        own, error = findings.under(curve.name), areas[at].mean_error(keys.degrees_of_freedom)
+        _add_mean(own, areas[at].mean, error, keys)
         own.add("auc.df", _df(error), "number")
-        _add_readers(own, "auc", areas[at], design, keys.level)
+        for place, reader in enumerate(design.readers):
+            _add_own_auc(own.under(f"reader.{reader}"), areas[at][place], design, keys)
         _check_direction(findings, curve, design, areas[at])
-    _compare(findings, design, areas, keys.level)
+    _compare(findings, design, areas, keys)
     findings.add("level", keys.level, "setting")
 
     if why := withheld(design.samples[0][0]):
@@ -88,7 +99,7 @@ def _describe(findings: Findings, design: Design) -> None:
     findings.add("direction", design.samples[0][0].direction, "text")
     for name, label in design.readers.items():
         findings.add(f"reader.{name}.label", label, "text")
-    check_group_sizes(findings, _WHOLE_STUDY, "The interval of a high AUC is then too narrow.")
+    check_group_sizes(findings, _WHOLE_STUDY)
     warning = f"With only {count} readers, little is known of how much readers differ."
     passed = f"There are more than {FEW_READERS} readers."
     findings.notes.append(
@@ -96,18 +107,36 @@ def _describe(findings: Findings, design: Design) -> None:
     )
 
 
-def _add_estimate(
-    findings: Findings, name: str, areas: Areas, error: Error | Undefined, level: float
+def _add_mean(findings: Findings, auc: float, error: Error | Undefined, keys: ReadersKeys) -> None:
+    """Add the readers' mean AUC. One of 0 or 1 has no variation, and so no interval."""
+    interval: Interval | Undefined
+    if isinstance(error, Undefined):
+        interval = error
+    elif keys.interval == "wald":
+        interval = error.interval(auc, keys.level, lowest=0.0)
+    else:
+        interval = error.logit_interval(auc, keys.level)
+    findings.estimate("auc", auc, interval, "bounded", se=True)
+
+
+def _add_own_auc(findings: Findings, areas: Areas, design: Design, keys: ReadersKeys) -> None:
+    """Add one reader's AUC, whose interval by default is that of any single AUC."""
+    auc, error = areas.mean, areas.subject_error()
+    se = error if isinstance(error, Undefined) else math.sqrt(error.variance)
+    if keys.interval == "wald":
+        limits = error if isinstance(error, Undefined) else error.interval(auc, keys.level, 0.0)
+        interval = AucInterval(limits, se, "delong")
+    else:
+        se = NO_OVERLAP if auc in (0, 1) and error == NO_VARIATION else se
+        interval = default_interval(auc, se, design.samples[0][0], keys.level)
+    interval.add_to(findings, auc)
+
+
+def _add_difference(
+    findings: Findings, areas: Areas, error: Error | Undefined, level: float
 ) -> None:
-    lowest = 0.0 if name == "auc" else -1.0
-    interval = error if isinstance(error, Undefined) else error.interval(areas.mean, level, lowest)
-    findings.estimate(name, areas.mean, interval, "bounded", se=True)
-
-
-def _add_readers(findings: Findings, name: str, areas: Areas, design: Design, level: float) -> None:
-    for at, reader in enumerate(design.readers):
-        own = areas[at]
-        _add_estimate(findings.under(f"reader.{reader}"), name, own, own.subject_error(), level)
+    interval = error if isinstance(error, Undefined) else error.interval(areas.mean, level, -1.0)
+    findings.estimate("difference", areas.mean, interval, "bounded", se=True)
 
 
 def _df(error: Error | Undefined) -> float | Undefined:
@@ -118,10 +147,10 @@ def _df(error: Error | Undefined) -> float | Undefined:
     return error.df
 
 
-def _compare(findings: Findings, design: Design, areas: Areas, level: float) -> None:
-    """Every pair shares one error term, which is pooled over all the modalities."""
-    count = len(design.modalities)
-    error = areas.difference_error() if count > 1 else Undefined("there is only one modality")
+def _compare(findings: Findings, design: Design, areas: Areas, keys: ReadersKeys) -> None:
+    """Test the modalities together and in pairs, with one error term pooled over them all."""
+    count, level, rule = len(design.modalities), keys.level, keys.degrees_of_freedom
+    error = areas.difference_error(rule) if count > 1 else Undefined("there is only one modality")
     pairs = {
         f"{first.name}.vs.{second.name}": areas[a] - areas[b]
         for (a, first), (b, second) in combinations(enumerate(design.modalities), 2)
@@ -142,14 +171,16 @@ def _compare(findings: Findings, design: Design, areas: Areas, level: float) -> 
     findings.add("p", p, "p")
     for name, own_p, adjusted in zip(pairs, p_values, holm(p_values), strict=True):
         own = findings.under(name)
-        _add_estimate(own, "difference", pairs[name], error, level)
+        _add_difference(own, pairs[name], error, level)
         own.add("p", own_p, "p")
         own.add("p_holm", adjusted, "p")
-        _add_readers(own, "difference", pairs[name], design, level)
+        for at, reader in enumerate(design.readers):
+            pair = pairs[name][at]
+            _add_difference(own.under(f"reader.{reader}"), pair, pair.subject_error(), level)
 
 
 def _check_direction(findings: Findings, curve: Curve, design: Design, areas: Areas) -> None:
-    """One reader who used the scale upside down would drag the mean down unnoticed."""
+    """Warn of a reader who used the scale upside down, and so would drag the mean down."""
     reversed_by = []
     for at, (name, label) in enumerate(design.readers.items()):
         high = findings.values[f"{curve.prefix}reader.{name}.auc.high"].value
@@ -165,7 +196,7 @@ def _check_direction(findings: Findings, curve: Curve, design: Design, areas: Ar
 
 
 def _mean_curve(rankings: list[Ranking]) -> Columns:
-    """The readers' mean sensitivity at each specificity, whose area is their mean AUC."""
+    """Return the readers' mean sensitivity at each specificity, whose area is their mean AUC."""
     grid = np.arange(_GRID_STEPS + 1) / _GRID_STEPS
     total = np.zeros(len(grid))
     for ranking in rankings:

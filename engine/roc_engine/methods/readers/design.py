@@ -35,7 +35,7 @@ class _Factor(NamedTuple):
 
     @classmethod
     def of(cls, variable: Variable) -> "_Factor":
-        """The labels that have a reading, in the order in which a person would list them."""
+        """Number the labels that have a reading, in the order in which a person lists them."""
         words = variable.labels or []
         readings = np.bincount(variable.values, minlength=len(words))
         order = [code for code in natural_order(words) if readings[code]]
@@ -44,7 +44,7 @@ class _Factor(NamedTuple):
         return cls(places[variable.values], [without_zeros(words[code]) for code in order])
 
     def doubts(self, key: str) -> str:
-        """A sentence on a label with so few readings that it may be a slip of the keyboard."""
+        """Word a hint about a label with so few readings that it may be a typing error."""
         readings = np.bincount(self.codes)
         if 10 * readings.min() > readings.max():
             return ""
@@ -97,7 +97,7 @@ def load_design(keys: ReadersKeys, limits: Limits) -> Design:
 
 
 def _require_one_truth(readings: Sample, first: Indices, subjects: Column) -> None:
-    """`first` is, for each reading, the first reading of the same subject."""
+    """Refuse a subject with two outcomes. `first` is the first reading of each row's subject."""
     differs = readings.is_case != readings.is_case[first]
     if differs.any():
         row = int(differs.argmax())
@@ -112,7 +112,7 @@ def _require_one_truth(readings: Sample, first: Indices, subjects: Column) -> No
 def _crossed(
     modality: _Factor, reader: _Factor, subject: Indices, subjects: Column, excluded: Exclusions
 ) -> Indices:
-    """The row of each modality, reader and subject."""
+    """Return the row of each modality, reader and subject."""
     shape = len(modality.labels), len(reader.labels), int(subject.max()) + 1
     cells = (modality.codes.astype(np.int64) * shape[1] + reader.codes) * shape[2] + subject
     rows = cells.argsort(kind="stable")

@@ -1,4 +1,4 @@
-"""Keys of `method: readers`."""
+"""Declare the keys of `method: readers`."""
 
 from typing import Annotated, Literal
 
@@ -21,6 +21,14 @@ class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
         Literal["jackknife", "delong"],
         about("How the covariances of the readers' AUCs are estimated."),
     ] = "jackknife"
+    interval: Annotated[
+        Literal["auto", "wald"],
+        about("The intervals of the AUCs. `auto` holds near 1 too; `wald` is always symmetric."),
+    ] = "auto"
+    degrees_of_freedom: Annotated[
+        Literal["auto", "hillis"],
+        about("`auto` is Hillis's, lowered with two or three readers, for whom they are too many."),
+    ] = "auto"
     level: Level = 0.95
 
     def __post_init__(self) -> None:
