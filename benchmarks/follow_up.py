@@ -53,7 +53,7 @@ def main(seed: int) -> None:
         data = cohort(seed, rows)
         keys = {"time": "time", "outcome": "status", "score": ["a", "b"], "horizons": HORIZONS}
         ours = partial(time_dependent, data, **keys)
-        area = ours()["a.at.0_5.auc"]
+        area = ours(censoring="kaplan-meier")["a.at.0_5.auc"]
         taken = race({"ours": ours}, ROUNDS)["ours"]
         if rows > 100_000 or not (theirs := score(data)):
             row(f"{rows:,}", duration(taken), "not run", "")

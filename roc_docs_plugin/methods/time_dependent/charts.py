@@ -1,9 +1,9 @@
-"""The figures of a follow-up study."""
+"""Draw the figures of a follow-up study."""
 
 import math
 
 from roc_docs_plugin.methods.time_dependent import wording
-from roc_docs_plugin.methods.time_dependent.wording import Analysis, Horizon
+from roc_docs_plugin.methods.time_dependent.wording import Analysis, WordedHorizon
 from roc_docs_plugin.render.figures.chart import (
     CHANCE,
     Area,
@@ -34,7 +34,7 @@ def _numbers(analysis: Analysis, names: list[str]) -> list[float]:
 
 
 def curve(analysis: Analysis) -> list[Chart]:
-    """One figure for each horizon that has a curve."""
+    """Draw one figure for each horizon that has a curve."""
     first = analysis.curves[0].prefix
     return [
         _roc_curve(analysis, horizon)
@@ -43,7 +43,7 @@ def curve(analysis: Analysis) -> list[Chart]:
     ]
 
 
-def _roc_curve(analysis: Analysis, horizon: Horizon) -> Chart:
+def _roc_curve(analysis: Analysis, horizon: WordedHorizon) -> Chart:
     layers: list[Layer] = [CHANCE]
     entries = []
     for style, own in enumerate(analysis.curves):

@@ -1,7 +1,7 @@
 - title: Two scores under censoring and a competing event
   source: >-
-    riskRegression 2022.11.28 (`Score`) for the AUCs, and survival 3.5-3 (`concordance`) for the
-    concordances, on the first 40 rows of the simulated cohort in roc-docs' guide to follow-up.
+    riskRegression 2022.11.28 (`Score`) for the AUCs, and survival 3.5-3 (`finegray`, then
+    `concordance`) for the concordance, on the first 40 rows of the simulated cohort in roc-docs' guide to follow-up.
   keys:
     time: &time [0.26, 3.62, 5.36, 5.38, 8.84, 0.86, 3.63, 4.03, 2.17, 8.03, 4.56, 4.03, 8.13, 1.36,
         3.06, 4.58, 4.35, 1.7, 4.03, 3.21, 1.59, 0.58, 5.61, 1.02, 3.96, 2.04, 2.28, 5.39, 6.65,
@@ -16,6 +16,7 @@
         36, 15, 15, 22, 33, 32, 17, 22, 21, 24, 22, 14, 13, 21, 13, 32, 20, 14, 18]
     positive: 1
     competing: 2
+    interval: wald
     horizons: {four: 4}
   values:
     marker.at.four.auc: ["AUC of the marker at four years", "0.729957"]
@@ -25,12 +26,10 @@
     marker.vs.size.at.four.difference: ["Difference in AUC, marker minus size", "-0.004667"]
     marker.vs.size.at.four.difference.se: ["Standard error of the difference", "0.144081"]
     marker.vs.size.at.four.p: ["p-value of the difference", "0.974159"]
-    marker.concordance: ["Harrell's C of the marker", "0.710526"]
-    marker.concordance.se: ["Standard error of Harrell's C", "0.072630"]
-    marker.concordance.uno: ["Uno's C of the marker, to four years", "0.690769"]
-    marker.concordance.uno.se: ["Standard error of Uno's C", "0.076046"]
+    marker.concordance: ["Harrell's C of the marker", "0.721199"]
+    marker.concordance.se: ["Standard error of Harrell's C", "0.070116"]
 - title: The same marker, with the competing event taken as censoring
-  source: riskRegression 2022.11.28 (`Score`), on the same rows.
+  source: riskRegression 2022.11.28 (`Score`) and survival 3.5-3 (`concordance`), on the same rows.
   keys:
     time: *time
     outcome: *outcome
@@ -41,3 +40,7 @@
   values:
     at.four.auc: ["AUC at four years", "0.690621"]
     at.four.auc.se: ["Standard error of the AUC", "0.100577"]
+    concordance: ["Harrell's C", "0.710526"]
+    concordance.se: ["Standard error of Harrell's C", "0.072630"]
+    concordance.uno: ["Uno's C, to four years", "0.690769"]
+    concordance.uno.se: ["Standard error of Uno's C", "0.076046"]

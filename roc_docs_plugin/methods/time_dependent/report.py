@@ -1,4 +1,4 @@
-"""The methods and results of a follow-up study, as a paper would word them."""
+"""Word the methods and results of a follow-up study, as a paper would."""
 
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
@@ -11,28 +11,31 @@ from roc_engine.results.record import Curve
 def methods(analysis: Analysis) -> list[str]:
     scores = joined(list(map(analysis.label, analysis.curves)))
     times = joined([horizon.words for horizon in wording.horizons(analysis)])
-    competing = ", both with competing events treated as censoring"
     sentences = [
         *reporting.about_rows(analysis),
         f"We assessed {scores} by the area under the cumulative/dynamic time-dependent ROC curve "
         f"(AUC) at {times}.",
         wording.directions(analysis),
         wording.definitions(analysis),
-        wording.WEIGHTING,
-        f"The {reporting.confidence_intervals(analysis)} of the AUC came from its influence "
-        f"function{wording.clustering(analysis)}, and allowed for the estimated weights.",
+        wording.weighting(analysis),
+        wording.choice_of_weights(analysis),
+        f"The {reporting.confidence_intervals(analysis)} of the AUC allowed for the estimated "
+        f"weights, and came from {wording.auc_intervals(analysis)}.",
         "Concordance was measured by Harrell's C over all follow-up and by Uno's C up to "
-        f"{wording.horizons(analysis)[-1].words}{competing if analysis.keys.competing else ''}.",
+        f"{wording.horizons(analysis)[-1].words}, with intervals from "
+        f"{wording.concordance_intervals(analysis)}.",
+        *wording.concordance_remarks(analysis),
     ]
     if analysis.keys.cutoffs:
         sentences.append(
-            "Sensitivity and specificity had Wilson intervals at the effective sample size."
+            "Proportions at a cut-off had Wilson intervals at the effective sample size."
         )
     if any(note.code == "chosen-cutoff" for note in analysis.record.notes):
         sentences.append(CHOSEN_WARNING)
     if analysis.several:
         sentences.append(
-            "Scores were compared by paired z tests, with no adjustment for multiple testing."
+            f"Scores were compared by paired {wording.test_letter(analysis)} tests, with no "
+            "adjustment for multiple testing."
         )
     return sentences
 
@@ -71,7 +74,7 @@ def _difference(analysis: Analysis, prefix: str) -> str:
     return f"{estimate.removesuffix(')')}; {analysis.p_value(prefix + 'p')})"
 
 
-def _with_origin(cutoff: wording.Cutoff) -> str:
+def _with_origin(cutoff: wording.WordedCutoff) -> str:
     return cutoff.condition if cutoff.origin == "given" else f"{cutoff.condition} ({cutoff.origin})"
 
 

@@ -1,4 +1,4 @@
-"""The tables of a follow-up study."""
+"""Build the tables of a follow-up study."""
 
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
@@ -20,8 +20,8 @@ def summary(analysis: Analysis) -> list[Table]:
     ]
     areas = [f"AUC of {analysis.label(own)}" for own in analysis.curves]
     notes = [
-        f"{wording.definitions(analysis)} {wording.WEIGHTING}",
-        f"{analysis.ci}s are from the influence function{wording.clustering(analysis)}. "
+        f"{wording.definitions(analysis)} {wording.weighting(analysis)}",
+        f"{analysis.ci}s are from {wording.auc_intervals(analysis)}. "
         f"{wording.directions(analysis)} In all, {wording.cohort(analysis)}.",
         *exclusions(analysis),
     ]
@@ -38,22 +38,22 @@ def concordance(analysis: Analysis) -> list[Table]:
     notes = [
         "Concordance is the share of comparable pairs in which the score gives the higher risk to "
         "the one who has the event first. Harrell's uses all follow-up, and Uno's is weighted for "
-        f"censoring. {analysis.ci}s are from the infinitesimal jackknife"
-        f"{wording.clustering(analysis)}."
+        f"censoring. {analysis.ci}s are from {wording.concordance_intervals(analysis)}.",
+        *wording.concordance_remarks(analysis),
     ]
-    if analysis.keys.competing:
-        notes.append("Both treat a competing event as censoring.")
     notes.append(f"{wording.cohort(analysis)}.")
     return [Table("concordance", "Concordance", ["Score", *names.values()], rows, notes)]
 
 
 def cutoffs(analysis: Analysis) -> list[Table]:
+    names = {"sensitivity": "Sensitivity", "specificity": "Specificity"}
+    if any(name.endswith(".ppv") for name in analysis.record.values):
+        names |= {"ppv": "PPV", "npv": "NPV"}
     rows = [
         [
             Cell(cutoff.condition, f"at {horizon.words}"),
             Cell(cutoff.origin),
-            analysis.cell(f"{cutoff.prefix}sensitivity"),
-            analysis.cell(f"{cutoff.prefix}specificity"),
+            *(analysis.cell(cutoff.prefix + name) for name in names),
         ]
         for own in analysis.curves
         for horizon in wording.horizons(analysis)
@@ -64,7 +64,9 @@ def cutoffs(analysis: Analysis) -> list[Table]:
         f"{analysis.ci}s are Wilson's, at the effective sample size. They take the cut-off as "
         "fixed in advance.",
     ]
-    header = ["Positive if", "Cut-off was", "Sensitivity", "Specificity"]
+    if "ppv" in names:
+        notes.append("PPV and NPV are the predictive values, at this study's risk of the event.")
+    header = ["Positive if", "Cut-off was", *names.values()]
     caption = "Sensitivity and specificity at each horizon"
     return [Table("cutoffs", caption, header, rows, notes)] if rows else []
 
@@ -82,9 +84,10 @@ def comparison(analysis: Analysis) -> list[Table]:
         for measure, words in measures.items()
     ]
     note = (
-        f"The scores are compared on the same rows. {analysis.ci}s and z tests are from the "
-        f"difference of their influence functions{wording.clustering(analysis)}. The "
-        f"{analysis.style.p_letter}-values are not adjusted for the number of tests."
+        f"The scores are compared on the same rows. {analysis.ci}s and "
+        f"{wording.test_letter(analysis)} tests are from the difference of their influence "
+        f"functions{wording.clustering(analysis)}. The {analysis.style.p_letter}-values are not "
+        "adjusted for the number of tests."
     )
     header = ["Measure", "Difference", "p"]
     return [Table("comparison", "Differences between scores", header, rows, [note])] if rows else []

@@ -1,4 +1,4 @@
-"""The view of `method: time-dependent`."""
+"""Build the outputs of `method: time-dependent`."""
 
 from roc_docs_plugin.methods.time_dependent import charts, report, tables
 from roc_docs_plugin.render.views import measures

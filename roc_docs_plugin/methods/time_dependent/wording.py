@@ -1,4 +1,4 @@
-"""The words that the tables, figures and report of a follow-up study share."""
+"""Word what the tables, figures and report of a follow-up study share."""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -6,34 +6,33 @@ from typing import NamedTuple
 from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
 from roc_docs_plugin.render.views.typesetting import typeset_note
 from roc_engine.keys.cutoffs import ORIGINS
-from roc_engine.methods.time_dependent.keys import TimeDependentKeys
+from roc_engine.methods.time_dependent.keys import FEWEST_FOR_COX, TimeDependentKeys
 from roc_engine.results.record import Curve
 
 Analysis = Subject[TimeDependentKeys]
 
-WEIGHTING = (
-    "Both were weighted by the inverse of the Kaplan-Meier probability of remaining uncensored, "
-    "which assumes that censoring is unrelated to the score and the outcome."
-)
 
+class WordedHorizon(NamedTuple):
+    """A horizon, as values and readers name it."""
 
-class Horizon(NamedTuple):
     prefix: str  # `at.five.`
     time: float
     words: str  # `5 years`
 
 
-class Cutoff(NamedTuple):
+class WordedCutoff(NamedTuple):
+    """A cut-off of one score at one horizon, as values and readers name it."""
+
     prefix: str
     condition: str  # `bilirubin ≥ 2 mg/dl`
     number: int  # among the block's cut-offs
     origin: str  # `chosen from these data`
 
 
-def horizons(analysis: Analysis) -> list[Horizon]:
+def horizons(analysis: Analysis) -> list[WordedHorizon]:
     named = analysis.keys.named_horizons.items()
     return [
-        Horizon(f"at.{name}.", time, typeset_note(analysis.keys.time_words(time)))
+        WordedHorizon(f"at.{name}.", time, typeset_note(analysis.keys.time_words(time)))
         for name, time in named
     ]
 
@@ -42,20 +41,20 @@ def is_defined(analysis: Analysis, name: str) -> bool:
     return analysis.number(name) is not None
 
 
-def estimated_horizons(analysis: Analysis) -> list[Horizon]:
+def estimated_horizons(analysis: Analysis) -> list[WordedHorizon]:
     first = analysis.curves[0].prefix
     return [at for at in horizons(analysis) if is_defined(analysis, f"{first}{at.prefix}auc")]
 
 
 def pairs(analysis: Analysis) -> list[tuple[str, str, str]]:
-    """Each pair of scores: its prefix and both labels."""
+    """List each pair of scores, with its prefix and both labels."""
     return [
         (f"{a.name}.vs.{b.name}.", analysis.label(a), analysis.label(b))
         for a, b in combinations(analysis.curves, 2)
     ]
 
 
-def cutoffs(analysis: Analysis, curve: Curve, horizon: Horizon) -> list[Cutoff]:
+def cutoffs(analysis: Analysis, curve: Curve, horizon: WordedHorizon) -> list[WordedCutoff]:
     sign = "≥" if analysis.text(f"{curve.prefix}direction") == "higher" else "≤"
     unit = analysis.score_unit(curve) or ("" if analysis.several else analysis.labels.unit or "")
     found = []
@@ -65,7 +64,7 @@ def cutoffs(analysis: Analysis, curve: Curve, horizon: Horizon) -> list[Cutoff]:
             threshold = analysis.text(f"{prefix}threshold")
             condition = f"{analysis.label(curve)} {sign} {threshold} {unit}".strip()
             origin = ORIGINS[analysis.text(f"{prefix}origin")]
-            found.append(Cutoff(prefix, condition, number, origin))
+            found.append(WordedCutoff(prefix, condition, number, origin))
     return found
 
 
@@ -73,8 +72,8 @@ def counted(analysis: Analysis, name: str, one: str, many: str) -> str:
     return f"{analysis.text(name)} {one if analysis.number(name) == 1 else many}"
 
 
-def sizes(analysis: Analysis, horizon: Horizon) -> str:
-    """`85 cases and 159 controls; 68 censored by then`."""
+def sizes(analysis: Analysis, horizon: WordedHorizon) -> str:
+    """Word the counts, as in `85 cases and 159 controls; 68 censored by then`."""
     labels, at = analysis.labels, horizon.prefix
     cases = counted(analysis, f"{at}cases", labels.cases or "case", analysis.cases)
     controls = counted(analysis, f"{at}controls", labels.controls or "control", analysis.controls)
@@ -82,7 +81,7 @@ def sizes(analysis: Analysis, horizon: Horizon) -> str:
 
 
 def cohort(analysis: Analysis) -> str:
-    """`312 people: 125 events, 19 competing events and 168 censored`."""
+    """Word the cohort, as in `312 people: 125 events, 19 competing events and 168 censored`."""
     endings = [counted(analysis, "events", "event", "events")]
     if analysis.keys.competing:
         endings.append(counted(analysis, "competing", "competing event", "competing events"))
@@ -106,12 +105,90 @@ def competing(analysis: Analysis) -> str:
 
 
 def definitions(analysis: Analysis) -> str:
-    controls = "were followed beyond it"
+    controls = f"were followed {analysis.text('controls_followed')} it without the event"
     if analysis.keys.competing:
         controls += f" or had a competing event (outcome {competing(analysis)}) by then"
     return (
         f"Cases had the event (outcome {event(analysis)}) by the horizon, and controls {controls}."
     )
+
+
+def cox_horizons(analysis: Analysis) -> list[WordedHorizon]:
+    """List the horizons whose weights are from a Cox model."""
+    if analysis.keys.censoring == "kaplan-meier":
+        return []
+    return [at for at in horizons(analysis) if analysis.text(f"{at.prefix}censoring") == "cox"]
+
+
+def weighting(analysis: Analysis) -> str:
+    """Say how cases and controls were weighted for censoring, and what that assumes."""
+    scores = "the scores" if analysis.several else "the score"
+    start, cox = "Both were weighted by the inverse of the", cox_horizons(analysis)
+    if not cox:
+        return (
+            f"{start} Kaplan-Meier probability of remaining uncensored, which assumes that "
+            f"censoring is unrelated to {scores} and the outcome."
+        )
+    source = (
+        f"a Cox model on the normal scores of {joined(list(map(analysis.label, analysis.curves)))}"
+    )
+    if len(cox) < len(estimated_horizons(analysis)):
+        source += f" at {joined([at.words for at in cox])}, and otherwise from Kaplan-Meier"
+    return (
+        f"{start} probability of remaining uncensored, from {source}. This assumes that censoring "
+        f"is related to the outcome only through {scores}."
+    )
+
+
+def choice_of_weights(analysis: Analysis) -> str:
+    """State the rule that chose the weights, if one did."""
+    if analysis.keys.censoring != "auto":
+        return ""
+    return (
+        f"A Cox model was to be used at a horizon if at least {FEWEST_FOR_COX} were censored "
+        "before it, and a test at the 10% level related censoring to a score."
+    )
+
+
+def auc_intervals(analysis: Analysis) -> str:
+    """Complete "the intervals are from …"."""
+    words = f"the influence function{clustering(analysis)}"
+    if analysis.keys.interval == "wald":
+        return words
+    names = (name for name in analysis.record.values if name.endswith("auc.method"))
+    if any("newcombe" in analysis.text(name) for name in names):
+        return (
+            f"{words}, on the logit scale, and widened to Newcombe's score interval where few "
+            "pairs are out of order"
+        )
+    return f"{words}, on the logit scale"
+
+
+def concordance_intervals(analysis: Analysis) -> str:
+    """Complete "the intervals are from …"."""
+    scale = "" if analysis.keys.interval == "wald" else ", as t intervals on the logit scale"
+    return f"the infinitesimal jackknife{clustering(analysis)}{scale}"
+
+
+def concordance_remarks(analysis: Analysis) -> list[str]:
+    """Say what the concordances do with a competing event, and with dependent censoring."""
+    remarks = []
+    if analysis.keys.competing and analysis.text("competing_as") == "censoring":
+        remarks.append("Both concordances treat a competing event as censoring.")
+    elif analysis.keys.competing:
+        remarks.append(
+            "As in the AUC, someone with a competing event counts as never having the event."
+        )
+    if horizons(analysis)[-1] in cox_horizons(analysis):
+        remarks.append(
+            "Uno's C has the Cox model's weights. Harrell's C is of the pairs that were observed, "
+            "and so depends on who dropped out."
+        )
+    return remarks
+
+
+def test_letter(analysis: Analysis) -> str:
+    return "z" if analysis.keys.interval == "wald" else "t"
 
 
 def clustering(analysis: Analysis) -> str:

@@ -74,7 +74,14 @@ def test_a_private_file_builds_from_its_stored_result_and_leaks_nothing(study):
     [
         PAIRED,
         ["score: b", "direction: lower", "cluster: family", "cutoffs: {all: 9, some: 0}"],
-        ["score: {x: b, y: a}", "weight: family", "where: {family: {max: 20}}", "level: 0.9"],
+        [*PAIRED, "censoring: cox"],
+        [
+            "score: {x: b, y: a}",
+            "weight: family",
+            "where: {family: {max: 20}}",
+            "level: 0.9",
+            "interval: wald",
+        ],
     ],
 )
 @pytest.mark.parametrize("horizons", ["{soon: 0.0001, one: 1, far: 50}", "[0.02, 0.8]"])

@@ -1,1 +1,1 @@
-"""`method: time-dependent`."""
+"""Assess a score against a censored time to an event: `method: time-dependent`."""

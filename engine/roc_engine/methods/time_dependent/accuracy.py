@@ -1,11 +1,12 @@
-"""The cumulative/dynamic AUC, sensitivity and specificity at one horizon."""
+"""Estimate the cumulative/dynamic AUC, and the accuracy of a cut-off, at one horizon."""
 
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.methods.time_dependent.censoring import Horizon
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore
+from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.inference import Inference, Linearized
+from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.results.findings import Undefined
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import Mask
@@ -20,18 +21,18 @@ def why_undefined(horizon: Horizon) -> Undefined | None:
     return None if horizon.is_case.any() else NO_EVENT
 
 
-def inference_at(horizon: Horizon, cohort: Cohort, level: float) -> Inference:
+def inference_at(horizon: Horizon, cohort: Cohort, keys: TimeDependentKeys) -> Inference:
     groups = {"cases": horizon.is_case, "controls": horizon.is_control}
-    return Inference.between(groups, level, cohort.clusters)
+    return Inference.between(groups, keys, cohort.clusters)
 
 
 def ranking_at(horizon: Horizon, score: RankedScore) -> Ranking:
-    """Every row in order of score, the censored ones too."""
+    """Rank every row by its score, the censored ones too."""
     return Ranking(replace(score.sample, is_case=horizon.is_case))
 
 
 def shares_by_grade(horizon: Horizon, score: RankedScore) -> list[Floats]:
-    """The share of the cases, and of the controls, that have each distinct score."""
+    """Return the share of the cases, and of the controls, that have each distinct score."""
     return [np.bincount(score.grades, shares).astype(float) for shares in horizon.shares]
 
 
@@ -46,19 +47,32 @@ def auc(horizon: Horizon, score: RankedScore) -> Linearized:
     return Linearized(area, horizon.influence(terms))
 
 
-def weighted_share(horizon: Horizon, shares: Floats, hits: Mask) -> Linearized:
-    """The share of hits among the cases or the controls, whose `shares` these are."""
+def measures(horizon: Horizon, is_positive: Mask) -> dict[str, tuple[Mask, Mask]]:
+    """Return, for each measure of a cut-off, the rows that it is a share of and its hits."""
+    is_known = horizon.is_case | horizon.is_control
+    return {
+        "sensitivity": (horizon.is_case, is_positive),
+        "specificity": (horizon.is_control, ~is_positive),
+        "ppv": (is_known & is_positive, horizon.is_case),
+        "npv": (is_known & ~is_positive, horizon.is_control),
+    }
+
+
+def weighted_share(horizon: Horizon, among: Mask, hits: Mask) -> Linearized:
+    """Estimate the share of hits among these rows, of which there must be one."""
+    shares = horizon.weights * among
+    shares /= shares.sum()
     share = _without_noise(shares[hits].sum() / shares.sum())
     return Linearized(share, horizon.influence(shares * (hits - share)))
 
 
 def positives(score: RankedScore, ranking: Ranking, threshold: float) -> Mask:
-    """The rows at or beyond a cut-off."""
+    """Mark the rows at or beyond a cut-off."""
     negatives = sum(ranking.negatives(threshold))
     rows_up_to = np.bincount(score.grades).cumsum()
     return np.asarray(score.grades >= rows_up_to.searchsorted(negatives, "right"))
 
 
 def _without_noise(share: float) -> float:
-    """So that a perfect score has exactly 1, however its weights were summed."""
+    """Round a share, so that a perfect score has exactly 1, however its weights were summed."""
     return min(max(round(float(share), 13), 0.0), 1.0)

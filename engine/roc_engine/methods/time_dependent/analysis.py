@@ -1,19 +1,18 @@
-"""ROC analysis of a censored time to an event, by inverse probability of censoring weights."""
+"""Analyse a score against a censored time to an event, by weighting for censoring."""
 
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 
-import numpy as np
 from msgspec import structs
 
 from roc_engine.entry import takes
 from roc_engine.keys.cutoffs import CHOSEN_WARNING
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.time_dependent import accuracy, checks, drawing
-from roc_engine.methods.time_dependent.censoring import Censoring, Horizon
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore, load_cohort
-from roc_engine.methods.time_dependent.concordance import concordances
+from roc_engine.methods.time_dependent.concordance import Concordances
+from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.inference import Inference, Linearized
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.methods.time_dependent.result import TimeDependentResult
@@ -29,10 +28,26 @@ Cutoffs = dict[str, float]
 
 @takes(TimeDependentKeys)
 def time_dependent(keys: TimeDependentKeys, limits: Limits) -> TimeDependentResult:
-    """The AUC at each horizon and the concordance, under censoring and competing events.
+    """Estimate the AUC at each horizon and the concordance, under censoring and competing events.
 
-    A case has had the event by the horizon. A control is followed beyond it, or has had a
-    competing event. Both are weighted by the inverse of their chance of being still uncensored.
+    A case has had the event by the horizon. A control is followed to it without the event, or has
+    had a competing event. Both are weighted by the inverse of their chance of being uncensored.
+
+    References
+    ----------
+    Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing time-dependent areas
+    under receiver operating characteristic curves for censored event times with competing risks.
+    Statistics in Medicine 32:5381-5397.
+
+    Uno H, Cai T, Pencina MJ, D'Agostino RB, Wei LJ (2011). On the C-statistics for evaluating
+    overall adequacy of risk prediction procedures with censored survival data. Statistics in
+    Medicine 30:1105-1117.
+
+    Wolbers M, Blanche P, Koller MT, Witteman JCM, Gerds TA (2014). Concordance for prognostic
+    models with competing risks. Biostatistics 15:526.
+
+    Datta S, Bandyopadhyay D, Satten GA (2010). Inverse probability of censoring weighted
+    U-statistics for right-censored data. Scandinavian Journal of Statistics 37:680-700.
 
     >>> result = time_dependent(
     ...     time=[1, 2, 3, 4, 6, 7], outcome=[1, 0, 1, 1, 0, 1], score=[9, 5, 7, 2, 3, 1],
@@ -53,9 +68,11 @@ def time_dependent(keys: TimeDependentKeys, limits: Limits) -> TimeDependentResu
     findings = Findings("time-dependent")
     _describe(findings, cohort)
     for name, time in horizons.items():
-        _add_horizon(findings, name, time, cohort, cutoffs, keys.level)
+        horizon = cohort.at(time)
+        _add_horizon(findings, name, horizon, cohort, cutoffs, keys)
+        checks.check_horizon(findings, cohort, horizon, keys.time_words(time))
     _add_origins(findings, cohort, keys)
-    _add_concordances(findings, cohort, max(horizons.values()), keys.level)
+    _add_concordances(findings, cohort, horizon, keys)
     for score in cohort.scores:
         own = findings.under(score.sample.curve.name)
         own.draw("over_time", partial(drawing.auc_over_time, cohort, score, keys), aggregate=True)
@@ -94,6 +111,8 @@ def _describe(findings: Findings, cohort: Cohort) -> None:
     findings.add("censored", censored, "count")
     for number, word in enumerate(cohort.competing, 1):
         findings.add(f"competing.outcome.{number}", word, "text")
+    findings.add("controls_followed", "to", "text")
+    findings.add("competing_as", "controls", "text")
     if cohort.clusters is not None:
         findings.add("clusters", count_clusters(cohort.clusters), "count")
     for score in cohort.scores:
@@ -102,9 +121,14 @@ def _describe(findings: Findings, cohort: Cohort) -> None:
 
 
 def _add_horizon(
-    findings: Findings, name: str, time: float, cohort: Cohort, cutoffs: list[Cutoffs], level: float
+    findings: Findings,
+    name: str,
+    horizon: Horizon,
+    cohort: Cohort,
+    cutoffs: list[Cutoffs],
+    keys: TimeDependentKeys,
 ) -> None:
-    horizon, shared = cohort.at(time), findings.under(f"at.{name}")
+    time, shared = keys.named_horizons[name], findings.under(f"at.{name}")
     cases, controls = horizon.is_case.sum(), horizon.is_control.sum()
     shared.add("time", time, "setting")
     shared.add("cases", cases, "count")
@@ -112,13 +136,14 @@ def _add_horizon(
     shared.add("followed", horizon.followed, "count")
     shared.add("competing", controls - horizon.followed, "count")
     shared.add("censored", len(cohort.rows) - cases - controls, "count")
+    shared.add("censoring", "cox" if horizon.cox else "kaplan-meier", "text")
 
     why = accuracy.why_undefined(horizon)
-    inference = accuracy.inference_at(horizon, cohort, level)
+    inference = accuracy.inference_at(horizon, cohort, keys)
     areas = [why or accuracy.auc(horizon, score) for score in cohort.scores]
     for score, area, own_cutoffs in zip(cohort.scores, areas, cutoffs, strict=True):
         own = findings.under(score.sample.curve.name).under(f"at.{name}")
-        inference.add(own, "auc", area)
+        inference.of_auc(area).add_to(own, area if isinstance(area, Undefined) else area.value)
         _add_cutoffs(own, horizon, score, own_cutoffs, inference)
         own.draw("curve", partial(_curve, cohort, time, score, own_cutoffs), aggregate=True)
     _compare(findings, f"at.{name}", cohort, areas, inference)
@@ -132,7 +157,7 @@ def _add_cutoffs(
             own = findings.under(f"at.{name}")
             value = stored(threshold, "threshold", score_text(threshold))
             own.put("threshold", structs.replace(value, given=True))
-            for measure in ("sensitivity", "specificity"):
+            for measure in ("sensitivity", "specificity", "ppv", "npv"):
                 own.estimate(measure, why, why, "proportion", se=True)
     elif cutoffs:
         ranking = accuracy.ranking_at(horizon, score)
@@ -140,13 +165,15 @@ def _add_cutoffs(
             own = findings.under(f"at.{name}")
             own.put("threshold", threshold_value(threshold, [ranking], score_text(threshold), True))
             is_positive = accuracy.positives(score, ranking, threshold)
-            for measure, among, shares, hits in (
-                ("sensitivity", horizon.is_case, horizon.shares[0], is_positive),
-                ("specificity", horizon.is_control, horizon.shares[1], ~is_positive),
-            ):
-                share = accuracy.weighted_share(horizon, shares, hits)
-                interval = inference.wilson(share, among)
-                own.estimate(measure, share.value, interval, "proportion", se=True)
+            for measure, (among, hits) in accuracy.measures(horizon, is_positive).items():
+                if among.any():
+                    share = accuracy.weighted_share(horizon, among, hits)
+                    interval = inference.wilson(share, among)
+                    own.estimate(measure, share.value, interval, "proportion", se=True)
+                else:
+                    side = "positive" if measure == "ppv" else "negative"
+                    why = Undefined(f"no case or control is {side}")
+                    own.estimate(measure, why, why, "proportion", se=True)
 
 
 def _curve(cohort: Cohort, time: float, score: RankedScore, cutoffs: Cutoffs) -> Columns:
@@ -156,29 +183,18 @@ def _curve(cohort: Cohort, time: float, score: RankedScore, cutoffs: Cutoffs) ->
     return drawing.roc_curve(horizon, score, list(cutoffs.values()))
 
 
-def _add_concordances(findings: Findings, cohort: Cohort, until: float, level: float) -> None:
-    """Harrell's over all follow-up, and Uno's up to a time. A competing event censors here."""
-    is_event, times = cohort.is_event, cohort.censoring.times
-    stages = 2 * cohort.censoring.step + ~is_event
-    is_compared = is_event & (stages < stages[-1])
-    horizon = cohort.at(until)
-    lacking = {
-        "concordance": None if is_compared.any() else NO_PAIRS,
-        "concordance.uno": accuracy.why_undefined(horizon),
-    }
-    weights = {
-        "concordance": is_compared.astype(float),
-        "concordance.uno": horizon.is_case / np.square(Censoring(times, ~is_event).before),
-    }
-    defined = {name: weights[name] for name, why in lacking.items() if not why}
-    found = [
-        dict(zip(defined, concordances(stages, score.grades, [*defined.values()]), strict=True))
-        for score in (cohort.scores if defined else [])
-    ]
-    for name, why in lacking.items():
-        events = {"events to compare": weights[name] > 0}
-        inference = Inference.between(events, level, cohort.clusters, jackknife=True)
-        estimates = [why or Linearized(*found[at][name]) for at in range(len(cohort.scores))]
+def _add_concordances(
+    findings: Findings, cohort: Cohort, horizon: Horizon, keys: TimeDependentKeys
+) -> None:
+    """Add Harrell's C over all follow-up, and Uno's up to this horizon."""
+    no_uno = accuracy.why_undefined(horizon)
+    pairs = Concordances(cohort.is_event, horizon, with_uno=not no_uno)
+    no_pairs = None if pairs.compared[0].any() else NO_PAIRS
+    found = [[] if no_pairs else pairs.of(score.grades) for score in cohort.scores]
+    for at, (name, why) in enumerate({"concordance": no_pairs, "concordance.uno": no_uno}.items()):
+        events = {} if why else {"events to compare": pairs.compared[at]}
+        inference = Inference.between(events, keys, cohort.clusters, jackknife=True)
+        estimates = [why or own[at] for own in found]
         for score, estimate in zip(cohort.scores, estimates, strict=True):
             inference.add(findings.under(score.sample.curve.name), name, estimate)
         _compare(findings, name, cohort, estimates, inference)

@@ -1,8 +1,9 @@
-"""What a reader should be told about a follow-up study."""
+"""Check a follow-up study for what its reader should be told."""
 
 from roc_engine.methods.time_dependent import accuracy
 from roc_engine.methods.time_dependent.cohort import Cohort
 from roc_engine.methods.time_dependent.drawing import known_rows
+from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.results.checks import SMALL_GROUP, verdict
 from roc_engine.results.findings import Findings
@@ -11,8 +12,7 @@ from roc_engine.stats.independence import independent_units
 
 
 def check(findings: Findings, cohort: Cohort, keys: TimeDependentKeys) -> None:
-    for time in keys.named_horizons.values():
-        _check_horizon(findings, cohort, time, keys.time_words(time))
+    """Warn of a score that seems to run the other way."""
     for score in cohort.scores:
         curve = score.sample.curve
         names = [f"at.{name}.auc" for name in keys.named_horizons]
@@ -30,8 +30,8 @@ def check(findings: Findings, cohort: Cohort, keys: TimeDependentKeys) -> None:
         findings.notes.append(verdict("direction", curve, is_reversed, warning, passed))
 
 
-def _check_horizon(findings: Findings, cohort: Cohort, time: float, when: str) -> None:
-    horizon = cohort.at(time)
+def check_horizon(findings: Findings, cohort: Cohort, horizon: Horizon, when: str) -> None:
+    """Warn of a horizon without estimates, or with rough ones."""
     why = accuracy.why_undefined(horizon)
     if why is accuracy.PAST_FOLLOW_UP:
         text = f"Nobody is followed beyond {when}, so nothing is estimated at that horizon."
@@ -41,11 +41,16 @@ def _check_horizon(findings: Findings, cohort: Cohort, time: float, when: str) -
         text = f"Nobody has had the event by {when}, so nothing is estimated at that horizon."
         findings.note("no-event", text)
         return
+    if horizon.dependent_sets and not horizon.cox:
+        findings.note(
+            "censoring",
+            f"The scores all but fix who is censored before {when}, and when. No weights can make "
+            "up for that, so the estimates describe only the kind of people who stayed.",
+        )
     # Those still followed carry the weight of all who were censored, however many controls count.
-    is_followed = horizon.is_control.copy()
-    is_followed[: horizon.ended] = False
+    groups = {"with the event": horizon.is_case, "followed to it": horizon.is_followed}
     small = []
-    for rows, state in ((horizon.is_case, "with the event"), (is_followed, "followed beyond it")):
+    for state, rows in groups.items():
         if (size := independent_units(rows, cohort.clusters)) <= SMALL_GROUP:
             one, many = ("person", "people") if cohort.clusters is None else ("cluster", "clusters")
             small.append(f"{size} {one if size == 1 else many} {state}")
@@ -53,7 +58,7 @@ def _check_horizon(findings: Findings, cohort: Cohort, time: float, when: str) -
         text = f"The estimates at {when} are rough: that horizon has only {' and '.join(small)}."
         findings.note("small-group", text)
     else:
-        text = f"Over {SMALL_GROUP} have the event by {when}, and over {SMALL_GROUP} outlast it."
+        text = f"Over {SMALL_GROUP} have the event by {when}, and over {SMALL_GROUP} reach it."
         findings.note("small-group", text, "passed")
     if reason := withheld(known_rows(horizon, cohort.scores[0])):
         note_withheld(findings, "", f"the ROC curve at {when}", reason)

@@ -1,4 +1,4 @@
-"""The rows of a follow-up study, in order of time."""
+"""Read the rows of a follow-up study, and put them in order of time."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -10,9 +10,12 @@ from msgspec import Struct, structs
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
-from roc_engine.methods.time_dependent.censoring import Censoring, Horizon
+from roc_engine.methods.time_dependent.censoring import Censoring
+from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.results.record import Curve
+from roc_engine.stats.distributions import normal_quantile
+from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask, Sample
 from roc_engine.study import CompleteRows, load_rows
 from roc_engine.study.dichotomy import is_binary
@@ -30,12 +33,17 @@ class RankedScore(Struct, frozen=True, dict=True):
 
     @cached_property
     def grades(self) -> Indices:
-        """Each row's rank among the distinct scores, with the highest risk last."""
+        """Return each row's rank among the distinct scores, with the highest risk last."""
         return np.unique(self.sample.oriented(self.sample.scores), return_inverse=True)[1]
+
+    def normal_scores(self) -> Floats:
+        """Return Φ⁻¹((rank − ½) / n) for each row. Tied rows share their mean rank."""
+        counts = np.bincount(self.grades)
+        return normal_quantile((counts.cumsum() - counts / 2) / len(self.grades))[self.grades]
 
 
 class Cohort(Struct, frozen=True, dict=True):
-    """At a tied time, the rows with the event come first."""
+    """The rows in order of time. At a tied time, the rows with the event come first."""
 
     rows: CompleteRows  # in the source's order
     is_event: Mask
@@ -43,18 +51,20 @@ class Cohort(Struct, frozen=True, dict=True):
     clusters: Indices | None  # numbered from 0 without gaps
     scores: list[RankedScore]
     competing: list[str]  # those outcomes, as the data spell them
+    covariates: Floats  # each score's normal scores, for a model of censoring
+    weighting: str  # the key `censoring`
 
     def at(self, time: float) -> Horizon:
-        return Horizon.at(time, self.censoring, self.is_event)
+        return Horizon.at(time, self.censoring, self.is_event, self.covariates, self.weighting)
 
     @cached_property
     def samples(self) -> dict[str, Sample]:
-        """By the name that keys give each score."""
+        """Return each score's sample, by the name that keys give it."""
         samples = (score.sample for score in self.scores)
         return {sample.curve.name or sample.curve.score: sample for sample in samples}
 
     def by_score(self, given: T | Mapping[str, T], key: str) -> dict[str, T]:
-        """A setting that is given for all scores or for some, by the names of those."""
+        """Map each score's name to its part of a setting that is for all scores or for some."""
         if not isinstance(given, Mapping):
             return dict.fromkeys(self.samples, given)
         aliases = [(name, sample.curve.score) for name, sample in self.samples.items()]
@@ -102,13 +112,16 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
         )
         scores.append(RankedScore(sample))
     censoring = Censoring(time.values[order], is_censored[order])
-    return Cohort(rows, is_event, censoring, clusters, scores, competing)
+    covariates = np.array([score.normal_scores() for score in scores])
+    return Cohort(
+        rows, is_event, censoring, clusters, scores, competing, covariates, keys.censoring
+    )
 
 
 def _endings(
     outcome: Labels, positive: str | list[str] | None, keys: TimeDependentKeys
 ) -> tuple[list[str], list[str], list[str]]:
-    """The outcomes that mean the event, a competing event and censoring."""
+    """List the outcomes that mean the event, a competing event and censoring."""
     if not positive and not is_binary(outcome):
         raise InputError(
             f"{outcome.column.title} has {outcome.summary()}. Say with `positive` which means the "

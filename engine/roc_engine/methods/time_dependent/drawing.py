@@ -1,4 +1,4 @@
-"""The series behind the figures: the ROC curve at a horizon, and the AUC over time."""
+"""Compute the series behind the figures: the ROC curve at a horizon, and the AUC over time."""
 
 from bisect import bisect_left
 from decimal import Decimal
@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from roc_engine.methods.time_dependent import accuracy
-from roc_engine.methods.time_dependent.censoring import Horizon
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore
+from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.results.findings import Columns, Interval
 from roc_engine.stats.coarsening import Coarsening
@@ -23,7 +23,7 @@ MOST_STEPS = 50
 
 
 def known_rows(horizon: Horizon, score: RankedScore) -> Sample:
-    """The cases and controls at a horizon."""
+    """Select the cases and controls at a horizon."""
     sample, is_known = score.sample, horizon.is_case | horizon.is_control
     return replace(
         sample,
@@ -34,7 +34,7 @@ def known_rows(horizon: Horizon, score: RankedScore) -> Sample:
 
 
 def roc_curve(horizon: Horizon, score: RankedScore, cutoffs: list[float]) -> Columns:
-    """Points of the curve, from the origin."""
+    """Return the points of the curve, from the origin."""
     # Entry k is the share that is positive if the k lowest grades are negative.
     y, x = (
         np.append(shares[::-1].cumsum()[::-1], 0).clip(0, 1)
@@ -48,7 +48,7 @@ def roc_curve(horizon: Horizon, score: RankedScore, cutoffs: list[float]) -> Col
 
 
 def _coarse_cuts(horizon: Horizon, score: RankedScore, cutoffs: list[float]) -> Indices:
-    """Cuts from the sample's one set, as numbers of grades.
+    """Choose cuts from the sample's one set, as numbers of grades.
 
     A row that is censored before the horizon moves the curve nowhere, and so hides nobody. Only
     those cuts are kept that have enough cases and controls between them.
@@ -64,12 +64,12 @@ def _coarse_cuts(horizon: Horizon, score: RankedScore, cutoffs: list[float]) -> 
 
 
 def auc_over_time(cohort: Cohort, score: RankedScore, keys: TimeDependentKeys) -> Columns:
-    """The AUC with its pointwise interval, at the horizons and at round times up to the last."""
+    """Estimate the AUC and its interval at the horizons, and at round times up to the last."""
     points = []
     for time in _drawn_times(cohort, list(keys.named_horizons.values())):
         horizon = cohort.at(time)
         area = accuracy.auc(horizon, score)
-        interval = accuracy.inference_at(horizon, cohort, keys.level).wald(area)
+        interval = accuracy.inference_at(horizon, cohort, keys).of_auc(area).limits
         low, high = interval[:2] if isinstance(interval, Interval) else (area.value, area.value)
         points.append((time, area.value, low, high))
     if not points:
@@ -81,7 +81,7 @@ def auc_over_time(cohort: Cohort, score: RankedScore, keys: TimeDependentKeys) -
 
 
 def _drawn_times(cohort: Cohort, horizons: list[float]) -> list[float]:
-    """For an unpublished file, enough events lie between any two that nobody's time is told."""
+    """Choose the times to draw. For an unpublished file, enough events lie between any two."""
     smallest_group = cohort.rows.smallest_group
     fewest = max(FEWEST_DRAWN, smallest_group)
 

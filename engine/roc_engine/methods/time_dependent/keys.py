@@ -1,4 +1,4 @@
-"""Keys of `method: time-dependent`."""
+"""Declare the keys of `method: time-dependent`."""
 
 from decimal import Decimal
 from typing import Annotated, ClassVar, Literal
@@ -12,9 +12,14 @@ from roc_engine.keys.names import identifiers, named_numbers
 
 Origin = Literal["carried", "chosen"]
 
+# When `censoring: auto` takes a Cox model. The test is lenient, since a needless model costs
+# little, and a dependence that is missed is a bias.
+FEWEST_FOR_COX = 10
+DEPENDENCE_P = 0.1
+
 
 class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
-    """How well a score at the start of follow-up foretells an event, when some are censored."""
+    """How well a score at the start of follow-up predicts an event, when some are censored."""
 
     OTHER_OUTCOMES: ClassVar[tuple[str, ...]] = ("negative", "competing")
 
@@ -40,7 +45,7 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
     ]
     direction: Annotated[
         Direction | list[Direction] | dict[str, Direction] | None,
-        about("Which scores foretell the event, for all scores or for each. Default `higher`."),
+        about("Which scores predict the event, for all scores or for each. Default `higher`."),
     ] = None
     horizons: Annotated[
         dict[str, Positive] | list[Positive] | Positive,
@@ -64,6 +69,17 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
             "or from these data. A reference to another block sets it for you."
         ),
     ] = field(default_factory=dict)
+    censoring: Annotated[
+        Literal["auto", "kaplan-meier", "cox"],
+        about(
+            "The model behind the censoring weights. `auto` is a Cox model on the scores where "
+            "censoring seems to depend on one, and otherwise Kaplan-Meier."
+        ),
+    ] = "auto"
+    interval: Annotated[
+        Literal["auto", "wald"],
+        about("For the AUC, concordance and differences. `auto` holds with few events too."),
+    ] = "auto"
     level: Level = 0.95
 
     def __post_init__(self) -> None:
@@ -84,7 +100,7 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     @property
     def named_horizons(self) -> dict[str, float]:
-        """In order of time."""
+        """Return the horizons by name, in order of time."""
         horizons = named_numbers(
             self.horizons, "horizon", lambda time: f"{Decimal(repr(time)).normalize():f}"
         )
@@ -96,7 +112,7 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
         return dict(zip(names, self.cutoffs.values(), strict=True))
 
     def time_words(self, time: float) -> str:
-        """`5 years`, `1 year`, or without a unit `time 5`."""
+        """Word a time as `5 years`, `1 year`, or without a unit `time 5`."""
         if not self.time_unit:
             return f"time {time:.12g}"
         unit = self.time_unit.removesuffix("s") if time == 1 else self.time_unit

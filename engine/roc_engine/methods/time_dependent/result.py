@@ -1,16 +1,22 @@
-"""The typed attributes of a time-dependent analysis."""
+"""Give the result of a time-dependent analysis its typed attributes."""
 
 from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
 
 
 class AtCutoff(Values):
+    """The accuracy of one cut-off at one horizon."""
+
     threshold = Named[float]()
     origin = Named[str]()
     sensitivity = Estimated[Estimate | None]()
     specificity = Estimated[Estimate | None]()
+    ppv = Estimated[Estimate | None]()
+    npv = Estimated[Estimate | None]()
 
 
 class AtHorizon(Values):
+    """The counts and the AUC at one horizon."""
+
     time = Named[float]()
     cases = Named[int]()
     controls = Named[int]()
@@ -20,12 +26,12 @@ class AtHorizon(Values):
 
     @property
     def at(self) -> dict[str, AtCutoff]:
-        """The cut-offs, by name."""
+        """Return the cut-offs, by name."""
         return {name: AtCutoff(self._findings, f"{self._prefix}at.{name}.") for name in _at(self)}
 
 
 class TimeDependentResult(Result):
-    """With several scores, a score's attributes are on `curves[NAME]`."""
+    """The values of a follow-up study. With several scores, each one's are on `curves[NAME]`."""
 
     n = Named[int]()
     events = Named[int]()
@@ -35,7 +41,7 @@ class TimeDependentResult(Result):
 
     @property
     def at(self) -> dict[str, AtHorizon]:
-        """The horizons, by name."""
+        """Return the horizons, by name."""
         return {name: AtHorizon(self._findings, f"{self._prefix}at.{name}.") for name in _at(self)}
 
 

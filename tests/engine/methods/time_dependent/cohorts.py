@@ -5,12 +5,12 @@ import numpy as np
 KEYS = {"time": "time", "outcome": "status", "positive": 1}
 
 
-def cohort(seed, rows, *, competing=False, ties=False):
-    """The event's hazard is exp(a), a competing event's 0.3, and that of censoring 0.5."""
+def cohort(seed, rows, *, competing=False, ties=False, link=0):
+    """The event's hazard is exp(a), a competing one's 0.3, and censoring's 0.5 exp(link a)."""
     random = np.random.default_rng(seed)
     a = random.normal(size=rows)
     b = 0.5 * a + random.normal(size=rows)
-    rates = [np.full(rows, 0.5), np.exp(a), np.full(rows, 0.3)][: 2 + competing]
+    rates = [0.5 * np.exp(link * a), np.exp(a), np.full(rows, 0.3)][: 2 + competing]
     times = random.exponential(1 / np.array(rates))
     data = {"time": times.min(axis=0), "status": times.argmin(axis=0), "a": a, "b": b}
     if ties:
@@ -18,34 +18,25 @@ def cohort(seed, rows, *, competing=False, ties=False):
     return data
 
 
-def true_values(horizon, cutoff, *, competing=False):
-    """The AUC, sensitivity and specificity of `a` in the population, by quadrature."""
-    a = np.arange(-8, 8, 0.001) + 0.0005
-    rate = np.exp(a) + 0.3 * competing
-    risk = np.exp(a) / rate * -np.expm1(-rate * horizon)
-    cases, controls = (np.exp(-a * a / 2) * share for share in (risk, 1 - risk))
-    cases, controls = cases / cases.sum(), controls / controls.sum()
-    area = cases @ (controls.cumsum() - controls / 2)
-    return area, cases[a >= cutoff].sum(), controls[a < cutoff].sum()
-
-
-def uncensored(time, is_censored, at, *, inclusive=False):
+def uncensored(time, is_censored, at):
+    """Just before `at`."""
     chance = 1.0
-    for when in np.unique(time[is_censored]):
-        if when < at or (inclusive and when == at):
-            censored = np.sum(is_censored & (time == when))
-            chance *= 1 - censored / (censored + np.sum(time > when))
+    for when in np.unique(time[is_censored & (time < at)]):
+        censored = np.sum(is_censored & (time == when))
+        chance *= 1 - censored / (censored + np.sum(time > when))
     return chance
 
 
-def weights(data, horizon):
+def groups(data, horizon):
     time, status = data["time"], data["status"]
-    inverse = np.array(
-        [1 / uncensored(time, status == 0, min(t, horizon), inclusive=t > horizon) for t in time]
-    )
-    return inverse * ((status == 1) & (time <= horizon)), inverse * (
-        (time > horizon) | (status == 2)
-    )
+    is_followed = (time > horizon) | ((time == horizon) & (status == 0))
+    return (status == 1) & (time <= horizon), is_followed | (status == 2)
+
+
+def weights(data, horizon):
+    time, is_censored = data["time"], data["status"] == 0
+    inverse = np.array([1 / uncensored(time, is_censored, min(t, horizon)) for t in time])
+    return [inverse * group for group in groups(data, horizon)]
 
 
 def wins(score):
@@ -61,11 +52,11 @@ def concordance(data, until=None):
     """With its standard error. Uno's if `until` is given."""
     time, is_event = data["time"], data["status"] == 1
     outlasts = (time[:, None] < time) | ((time[:, None] == time) & ~is_event)
-    pairs = outlasts * is_event[:, None].astype(float)
+    chance = np.array([uncensored(time, data["status"] == 0, t) for t in time])
+    pairs = np.where(outlasts, 1, (data["status"] == 2) * chance[:, None] / chance)
+    pairs *= is_event[:, None]
     if until is not None:
-        pairs *= np.array([(t <= until) / uncensored(time, ~is_event, t) ** 2 for t in time])[
-            :, None
-        ]
+        pairs *= ((time <= until) / chance**2)[:, None]
     share = (pairs * wins(data["a"])).sum() / pairs.sum()
     errors = pairs * (wins(data["a"]) - share) / pairs.sum()
     return share, np.linalg.norm(errors.sum(axis=0) + errors.sum(axis=1))

@@ -7,6 +7,7 @@ from pytest import approx
 from roc_engine import time_dependent
 from tests.engine.methods.time_dependent.cohorts import KEYS, cohort
 
+CLASSIC = {"censoring": "kaplan-meier", "interval": "wald"}
 ORACLE = """
 library(survival); library(prodlim); library(riskRegression)
 rows <- as.data.frame(input$data)
@@ -34,17 +35,15 @@ def r_with_oracles(rscript, require_r):
 def test_simulated_cohorts(r_with_oracles, competing, ties):
     data, horizons = cohort(5, 400, competing=competing), [0.5, 1.5]
     if ties:
-        data |= {"time": data["time"].round(2) + 0.01, "a": data["a"].round(1)}
+        # Score takes a censoring at the horizon itself as unknown, so none is.
+        data |= {"time": data["time"].round(2) + 0.005, "a": data["a"].round(1)}
     theirs = r_with_oracles(
         ORACLE, {"data": {k: v.tolist() for k, v in data.items()}, "horizons": horizons}
     )
-    result = time_dependent(
-        data,
-        **KEYS,
-        competing=2 if competing else None,
-        score=["a", "b"],
-        horizons=dict(zip("xy", horizons, strict=True)),
+    keys = (
+        KEYS | CLASSIC | {"score": ["a", "b"], "horizons": dict(zip("xy", horizons, strict=True))}
     )
+    result = time_dependent(data, **keys, competing=2 if competing else None)
     slack = 2e-3 if ties else 1e-8
     areas = [f"{score}.at.{name}.auc" for score in "ab" for name in "xy"]
     assert [result[name] for name in areas] == approx(theirs["score"]["AUC"], rel=1e-10)
@@ -55,6 +54,7 @@ def test_simulated_cohorts(r_with_oracles, competing, ties):
         assert result[f"{pair}difference"] == approx(-contrasts["delta.AUC"][at])
         assert result[f"{pair}difference.se"] == approx(contrasts["se"][at], slack)
         assert np.log(result[f"{pair}p"]) == approx(np.log(contrasts["p"][at]), 3 * slack)
+    result = time_dependent(data, **keys, negative=[0, 2] if competing else 0)
     for name, found in zip(("concordance", "concordance.uno"), theirs["concordances"], strict=True):
         covariance = np.array(found["var"])
         assert [result[f"{score}.{name}"] for score in "ab"] == approx(found["value"], 1e-10)
@@ -68,6 +68,7 @@ def test_the_mayo_clinic_trial(r_with_oracles):
     """The expected values are riskRegression 2022.11.28's and survival 3.5-3's."""
     data = r_with_oracles("as.list(survival::pbc[1:312, c('time', 'status', 'bili', 'protime')])")
     keys = {"time": "time", "outcome": "status", "positive": 2, "score": ["protime", "bili"]}
+    keys |= CLASSIC
     horizons = {"five": 1825, "ten": 3650}
     death = time_dependent(data, **keys, negative=[0, 1], horizons=horizons)
     competing = time_dependent(data, **keys, competing=1, horizons=horizons)
@@ -80,5 +81,5 @@ def test_the_mayo_clinic_trial(r_with_oracles):
     ]:
         assert (result[name], result[f"{name}.se"]) == (approx(value, 1e-9), approx(se, 1e-4))
     years = data | {"time": np.ceil(np.array(data["time"]) / 365.25)}
-    tied = time_dependent(years, **keys, negative=[0, 1], horizons=5)
-    assert tied["bili.at.5.auc"] == approx(0.8762538775, 1e-9)
+    tied = time_dependent(years, **keys, negative=[0, 1], horizons=5.5)
+    assert tied["bili.at.5_5.auc"] == approx(0.8762538775, 1e-9)

@@ -1,4 +1,4 @@
-"""What is not defined, what is refused, and what an unpublished file lets out."""
+"""What is not defined, what is refused, and what an unpublished file publishes."""
 
 from itertools import pairwise
 
@@ -55,7 +55,9 @@ def test_a_perfect_score_is_exactly_one_and_has_no_false_interval():
     score = {"a": -data["time"], "b": -2 * data["time"]}
     result = time_dependent(data, **KEYS, score=score, horizons=1, cutoffs={"c": {"a": -1}})
     for name in ("a.at.1.auc", "a.concordance", "a.concordance.uno"):
-        assert result[name] == 1 and "variance is zero" in result.reason(f"{name}.low")
+        assert result[name] == 1 and "variance is zero" in result.reason(f"{name}.se")
+    assert result["a.concordance.low"] is None and 0.95 < result["a.at.1.auc.low"] < 1
+    assert "all but fix who is censored" in result.notes[0].text
     assert (result["a.vs.b.at.1.difference"], result["a.vs.b.at.1.p"]) == (0, None)
     assert result["a.at.1.at.c.sensitivity"] == 1 > result["a.at.1.at.c.sensitivity.low"] > 0.9
     assert "b.at.1.at.c.sensitivity" not in result
@@ -97,7 +99,14 @@ def test_several_outcomes_may_mean_censored():
 
 def private(data, **keys):
     lines = [",".join(data), *(",".join(map(str, row)) for row in zip(*data.values(), strict=True))]
-    return time_dependent(file("\n".join(lines)), **KEYS, score="a", smallest_group=5, **keys)
+    return time_dependent(
+        file("\n".join(lines)),
+        **KEYS,
+        score="a",
+        censoring="kaplan-meier",
+        smallest_group=5,
+        **keys,
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))
