@@ -1,4 +1,4 @@
-"""`roc-docs check`."""
+"""Run `roc-docs check`."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,50 +10,57 @@ from roc_docs_plugin.checks.leaks import leaks
 from roc_docs_plugin.checks.lock import report
 from roc_docs_plugin.checks.lock.changes import Change, changes
 from roc_docs_plugin.checks.lock.file import FORMAT, Lock, read_lock
+from roc_docs_plugin.checks.lock.outdated import outdated_results
+from roc_docs_plugin.checks.lock.readers import for_readers
 from roc_docs_plugin.checks.typed_numbers import finding as typed_numbers
 from roc_docs_plugin.checks.typed_numbers.levels import mislabelled_intervals
 from roc_docs_plugin.checks.typed_numbers.unmatched import list_doubts, unmatched_aucs
 from roc_docs_plugin.cli import BAD_INPUT, FAILED_CHECK
 from roc_docs_plugin.cli.session import opened_site
-from roc_docs_plugin.config.project import RESULTS
+from roc_docs_plugin.config.project import RESULTS, load_project
 from roc_docs_plugin.pages.page import Page
-from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
+from roc_docs_plugin.problems import Collected, Problem, ProblemError
 from roc_docs_plugin.site import Site
-from roc_engine import __version__
 
 
 def check_site(config: Path, fix: bool, markdown: bool) -> int:
-    with opened_site(config) as site:
-        problems = Collected()
-        pages = site.check_all(problems, render=True)
-        lock, found = None, list[Change]()
-        with problems:
-            lock = read_lock(site.project)
-            found = changes(site, lock) if lock else []
-        typed = typed_numbers.typed_numbers(site, pages, lock)
-        fixed = typed_numbers.fix(typed) if fix else []
+    """Check a site and, if it has no fault so far, build it on trial. Return the exit status."""
+    site, problems = Site(load_project(config)), Collected()
+    pages = site.check_all(problems, render=True)
+    lock, found = None, list[Change]()
+    with problems:
+        lock = read_lock(site.project)
+        found = changes(site, lock) if lock else []
+    typed = typed_numbers.typed_numbers(site, pages, lock)
+    if fixed := typed_numbers.fix(typed) if fix else []:
         for finding in fixed:
             rewritten = f"{finding.mention.text} is now {finding.inline_values[0]}"
             click.echo(f"{finding.problem.place}: {rewritten}", err=markdown)
-        problems += [finding.problem for finding in typed]
-        problems += [
-            *mislabelled_intervals(site, pages),
-            *leaks(site.library, site.private_files()),
-        ]
-        if lock and lock.format == FORMAT and not found:
-            problems += _not_stored(site, pages)
-        doubts = unmatched_aucs(site, pages, typed)
-    if fixed:  # the pages have changed, and a limit that is now inline may have the wrong label
+        # The pages have changed, and a limit that is now inline may have the wrong label.
         return check_site(config, False, markdown)
+    problems += [finding.problem for finding in typed]
+    problems += [*mislabelled_intervals(site, pages), *leaks(site.library, site.private_files())]
+    if lock and lock.format == FORMAT and not found:
+        problems += _not_stored(site, pages)
+    doubts = unmatched_aucs(site, pages, typed)
+    outdated = outdated_results(site, markdown=markdown)
+    if problems or found or not site.project.options.enabled:
+        site.prune_cache()
+    else:  # the build prunes, and knows more that is worth keeping
+        from roc_docs_plugin.hosts.built_page import trial_build  # it loads MkDocs
+
+        problems += trial_build(site.project)
 
     listed = ProblemError(problems).problems
     if markdown:
         click.echo(report.as_markdown(found, listed))
     elif listed or found:
         drift = [report.heading(found), report.as_text(found)] if found else []
-        click.echo("\n".join([*map(str, listed), *drift]))
+        click.echo("\n\n".join(filter(None, [str(ProblemError(listed)), *drift])))
     else:
         click.echo(_all_is_well(site, pages, lock))
+    if outdated:
+        click.echo(outdated)
     if doubts:
         click.echo(list_doubts(doubts, markdown=markdown))
     if not all(problem.is_failed_check for problem in listed):
@@ -62,7 +69,7 @@ def check_site(config: Path, fix: bool, markdown: bool) -> int:
 
 
 def _not_stored(site: Site, pages: list[Page]) -> Iterator[Problem]:
-    """The blocks that would fail where their data are not."""
+    """Report the blocks that would fail where their data are not."""
     for block in (block for page in pages for block in page.blocks):
         with suppress(ProblemError):
             job = site.plan(block).job
@@ -88,25 +95,19 @@ def _all_is_well(site: Site, pages: list[Page], lock: Lock | None) -> str:
 
 
 def changes_since(config: Path, earlier: Path, markdown: bool) -> int:
-    """What changed between an earlier lock and the current one."""
+    """Say what changed between an earlier lock and the current one."""
     with opened_site(config) as site:
         problems = Collected()
-        pages = site.check_all(problems)
+        site.check_all(problems)
         problems.raise_any()
         old, current = read_lock(site.project, earlier.absolute()), read_lock(site.project)
         assert old is not None
         if current and (pending := changes(site, current)):
-            click.echo(f"{report.heading(pending)}\n{report.as_text(pending)}", err=True)
+            click.echo(f"{report.heading(pending)}\n\n{report.as_text(pending)}", err=True)
             return FAILED_CHECK
-        found = changes(site, old)
-        page_of = {source.name: page.path for page in pages for source in page.sources}
-
-        def filled(place: Place, reference: str) -> str:
-            return site.quote(page_of[place.file], reference, place).text
-
+        found = changes(site, old, is_for_readers=markdown)
         if markdown:
-            since = old.versions.get("engine", "")
-            click.echo(report.for_readers(found, since, __version__, filled), nl=False)
+            click.echo(for_readers(site, found, old.versions.get("engine", "")), nl=False)
         else:
             click.echo(report.as_text(found) or "No number has changed.")
     return 0

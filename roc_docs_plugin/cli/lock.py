@@ -1,8 +1,9 @@
-"""`roc-docs lock`."""
+"""Run `roc-docs lock`."""
 
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from roc_docs_plugin.checks.lock import report
 from roc_docs_plugin.checks.lock.changes import changes
@@ -20,15 +21,16 @@ from roc_docs_plugin.site import Site
 
 
 def lock_site(config: Path) -> None:
+    """Report what changed, then write the lock and the stored results."""
     with opened_site(config) as site:
         old, problems = read_lock(site.project), Collected()
         pages = site.check_all(problems)
         problems.raise_any()
         if old and (found := changes(site, old)):
-            click.echo(report.as_text(found))
+            click.echo(f"{report.as_text(found)}\n")
         blocks = [block for page in pages for block in page.blocks]
         before = old.blocks if old else {}
-        entries = {b.identity: entry_of(site, b, before.get(b.identity)) for b in blocks}
+        entries = {block.identity: _entry(site, block, before) for block in blocks}
         if old:
             _keep_typed(site, pages, old, entries)
         results = ((site.plan(block).job, site.computed(block)) for block in blocks)
@@ -42,6 +44,11 @@ def lock_site(config: Path) -> None:
         )
     for name in unused:
         click.echo(f"No block uses {RESULTS}/{name}. It was kept, as it cannot be made again here.")
+
+
+def _entry(site: Site, block: Block, before: dict[str, Entry]) -> Entry:
+    entry = entry_of(site, block, before.get(block.identity))
+    return replace(entry, revision=site.computed(block).revision)
 
 
 def _keep_typed(site: Site, pages: list[Page], old: Lock, entries: dict[str, Entry]) -> None:

@@ -1,4 +1,4 @@
-"""One build of a site, and the checks that every builder runs on it."""
+"""Run the checks that every builder makes during one build of a site."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -17,6 +17,8 @@ from roc_docs_plugin.site import Site
 
 
 class Build:
+    """One build of a site, and the problems that it has met."""
+
     def __init__(self, project: Project, output: Path, *, is_serving: bool) -> None:
         note_source()
         self.project, self.output, self.is_serving = project, output, is_serving
@@ -47,7 +49,7 @@ class Build:
         return "\n".join(filter(None, [str(ProblemError(self.problems)), self.verdict.report]))
 
     def check_sources(self) -> None:
-        """What can be told from the site's files, whether or not its pages were converted yet."""
+        """Check the site's files, whether or not its pages were converted yet."""
         found = Collected()
         pages = self.library.all(found)
         of_pages = {problem for page in pages for problem in page.problems}
@@ -69,7 +71,7 @@ class Build:
             self.library.forget(path)
 
     def check_conversions(self, pages: Iterable[str] = ()) -> None:
-        """What only the converted text tells. `pages` are those that the builder publishes."""
+        """Check the converted text. `pages` are those that the builder publishes."""
         self._general += blocks_past_the_lock(self.library)
         self._general += self._private_files().in_pages()
         skipped = set(pages) - self._converted
@@ -86,7 +88,7 @@ class Build:
         return PrivateFiles(self.library, self.site.private_files())
 
     def check_output(self, complete: Callable[[str, bytes], bytes] = lambda _, html: html) -> None:
-        """The last check, on what was really written. `complete` may first mend each page."""
+        """Check what was really written. `complete` may first mend each page."""
         copied, suspects = set(self.project.files), {}
         names = [n for n in files_under(self.output) if n.endswith(".html") and n not in copied]
         for name in sorted(names):
@@ -124,14 +126,15 @@ class Build:
         self.site.prune_cache()
 
     def with_notice(self, page: str, html: str) -> str:
-        """A page for the preview, headed by whatever is wrong that it does not show in place."""
+        """Head a page of the preview with whatever is wrong that it does not show in place."""
         problems = [*self._general, *self.problems_of(page)]
         shown = unescape(html) if problems else ""
         lines = [str(each) for each in ProblemError(problems).problems if str(each) not in shown]
         parts = [f"<p>{escape(line)}</p>" for line in lines]
         if self.verdict.report:
-            heading, _, details = map(escape, self.verdict.report.partition("\n"))
-            listing = f"<pre><code>{details}</code></pre>"
+            heading, _, details = map(escape, self.verdict.report.partition("\n\n"))
+            # Unlike code, a paragraph of the notice wraps and keeps its line ends.
+            listing = "".join(f"<p>{section}</p>" for section in details.split("\n\n"))
             parts.append(f"<details><summary>{heading}</summary>{listing}</details>")
         if not parts:
             return html

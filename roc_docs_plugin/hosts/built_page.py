@@ -1,13 +1,19 @@
-"""One page as MkDocs builds it, for a command that needs its finished text."""
+"""Build a site in a temporary folder: for one finished page, or on trial for `check`."""
 
 import logging
+import re
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from importlib.util import find_spec
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 from urllib.parse import unquote, urljoin, urlsplit
 
+import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,22 +21,26 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.pages import Page
 
+from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.hosts.mkdocs import RocDocsPlugin
-from roc_docs_plugin.problems import Place, ProblemError
+from roc_docs_plugin.problems import Place, Problem, ProblemError
 from roc_docs_plugin.site import Site
 
 # They add nothing to a page's text, and are slow or need the network.
 _NEEDLESS_PLUGINS = ("search", "social", "privacy", "optimize")
+_PROBLEM = re.compile(r"^(.+?):(\d+): (.*?)(?=\n.+?:\d+: |\s*\Z)", re.M | re.S)
 
 
 class BuildStoppedError(Exception):
-    """The builder has logged why."""
+    """The build failed. The builder has logged why, and `problems` are ours among its reasons."""
 
-    def __init__(self, is_failed_check: bool) -> None:
-        self.is_failed_check = is_failed_check
+    def __init__(self, problems: list[Problem], is_failed_check: bool) -> None:
+        self.problems, self.is_failed_check = problems, is_failed_check
 
 
 class BuiltPage(NamedTuple):
+    """One page of a built site."""
+
     site: Site
     html: str  # without the theme around it
     title: str  # as HTML
@@ -40,7 +50,7 @@ class BuiltPage(NamedTuple):
     output: Path
 
     def file_at(self, address: str) -> Path | None:
-        """The file of the built site that an address on this page leads to."""
+        """Find the file of the built site that an address on this page leads to."""
         target = urlsplit(urljoin(self.url, address))
         file = self.output / unquote(target.path).removeprefix(self.site_path).lstrip("/")
         is_own = not target.scheme and not target.netloc
@@ -74,20 +84,21 @@ def built_page(config_file: Path, path: str) -> Iterator[BuiltPage]:
     place = Place(config_file.name, 1)
     with TemporaryDirectory(prefix="roc-docs-") as folder:
         try:
-            with _logged():
-                capture = _built(load_config(str(config_file), site_dir=folder), path, place)
+            with _logged(sys.stderr):
+                page = _built(load_config(str(config_file), site_dir=folder), place, path)
         except MkDocsException as error:
             raise ProblemError.at(place, f"the site cannot be built. {error}") from None
-        if capture.built is None:
+        if page is None:
             raise ProblemError.at(place, f"the build has left out `{path}`. Check its plugins.")
-        yield capture.built
+        yield page
 
 
-def _built(config: MkDocsConfig, path: str, place: Place) -> _Capture:
+def _built(config: MkDocsConfig, place: Place, path: str = "") -> BuiltPage | None:
+    """Run a build, and return the page at `path` if there is one."""
     plugins = config.plugins
     plugin = next((each for each in plugins.values() if isinstance(each, RocDocsPlugin)), None)
     if plugin is None:
-        raise ProblemError.at(place, "an export needs the plugin. Add `roc-docs` to `plugins`.")
+        raise ProblemError.at(place, "MkDocs needs the plugin. Add `roc-docs` to `plugins`.")
     for name, each in plugins.items():
         if name.removeprefix("material/") in _NEEDLESS_PLUGINS and "enabled" in each.config:
             each.config["enabled"] = False
@@ -98,19 +109,83 @@ def _built(config: MkDocsConfig, path: str, place: Place) -> _Capture:
     except MkDocsException:
         own = getattr(plugin, "_build", None)
         is_stale = bool(own and own.has_failed and all(p.is_failed_check for p in own.problems))
-        raise BuildStoppedError(is_stale) from None
+        raise BuildStoppedError(own.problems if own else [], is_stale) from None
     finally:
         plugins.on_shutdown()
-    return capture
+    return capture.built
 
 
 @contextmanager
-def _logged() -> Iterator[None]:
+def _logged(stream: TextIO) -> Iterator[None]:
     """Print the builder's warnings and errors, such as of a citation that it cannot find."""
-    logger, handler = logging.getLogger("mkdocs"), logging.StreamHandler()
+    logger, handler = logging.getLogger("mkdocs"), logging.StreamHandler(stream)
     handler.setLevel(logging.WARNING)
     logger.addHandler(handler)
     try:
         yield
     finally:
         logger.removeHandler(handler)
+
+
+class _NotOursError(Exception):
+    """A builder refuses the site for reasons of its own, so the site may be meant for another."""
+
+
+def trial_build(project: Project) -> list[Problem]:
+    """Try each builder that the site is set up for. One must finish, and we must stop none."""
+    assert project.config_file is not None
+    builders = {"MkDocs": _with_mkdocs}
+    if project.names_extension and find_spec("zensical"):
+        builders["Zensical"] = _with_zensical
+    refusals = []
+    for name, build in builders.items():
+        try:
+            if problems := build(project, project.config_file):
+                return problems
+        except _NotOursError as error:
+            message = f"{name} cannot build the site: {str(error).strip()}"
+            refusals.append(Problem(Place(project.config_file.name, 1), message))
+    return refusals if len(refusals) == len(builders) else []
+
+
+def _with_mkdocs(project: Project, config_file: Path) -> list[Problem]:
+    log, place = StringIO(), Place(config_file.name, 1)
+    with TemporaryDirectory(prefix="roc-docs-") as folder:
+        try:
+            # What a theme or a plugin prints is no part of the report.
+            with _logged(log), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+                _built(load_config(str(config_file), site_dir=folder), place)
+        except BuildStoppedError as stopped:
+            if not stopped.problems:
+                raise _NotOursError(log.getvalue()) from None
+            return _renamed(stopped.problems, project.shown(Path(folder)), "site")
+        except ProblemError as error:
+            raise _NotOursError(error.problems[0].message) from None
+        except Exception as error:  # any plugin's
+            raise _NotOursError(f"{log.getvalue()}{error}") from None
+    return []
+
+
+def _with_zensical(project: Project, config_file: Path) -> list[Problem]:
+    # Zensical takes its site folder only from its configuration, and only within the project.
+    with TemporaryDirectory(prefix=".roc-docs-check-", dir=project.root) as folder:
+        output, own = Path(folder).name, Path(f"{folder}.yml")
+        command = [sys.executable, "-X", "utf8", "-m", "zensical", "build", "-f", str(own)]
+        try:
+            own.write_text(yaml.safe_dump({"INHERIT": config_file.name, "site_dir": output}))
+            ended = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+        finally:
+            own.unlink(missing_ok=True)
+    if not ended.returncode:
+        return []
+    said = ended.stderr.replace(own.name, config_file.name).replace(output, "site")
+    if not (found := _PROBLEM.findall(said.partition("roc-docs stopped the build:\n")[2])):
+        raise _NotOursError(said or ended.stdout)
+    return [Problem(Place(file, int(line)), message) for file, line, message in found]
+
+
+def _renamed(problems: list[Problem], folder: str, name: str) -> list[Problem]:
+    return [
+        Problem(Place(file.replace(folder, name), line), message.replace(folder, name), is_check)
+        for (file, line), message, is_check in problems
+    ]

@@ -1,1 +1,1 @@
-"""The lock file, and what has changed since it was written."""
+"""Write the lock file, and report what has changed since it was written."""

@@ -1,161 +1,156 @@
-"""What differs between the site and its lock."""
+"""Find what differs between a site and its lock."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct
+from msgspec.structs import replace
 
-from roc_docs_plugin.checks.lock.entries import FIGURE, inputs_of, involved, locked_values
-from roc_docs_plugin.checks.lock.file import FORMAT, Entry, Lock, places_kept
-from roc_docs_plugin.checks.lock.migration import changed_by_the_gate
+from roc_docs_plugin.checks.lock.comparison import GATED, UNKNOWN, Comparison
+from roc_docs_plugin.checks.lock.file import Lock
 from roc_docs_plugin.checks.lock.pairing import locked_entries
+from roc_docs_plugin.checks.lock.parts import PartChange, changed_parts
 from roc_docs_plugin.checks.lock.sentences import Quotes, Reading
-from roc_docs_plugin.config.fingerprints import code_versions, library_versions
+from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import Collected, Place, ProblemError
-from roc_docs_plugin.render.views import formatting
-from roc_docs_plugin.render.views.showing import printed_formats
+from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.site import Site
 from roc_engine.errors import InputError
 from roc_engine.results.record import Value
 
+NEW, GONE = "the block is not in the lock", "the block is no longer on the site"
+JOINED = "a figure that it joins changed"
+
 
 class ValueChange(NamedTuple):
+    """A value as it was locked, and as it is."""
+
     name: str
     old: Value
     new: Value
-    readings: list[Reading]  # in prose
-    prints: list[tuple[str, str]]  # old and new, in the block's own tables and figures
-
-    @property
-    def is_drawn(self) -> bool:
-        return self.name.startswith(FIGURE)
-
-    @property
-    def printed(self) -> list[tuple[str, str]]:
-        return [*self.prints, *((reading.old, reading.new) for reading in self.readings)]
-
-    @property
-    def prints_differently(self) -> bool:
-        return any(old != new for old, new in self.printed)
 
 
 class Change(Struct):
+    """How one block differs from the lock. An empty reason stands for its `causes`."""
+
     identity: str
     place: Place
-    cause: str
+    causes: list[str]
     is_drift: bool = False
-    values: list[ValueChange] = field(default_factory=list)
+    values: list[ValueChange] = []
+    readings: list[Reading] = []
+    parts: list[PartChange] = []
+    reasons: list[str] = []
     added: int = 0
     removed: int = 0
 
 
-def changes(site: Site, lock: Lock) -> list[Change]:
-    """Blocks that cannot be computed are passed over: their own errors say more."""
+def changes(site: Site, lock: Lock, *, is_for_readers: bool = False) -> list[Change]:
+    """List the blocks that differ. One that cannot be computed is left to its own errors."""
     unreadable = Collected()
     pages = site.library.all(unreadable)
     blocks = [block for page in pages for block in page.blocks]
     site.prepare(blocks, render=False)
     entries, quotes = locked_entries(site, pages, lock), Quotes(site, pages)
+
+    @cache
+    def compared(block: Block) -> Comparison | None:
+        if block not in entries:
+            return None
+        own = Comparison(site, block, lock, entries[block], compared)
+        for name in own.moved if is_for_readers else ():
+            if (value := own.values[name]).withheld:  # so its former value must not be published
+                own.moved[name] = replace(value, text="a result")
+        return own
+
+    found: dict[str, Change | None] = {}
+    for block in blocks:
+        with suppress(ProblemError):
+            if block.identity in found:  # blocks without an id can be twins
+                continue
+            if (own := compared(block)) is None:
+                site.values(block)
+                found[block.identity] = Change(block.identity, block.place, [NEW])
+                continue
+            renamed = [f"it was locked as {entries[block]}"] * (entries[block] != block.identity)
+            found[block.identity] = _change(site, block, own, renamed, quotes)
     taken = {*entries.values(), *(block.identity for block in blocks)}
     gone = [] if unreadable else [identity for identity in lock.blocks if identity not in taken]
-    found, seen = [], set()
-    for block in blocks:
-        if block.identity not in seen:  # blocks without an id can be twins
-            seen.add(block.identity)
-            with suppress(ProblemError):
-                if change := _change(site, block, entries.get(block), lock, quotes):
-                    found.append(change)
     place = Place(site.project.lock_file.name, 1)
-    return found + [Change(each, place, "the block is no longer on the site") for each in gone]
+    return [*filter(None, found.values()), *(Change(each, place, [GONE]) for each in gone)]
 
 
 def _change(
-    site: Site, block: Block, locked_as: str | None, lock: Lock, quotes: Quotes
+    site: Site, block: Block, own: Comparison, renamed: list[str], quotes: Quotes
 ) -> Change | None:
-    values = locked_values(site, block)
-    if locked_as is None:
-        return Change(block.identity, block.place, "the block is not in the lock")
-    (typed, data), entry = inputs_of(site, block), lock.blocks[locked_as]
-    renamed = [f"it was locked as {locked_as}"] if locked_as != block.identity else []
-    edits = ["the block, or one that it draws on, changed"] if typed != entry.block else []
-    edits += ["the data changed"] if data != entry.data else []
-    software = list(dict.fromkeys(_software_changes(site, block, lock)))
-    gated = changed_by_the_gate(site, block, entry) if lock.format < FORMAT else set()
-
-    names = [n for n, value in values.items() if n in entry.values and not entry.agrees(n, value)]
-    moved = list(_moved(site, block, {name: values[name] for name in names}, entry, quotes))
-    # Of what the gate changed, the author need read only the sentences that now differ.
-    moved = [
-        each
-        for each in moved
-        if each.name not in gated or any(reading.old != reading.new for reading in each.readings)
-    ]
-    # Prose decides which private scores there are, and a release may add any value.
-    added = {name for name in values.keys() - entry.values.keys() if not values[name].printable}
-    added = set() if software or lock.format < FORMAT else added
-    removed = entry.values.keys() - values.keys() - site.values(block).keys() - gated
-    if not (renamed or edits or moved or added or removed):
+    readings = {
+        name: [
+            each._replace(reasons=tuple(own.reasons(name) or [""]))
+            for each in quotes.reworded(block, name, own.moved)
+        ]
+        for name in own.moved
+    }
+    # Of what privacy rules changed, the author need read only the sentences that now differ.
+    names = [name for name in own.moved if name in own.counted or readings[name]]
+    parts, added, removed = _parts(site, block, own), own.added(), own.removed()
+    if not (renamed or own.edits or names or parts or added or removed):
         return None
-    if moved and not edits and _follows_other_digits(site, block, moved, lock):
-        edits = ["a private value that it uses is now printed with other digits"]
-    is_drift = not edits and any(each.name not in gated for each in moved)
-    causes = edits + software
-    if moved and not edits and not is_drift:
-        causes = ["less of its private data is now let out"]
-    elif moved and not causes:
-        causes = ["nothing known changed, so the lock was edited or this machine differs"]
-    cause = "; ".join(renamed + causes) or "the block shows other outputs"
-    return Change(block.identity, block.place, cause, is_drift, moved, len(added), len(removed))
-
-
-def _follows_other_digits(site: Site, block: Block, moved: list[ValueChange], lock: Lock) -> bool:
-    """What is worked out from a private score has only its printed digits to go by."""
-    if not site.plan(block).job.taken and any(v.name not in block.page_keys.derive for v in moved):
-        return False
-    return any(
-        places != places_kept(site.values(each)[name])
-        for each in involved(site, block)
-        if each.identity in lock.blocks
-        for name, places in lock.blocks[each.identity].places.items()
-        if name in site.values(each)
+    is_drift = not own.edits and not all(map(own.is_gated, names))
+    causes = own.edits + own.software
+    if names and not own.edits:
+        causes = (causes or [UNKNOWN]) if is_drift else [GATED]
+    elif parts and not own.edits:
+        causes = [JOINED]
+    return Change(
+        block.identity,
+        block.place,
+        renamed + causes or ["the block shows other outputs"],
+        is_drift,
+        [ValueChange(name, own.moved[name], own.values[name]) for name in names],
+        [each for found in readings.values() for each in found],
+        parts,
+        list(dict.fromkeys(reason for name in names for reason in own.reasons(name))),
+        len(added),
+        len(removed),
     )
 
 
-def _moved(
-    site: Site, block: Block, values: dict[str, Value], entry: Entry, quotes: Quotes
-) -> Iterator[ValueChange]:
-    formats: dict[str, set[str]] = {}
-    if values:
-        with suppress(InputError, ProblemError):
-            subject = site.look(block).subject(site.computed(block))
-            formats = printed_formats(
-                subject, site.plan(block).show, values.keys() & subject.record.named()
-            )
-    for name, new in values.items():
-        old = entry.value(name, new)
-        prints = [(_printed(old, spec), _printed(new, spec)) for spec in formats.get(name, ())]
-        yield ValueChange(name, old, new, quotes.of(block, name, entry), sorted(prints))
-
-
-def _printed(value: Value, spec: str) -> str:
+def _parts(site: Site, block: Block, own: Comparison) -> list[PartChange]:
+    """Find the parts that changed, each with the reasons of the values that it prints."""
+    lenders = [own.others(loan.block) for loan in site.loans.taken_by(block)]
+    moved = [(each, name) for each in (own, *lenders) if each for name in sorted(each.counted)]
+    if not moved:
+        return []
     try:
-        return formatting.printed(value, spec)
-    except InputError:
-        return formatting.in_full(value)
+        look = site.look(block)
+        subject = look.subject(site.computed(block))
+        new, numbers = parts_of(subject, look.show), site.numbering.of(block)
+    except (ProblemError, InputError):  # reported at the block
+        return []
 
+    def changed(undone: Collection[tuple[Comparison, str]]) -> dict[str, PartChange]:
+        def as_locked(each: Comparison) -> Computed:
+            return each.as_locked({name for owner, name in undone if owner is each})
 
-def _software_changes(site: Site, block: Block, lock: Lock) -> Iterator[str]:
-    then = lock.versions
-    for method in (site.plan(each).job.method for each in involved(site, block)):
-        code = code_versions(method)
-        for name in (name for name in code if not name.endswith(" source")):
-            what = "the engine" if name == "engine" else f"the package {name}"
-            if code[name] != then.get(name, code[name]):
-                yield f"{what} changed ({then[name]} → {code[name]})"
-            elif code[f"{name} source"] != then.get(f"{name} source"):
-                yield f"{what} changed (its source, still at {code[name]})"
-        for name, now in library_versions(method).items():
-            if then.get(name, now) != now:
-                yield f"a library changed ({name} {then[name]} → {now})"
+        try:
+            loans = zip(look.borrowed, lenders, strict=True)
+            borrowed = [replace(b, computed=as_locked(by)) if by else b for b, by in loans]
+            old = parts_of(replace(look, borrowed=borrowed).subject(as_locked(own)), look.show)
+        except Exception:  # a view need not cope with a mix of two results
+            old = None
+        return changed_parts(old, new, subject, numbers)
+
+    by_reason = defaultdict(list)
+    for each, name in moved:
+        for reason in each.reasons(name) or [""]:
+            by_reason[reason].append((each, name))
+    found = changed(moved)
+    ids = {why: changed(each) if len(by_reason) > 1 else found for why, each in by_reason.items()}
+    return [
+        part._replace(reasons=[why for why in ids if name in ids[why]] or [*ids])
+        for name, part in found.items()
+    ]

@@ -1,4 +1,4 @@
-"""`roc.lock`: each block's inputs, as fingerprints, and its values after the privacy gate."""
+"""Read and write `roc.lock`: each block's fingerprints, and its values after the privacy gate."""
 
 import json
 from pathlib import Path
@@ -17,6 +17,8 @@ FORMAT = 2
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
+    """What the lock holds of one block."""
+
     block: str
     data: str
     values: dict[str, Scalar]
@@ -24,18 +26,22 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     places: dict[str, int] = field(default_factory=dict)  # the decimals kept of private scores
     # Former values that prose still has typed, so that locking again does not hide them.
     typed: dict[str, list[Scalar]] = field(default_factory=dict)
+    revision: int = 0  # how many changes its method had had when its values were computed
 
     def value(self, name: str, like: Value | None = None) -> Value:
-        """A locked value, to be printed as its namesake of today is, and with no more digits."""
+        """Return a locked value, to print as its namesake of today does and with no more digits."""
         locked, text = self.values[name], self.printed.get(name)
         kind = like.kind if like else "number"
         if isinstance(locked, str) and locked not in INFINITIES:
             kind = "text"
         elif like and (places := places_kept(like)) is not None:
             locked, text = no_finer(locked, places), like.text and text
-        return Value(locked, kind, "as locked" if locked is None else None, text)
+        if locked is None:  # only a small count has a text, such as "<5"
+            return Value(None, kind, "as locked", text, withheld=text is not None)
+        return Value(locked, kind, None, text)
 
     def agrees(self, name: str, value: Value) -> bool:
+        """Tell whether a value is as it was locked."""
         if name not in self.values:
             return False
         old, new = self.values[name], value.value
@@ -48,6 +54,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 
 class Lock(Struct, frozen=True):
+    """The content of `roc.lock`."""
+
     format: int
     versions: dict[str, str]
     blocks: dict[str, Entry]
@@ -58,18 +66,19 @@ class _Header(Struct):
 
 
 def places_kept(value: Value) -> int | None:
-    """The decimals to which the gate rounded a value, if it did."""
+    """Return the decimals to which the gate rounded a value, if it did."""
     return value.printable.places if value.printable and not value.given else None
 
 
 def no_finer(value: Scalar, places: int | None) -> Scalar:
+    """Round a number to so many decimals, if there is a limit."""
     return (
         float(rounded(value, places)) if isinstance(value, float) and places is not None else value
     )
 
 
 def read_lock(project: Project, path: Path | None = None) -> Lock | None:
-    """The site's own lock, or the one at `path`."""
+    """Read the site's own lock, or the one at `path`. Return None if there is none."""
     path = path or project.lock_file
     place = Place(project.shown(path), 1)
     try:
@@ -89,7 +98,7 @@ def read_lock(project: Project, path: Path | None = None) -> Lock | None:
 
 
 def write_lock(project: Project, lock: Lock) -> None:
-    """One value a line, sorted, so that a diff shows just what changed."""
+    """Write the lock sorted and with one value a line, so that a diff shows just what changed."""
     plain = msgspec.to_builtins(lock)
     parts = {key: json.loads(json.dumps(plain[key], sort_keys=True)) for key in plain}
     text = json.dumps(parts, indent=1, ensure_ascii=False) + "\n"

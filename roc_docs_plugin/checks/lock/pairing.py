@@ -20,7 +20,7 @@ _MARKS: list[Callable[[str, str, str], object]] = [
 
 
 def locked_entries(site: Site, pages: list[Page], lock: Lock) -> dict[Block, str]:
-    """The identity under which each block was locked, if it was."""
+    """Find the identity under which each block was locked, if it was."""
     blocks = {block.identity: block for page in reversed(pages) for block in reversed(page.blocks)}
     paired = {block: identity for identity, block in blocks.items() if identity in lock.blocks}
     gone = {identity: lock.blocks[identity] for identity in lock.blocks if identity not in blocks}
@@ -57,7 +57,7 @@ def locked_entries(site: Site, pages: list[Page], lock: Lock) -> dict[Block, str
 def _likeness(
     site: Site, block: Block, inputs: tuple[str, str], old: str, entry: Entry
 ) -> tuple[bool, bool, int] | None:
-    """How well a block matches an entry that has lost its own, the best sorting last."""
+    """Rate how well a block matches an entry that has lost its own, the best sorting last."""
     page, _, name = old.rpartition("#")
     is_typed_alike, is_named_alike = inputs[0] == entry.block, name == block.id
     if not (is_typed_alike or is_named_alike or page == block.page):

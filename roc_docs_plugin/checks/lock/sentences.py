@@ -1,45 +1,53 @@
-"""The sentences that quote values which have moved."""
+"""Find the author's sentences that read differently because a value moved."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from roc_docs_plugin.checks.lock.file import Entry
+from roc_docs_plugin.config.references import INLINE_VALUE
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.page import Page, Quote
+from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_docs_plugin.render.views import formatting
 from roc_docs_plugin.render.views.typesetting import styled
 from roc_docs_plugin.site import Site
 from roc_docs_plugin.site.values import Quoted
 from roc_engine.errors import InputError
+from roc_engine.results.record import Value
+
+
+class Sentence(NamedTuple):
+    """A sentence or a caption, as it was typed."""
+
+    place: Place
+    page: str
+    text: str
 
 
 class Reading(NamedTuple):
     """How one inline value printed, and how it prints now."""
 
-    place: Place
-    sentence: str
+    sentence: Sentence
     reference: str
     old: str
     new: str
+    reasons: tuple[str, ...] = ()
 
 
-class Sentence(NamedTuple):
-    place: Place
-    text: str
-    readings: list[Reading]
-
-
-def sentences_of(readings: Iterable[Reading]) -> list[Sentence]:
-    """Each sentence once, in the order of the pages."""
-    found: dict[tuple[str, str], Sentence] = {}
-    for reading in sorted(dict.fromkeys(readings), key=lambda reading: reading.place):
-        place, text = reading.place, reading.sentence
-        found.setdefault((place.file, text), Sentence(place, text, [])).readings.append(reading)
-    return list(found.values())
+def by_sentence(readings: Iterable[Reading]) -> dict[Sentence, list[Reading]]:
+    """Group readings so that each sentence comes once, in the order of the pages."""
+    first: dict[tuple[str, str], Sentence] = {}
+    found: dict[Sentence, dict[str, Reading]] = defaultdict(dict)
+    for each in sorted(readings, key=lambda reading: reading.sentence):
+        sentence = first.setdefault((each.sentence.place.file, each.sentence.text), each.sentence)
+        same = found[sentence].get(each.reference, each)
+        found[sentence][each.reference] = each._replace(reasons=(*same.reasons, *each.reasons))
+    return {
+        sentence: sorted(own.values(), key=lambda each: sentence.text.find(each.reference))
+        for sentence, own in found.items()
+    }
 
 
 class Quotes:
@@ -48,29 +56,48 @@ class Quotes:
     def __init__(self, site: Site, pages: list[Page]) -> None:
         self._site, self._pages = site, pages
 
-    def of(self, block: Block, name: str, entry: Entry) -> list[Reading]:
-        values, readings = self._site.values(block), []
-        for quote, quoted in self._index.get((block, name), ()):
-            parts = formatting.parts(values, quoted.reference.name)
-            old = {p: entry.value(p, values[p]) if p in entry.values else values[p] for p in parts}
+    def reworded(self, block: Block, name: str, moved: Mapping[str, Value]) -> Iterator[Reading]:
+        """Yield each quote of a value that printed otherwise with the locked values, `moved`."""
+        values = self._site.values(block)
+        for sentence, reference, quoted in self._index.get((block, name), ()):
+            own = quoted.reference
+            old = {p: moved.get(p, values[p]) for p in formatting.parts(values, own.name)}
             try:
                 with styled(self._site.style):
-                    was = formatting.quoted(old, quoted.reference.name, quoted.reference.format)
+                    was = formatting.quoted(old, own.name, own.format)
             except InputError:  # the format suits only the new value
                 was = " to ".join(map(formatting.in_full, old.values()))
-            readings.append(Reading(quote.place, quote.sentence, quote.reference, was, quoted.text))
-        return readings
+            if was != quoted.text:
+                yield Reading(sentence, reference, was.removesuffix(" (as locked)"), quoted.text)
 
     @cached_property
-    def _index(self) -> dict[tuple[Block, str], list[tuple[Quote, Quoted]]]:
+    def _index(self) -> dict[tuple[Block, str], list[tuple[Sentence, str, Quoted]]]:
         index = defaultdict(list)
-        for page in self._pages:
-            for quote in page.quotes + page.other_quotes:
-                with suppress(ProblemError):
-                    quoted = self._site.quote(page.path, quote.reference, quote.place)
-                    values = self._site.quotable(quoted.block)
-                    for part in (
-                        formatting.parts(values, quoted.reference.name) if quoted.values else ()
-                    ):
-                        index[quoted.block, part].append((quote, quoted))
+        for sentence, reference in (each for page in self._pages for each in _quotes(page)):
+            with suppress(ProblemError):
+                quoted = self._site.quote(sentence.page, reference, sentence.place)
+                values = self._site.quotable(quoted.block)
+                for part in (
+                    formatting.parts(values, quoted.reference.name) if quoted.values else ()
+                ):
+                    index[quoted.block, part].append((sentence, reference, quoted))
         return index
+
+
+def _quotes(page: Page) -> Iterator[tuple[Sentence, str]]:
+    for quote in page.quotes + page.other_quotes:
+        if not any(fence.start < quote.line < fence.end for fence in quote.source.scan.fences):
+            yield Sentence(quote.place, page.path, quote.sentence), quote.reference
+    for block in page.blocks:
+        for path, text in _texts(block.keys):
+            caption = Sentence(block.line_of(*path), page.path, " ".join(text.split()))
+            yield from ((caption, each.strip()) for each in INLINE_VALUE.findall(text))
+
+
+def _texts(value: object, *path: str | int) -> Iterator[tuple[tuple[str | int, ...], str]]:
+    """Yield each text among a block's keys, with the keys that lead to it."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, *path, key)

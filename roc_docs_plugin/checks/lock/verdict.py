@@ -1,4 +1,4 @@
-"""What a build makes of the lock."""
+"""Decide what a build does about the lock."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from roc_docs_plugin.site import Site
 
 
 class Verdict(NamedTuple):
+    """How a site differs from its lock."""
+
     report: str = ""  # empty if the lock is current, or if there is none
     has_moved_values: bool = False
 
@@ -22,12 +24,12 @@ def lock_verdict(site: Site) -> Verdict:
     found = changes(site, lock) if lock else []
     if not found:
         return Verdict()
-    text = f"{report.heading(found)}\n{report.as_text(found)}"
+    text = f"{report.heading(found)}\n\n{report.as_text(found)}"
     return Verdict(text, any(change.values for change in found))
 
 
 def blocks_past_the_lock(library: Library) -> list[Problem]:
-    """The blocks that a locked site's build met, but that `roc-docs lock` does not see."""
+    """Report the blocks that a locked site's build met, but that `roc-docs lock` does not see."""
     if not library.project.lock_file.exists():
         return []
     message = (

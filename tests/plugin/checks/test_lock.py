@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.plugin.checks.moved import moved_since_the_lock
 from tests.plugin.sites import CT, RATINGS, STUDY, block, study_csv
 
 
@@ -60,7 +61,7 @@ def test_what_changes_no_value_changes_no_lock(locked):
             "id: ct\nlevel: 0.9",
             "read 0.833 to 0.953, now reads 0.843 to 0.944",
         ),
-        ("docs/index.md", "logit", "hanley-mcneil", "interval: logit → hanley-mcneil"),
+        ("docs/index.md", "logit", "hanley-mcneil", "changed\n  Figure “ROC curve"),
     ],
 )
 def test_an_edit_that_moves_a_value_stops_the_build_until_it_is_locked(
@@ -94,7 +95,7 @@ def test_the_tolerance(locked, factor, is_drift):
     locked.write("roc.lock", json.dumps(lock))
     report = locked.failure() if is_drift else locked.build()
     assert (
-        "a library changed (numpy 1.0 → " in report and "printed digits unchanged" in report
+        "a library changed (numpy 1.0 → " in report and "Each keeps its printed digits" in report
     ) == is_drift
 
 
@@ -115,7 +116,9 @@ def test_a_lock_that_cannot_be_read_is_never_ignored_or_overwritten(locked, text
 def test_a_lock_of_format_1_opens(site):
     site.page(block("id: a", "cases: [2, 3]", "controls: [1, 2]", "cutoffs: {}", "show: []"))
     shutil.copy(Path(__file__).with_name("format-1.lock"), "roc.lock")
-    assert "the lock is current" in site.cli("check").output
+    # Since it was written, only the default interval has changed.
+    assert {"auc.low", "auc.high"} & moved_since_the_lock(site)["index.md#a"].keys()
+    assert all(moved_since_the_lock(site)["index.md#a"].values())
 
 
 def test_an_engine_release_names_the_sentences(locked, release):
@@ -126,16 +129,15 @@ def test_an_engine_release_names_the_sentences(locked, release):
     assert build.returncode == 1 and "Traceback" not in build.stdout
     for expected in (
         "docs/index.md:4: drift in index.md#ct: the engine changed",
-        "auc.low: 0.832952327658 → ",
+        "0.833 to 0.953 → 0.82",
         "docs/index.md:2: The area is `roc:ct.auc:.1f`, with an interval of `roc:ct.auc.ci:.3f`.\n",
         "read 0.833 to 0.953, now reads 0.82",
-        "docs/b.md:1: | Lower limit |",
-        "still reads 0.8\n",
     ):
         assert expected in build.stdout
-    assert "docs/index.md:1:" not in build.stdout
+    # The area has not moved, and the lower limit still prints as 0.8.
+    assert "docs/index.md:1:" not in build.stdout and "docs/b.md:1:" not in build.stdout
     summary = locked.run("roc_docs_plugin", "check", "--markdown", **engine)
-    assert summary.returncode == 1 and "| `auc.low` | 0.832952327658 |" in summary.stdout
+    assert summary.returncode == 1 and "<del>0.833</del> <ins>0.82" in summary.stdout
     assert locked.run("roc_docs_plugin", "lock", **engine).returncode == 0
     assert locked.run("mkdocs", "build", "--strict", **engine).returncode == 0
 
@@ -155,7 +157,9 @@ def test_blocks_without_ids_are_compared_with_their_own_past(site):
     wdbc = "dataset: wdbc", "score: mean_radius"
     site.page(block(RATINGS), block(*wdbc)).cli("lock")
     report = site.page(block(*wdbc, "level: 0.9")).cli("check", status=1).output
-    assert "auc.low: " in report and "  auc: " not in report and "no longer on the site" in report
+    assert "roc.lock:1: index.md#~" in report and "no longer on the site" in report
+    # Had it been compared with the other block, its area would have been 0.893.
+    assert "90% CI: " in report and "0.893" not in report and "0.833" not in report
 
 
 def test_the_report_names_the_section_of_a_snippet_that_is_used(

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.plugin.checks.moved import moved_since_the_lock
+
 
 @pytest.fixture
 def site(site):
@@ -22,9 +24,12 @@ def scores_in_lock(site):
 
 def test_it_opens_and_migrates_without_drift(site):
     assert len(scores_in_lock(site)) >= 4
-    assert site.build() == ""
-    assert "format 1, which holds private scores" in site.cli("check").output
-    assert site.cli("lock").output.startswith("Locked 9 blocks")
+    # Its data are here, so it takes each change to a method. Nothing else may count,
+    # but that the people of a group too small to show are counted as excluded.
+    moved = moved_since_the_lock(site)
+    unrecorded = [(block, name) for block, own in moved.items() for name in own if not own[name]]
+    assert unrecorded == [("index.md#sites", "excluded")]
+    assert "Locked 9 blocks" in site.cli("lock").output
     assert json.loads((site.root / "roc.lock").read_text("utf-8"))["format"] == 2
     assert not scores_in_lock(site)
     shutil.rmtree(site.root / "data")
@@ -38,9 +43,13 @@ def test_it_still_guards_its_values(site):
 
 
 def test_a_sentence_that_the_gate_changes_is_shown_but_is_no_drift(site):
-    site.edit(
-        "docs/index.md", "The AUC", "In the east, `roc:sites.east.at.youden.threshold`. The AUC"
-    )
+    site.edit("docs/index.md", "The AUC", "Twice it is `roc:a.double:.2f`. The AUC")
     report = site.failure()
-    assert "less of its private data is now let out" in report and "now reads withheld" in report
-    assert "drift" not in report.lower()
+    assert "index.md#a: less of its private data is now let out" in report
+    assert "read 46.88, now reads 46.80" in report and "drift in index.md#a" not in report
+
+
+def test_check_asks_for_a_lock_without_private_scores(site):
+    site.cli("lock")
+    site.edit("roc.lock", '"format": 2', '"format": 1')
+    assert "format 1, which holds private scores" in site.cli("check").output

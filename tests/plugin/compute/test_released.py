@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -31,7 +34,6 @@ def test_it_has_every_method_that_reads_a_file(clone):
 
 
 def test_it_builds_as_it_was_computed(clone):
-    (clone.root / "roc.lock").unlink()
     page = clone.built()
     study = stored_values(clone)["index.md#study"]
     auc, low, high = (study[name][0] for name in ("auc", "auc.low", "auc.high"))
@@ -46,3 +48,70 @@ def test_it_builds_as_it_was_computed(clone):
     assert all(" ".join(change.reason.split()) in validation for change in changes_of("roc"))
     readmes = [text for name, text in clone.output().items() if name.endswith("README.txt")]
     assert all(b"by roc-docs 0.2.0" in text for text in readmes) and readmes
+
+
+def add_data(site):
+    shutil.copytree(RELEASED / "data", site.root / "data")
+
+
+def edit_lock(site, block, **values):
+    lock = json.loads((site.root / "roc.lock").read_text("utf-8"))
+    lock["blocks"][block]["values"] |= values
+    site.write("roc.lock", json.dumps(lock))
+
+
+def test_check_passes_and_lists_the_results_whose_method_has_changed(clone):
+    report = clone.cli("check").output
+    assert "the lock is current" in report and "run `roc-docs lock` where the data are" in report
+    first = changes_of("roc")[0]
+    listed = report.partition(f"in release {first.release}: {first.reason}\n")[2]
+    assert "index.md#study" in listed.partition("\n")[0]
+    assert "#public" not in report and "imported.md" not in report
+
+
+@pytest.mark.parametrize("block", ["index.md#public", "index.md#study"])
+def test_its_lock_still_guards_its_values(clone, block):
+    edit_lock(clone, block, auc=0.6)
+    assert f"drift in {block}" in clone.cli("check", status=1).output
+
+
+def test_a_sentence_that_todays_privacy_rules_change_is_shown_but_is_no_drift(clone):
+    stored = stored_values(clone)["roc.md#b2"]
+    withheld = [
+        line.split()[0]
+        for line in clone.cli("values", "roc.md").output.splitlines()
+        if line.startswith("roc:b2.") and ("withheld" in line or "<5" in line)
+    ]
+    name = next(n[7:] for n in withheld if stored.get(n[7:], [None])[0] is not None)
+    clone.page(f"It was `roc:roc.md#b2.{name}`.", name="new.md")
+    report = clone.cli("check", status=1).output
+    assert "docs/new.md:1: It was" in report and "less of its private data is now let" in report
+    assert "drift" not in report.lower()
+    clone.cli("lock")
+    clone.cli("check")
+
+
+@pytest.mark.parametrize("is_relocked", [False, True], ids=["at once", "after a lock without data"])
+def test_the_upgrade_where_the_data_are(clone, is_relocked):
+    if is_relocked:
+        clone.cli("lock")
+    add_data(clone)
+    report = clone.cli("check", status=1).output
+    assert changes_of("roc")[0].reason in report and "nothing known changed" not in report
+    assert "Stored " in clone.cli("lock").output
+    shutil.rmtree(clone.root / "data")
+    assert "Stored before that" not in clone.cli("check").output
+    assert f"This is from roc-docs {__version__}." in words(clone.built())
+
+
+def test_a_zip_that_was_made_without_the_data_passes_with_them(clone, tmp_path_factory):
+    clone.built()
+    folder = tmp_path_factory.mktemp("reader")
+    address = clone.html().select_one("a[download='reproduce.zip']")["href"]
+    with zipfile.ZipFile(clone.root / "site" / address) as archive:
+        archive.extractall(folder)
+    for name in ("study", "south", "calibrated", "table1"):
+        [script] = folder.rglob(f"{name}/reproduce.py")
+        command = [sys.executable, script, RELEASED / "data/study.csv"]
+        ended = subprocess.run(command, cwd=script.parent, capture_output=True, text=True)
+        assert ended.returncode == 0, ended.stdout + ended.stderr
