@@ -23,13 +23,13 @@ def study(
         outcome=is_case,
         score=marker.scores(is_case, clustered(rng, 1, cluster, 0.5)[0]),
         subgroups={"by": level},
-        cutoffs={"at": _CUTOFF},
+        cutoffs={"c": _CUTOFF},
         **({"cluster": cluster} if cluster_size > 1 else {}),
     )
     sensitivity = marker.rates(_CUTOFF)[0]
     return {
         "A subgroup's AUC": covers(result, "subgroup.by.0.auc", marker.auc),
-        "A subgroup's sensitivity": covers(result, "subgroup.by.0.at.at.sensitivity", sensitivity),
+        "A subgroup's sensitivity": covers(result, "subgroup.by.0.at.c.sensitivity", sensitivity),
         "The subgroups' test of heterogeneity": rejects(result, "subgroup.by.p"),
     }
 

@@ -123,14 +123,15 @@ def _drop(screen: Screen, curves: list[Curve], reason: str) -> None:
 def screen_band_points(screen: Screen) -> None:
     """Withhold each exact point of a band that lies a few people from another point."""
     reason = f"{PRIVATE}, and it is fewer than {screen.fewest} people from another point"
-    for curve in screen.original.curves:
+    of_bands = {name: value for name, value in screen.original.values.items() if "band." in name}
+    for curve in screen.original.curves if of_bands else ():
         cases, controls = (
             screen.census.rows(curve.prefix + side) for side in ("cases", "controls")
         )
         drawn = screen.original.series.get(f"{curve.prefix}curve", {})
         points = zip(drawn.get("x", ()), drawn.get("y", ()), strict=True)
         known = {(round(x * controls), round(y * cases)) for x, y in points}
-        for name, value in screen.original.values.items():
+        for name, value in of_bands.items():
             found = re.fullmatch(rf"{re.escape(curve.prefix)}band\.(\d+)\.sensitivity", name)
             if not (found and curve.is_coarse and isinstance(value.value, float)):
                 continue

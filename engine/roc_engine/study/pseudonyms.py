@@ -28,11 +28,12 @@ class IdColumn:
         self._labels = column.labels(ids=True)
         self.distinct, self.rows = len(self._labels.words), len(self._labels.codes)
         self._file = file
+        self._as_in_file = {meant: meant for meant in self._labels.meanings}  # 7.0 may be 7 there
 
     def digest(self, label: str) -> str | None:
         """Return the digest of a label, or None if no row has it."""
-        [meant], meanings = self._labels.named(label), self._labels.meanings
-        return self._digest(meanings[meanings.index(meant)]) if meant in meanings else None
+        [meant] = self._labels.named(label)
+        return self._digest(self._as_in_file[meant]) if meant in self._as_in_file else None
 
     def by_digest(self) -> dict[str, str]:
         """Return each label under its digest."""

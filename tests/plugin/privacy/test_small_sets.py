@@ -16,7 +16,7 @@ from roc_docs_plugin.config.methods import keys_of, method_named
 from roc_docs_plugin.privacy.small_sets import without_small_sets
 from roc_docs_plugin.render.views import view_of
 from roc_engine import DataFile, roc
-from roc_engine.keys.data import TableKeys
+from roc_engine.authoring import Findings, Result, TableKeys
 from roc_engine.results.record import Record
 from tests.plugin.compute.test_released import RELEASED
 from tests.plugin.methods.reading import table_rows
@@ -176,6 +176,18 @@ def test_people_are_counted_by_their_clusters():
     columns = study(Rome=range(12))  # four families
     assert not hidden(released(columns, keys))
     assert "subgroup.site.Rome.cases" in hidden(released(columns, keys, cluster="family"))
+
+
+def test_another_packages_method_gets_the_rule_by_its_names():
+    findings = Findings("weights")
+    for prefix, size in {"": 60, "ward.A.": 2, "ward.B.": 20, "ward.C.": 38, "odd.": 3}.items():
+        findings.add(f"{prefix}label", prefix, "text")
+        findings.add(f"{prefix}n", size, "count")
+        findings.add(f"{prefix}total_weight", 70.5 * size, "number")
+    findings.add("ward.missing", 0, "count")
+    record = without_small_sets(Result(findings).record(), TableKeys(data="x", smallest_group=5))
+    weights = {name for name in hidden(record) if name.endswith("weight")}
+    assert weights == {"ward.A.total_weight", "ward.B.total_weight", "odd.total_weight"}
 
 
 def test_a_tiny_level_prints_as_fewer_than_five(site):
