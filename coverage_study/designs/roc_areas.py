@@ -8,7 +8,7 @@ from numpy.random import Generator
 from coverage_study import Design, Verdict, covers, rejects
 from coverage_study.binormal import Marker, clustered, outcomes
 from roc_engine import roc
-from roc_engine.stats.distributions import normal_cdf
+from roc_engine.stats.distributions import normal_cdf, normal_quantile
 
 METHOD = "roc"
 
@@ -72,6 +72,24 @@ def resampled(rng: Generator, sizes: tuple[int, int], marker: Marker) -> dict[st
         "The partial AUC": covers(result, "partial_auc", _true_partial_auc(marker, 0.8)),
         "The binormal AUC, by least squares": covers(result, "smooth.auc", marker.auc),
     }
+
+
+def banded(rng: Generator, sizes: tuple[int, int], marker: Marker) -> dict[str, Verdict]:
+    is_case = outcomes(*sizes)
+    score, seed = marker.scores(is_case, rng.normal(size=len(is_case))), int(rng.integers(2**31))
+    result = roc(
+        outcome=is_case, score=score, cutoffs={}, band=True, bands=[0, 1], resamples=200, seed=seed
+    )
+    (cases_from, controls_below), (cases_above, controls_upto) = map(marker.rates, (0, 1))
+    ratio = (cases_from - cases_above) / (controls_upto - controls_below)
+    return {
+        f"The curve's band, at {percent}% specificity": covers(
+            result,
+            f"band.{percent}.sensitivity",
+            marker.rates(float(normal_quantile(percent / 100)))[0],
+        )
+        for percent in (50, 90)
+    } | {"A band's likelihood ratio": covers(result, "bands.2.likelihood_ratio", ratio)}
 
 
 def rated(rng: Generator, sizes: tuple[int, int], marker: Marker) -> dict[str, Verdict]:
@@ -145,6 +163,14 @@ DESIGNS = [
         (100, 20, Marker(0.9, 0.5)),
         (50, 100, Marker(0.8)),
         (150, 150, Marker(0.85, 2)),
+    ),
+    *_designs(
+        banded,
+        ", 200 resamples",
+        600,
+        (30, 30, Marker(0.95)),
+        (60, 20, Marker(0.85, 0.5)),
+        (50, 100, Marker(0.8)),
     ),
     *_designs(
         rated,

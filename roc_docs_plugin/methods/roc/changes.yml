@@ -17,12 +17,10 @@
     - subgroup.*.p
     - subgroup.*.method
     - subgroup.*.clusters*
-    - heterogeneity
     - band
     - band.*
   before:
     keys: {interval: delong}
-    values: {heterogeneity: delong}
 - release: 0.3.0
   reason: >-
     With few clusters, the bootstrap's intervals at a cut-off were too narrow. The usual intervals
@@ -45,5 +43,6 @@
 - release: 0.3.0
   reason: >-
     A cut-off that is chosen in a file that is not published is the shortest number that classifies
-    everybody the same, in place of somebody's own score.
+    everybody the same, in place of somebody's own score. Groups of such a file are left out if they
+    have too few cases or controls.
   values: ["at.*.threshold", "at.*.threshold.low", "at.*.threshold.high", explorer]

@@ -126,11 +126,7 @@ def chi_squared(analysis: Analysis, prefix: str) -> str:
 
 
 def all_equal(analysis: Analysis, prefix: str = "all_equal.") -> str:
-    form = {
-        "logit": ", on the logit scale",
-        "hotelling": ", by Hotelling's T² distribution",
-        "f": ", by the F distribution",
-    }
+    form = {"logit": ", on the logit scale", "f": ", by the F distribution"}
     how = form.get(used(analysis, f"{prefix}method"), "") if analysis.number(f"{prefix}p") else ""
     return chi_squared(analysis, prefix) + how + compared_rows(analysis, prefix)
 

@@ -34,7 +34,8 @@ def _rows(cut: Cut, names: Sequence[str], *origin: str) -> list[list[Cell | str]
         if origin:
             rows.append([_heading(cut), "corrected for the choice", *cells])
         else:
-            rows.append([_heading(cut)._replace(detail="corrected for the choice"), *cells])
+            detail = ", ".join(filter(None, [_heading(cut).detail, "corrected"]))
+            rows.append([_heading(cut)._replace(detail=detail), *cells])
     return rows
 
 

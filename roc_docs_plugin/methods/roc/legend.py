@@ -35,9 +35,10 @@ def _sentences(analysis: Analysis) -> Iterator[str]:
     if marks := [_mark(cut) for cut in wording.cuts(analysis) if cut.exists]:
         yield f"The {'marks are' if marks[1:] else 'mark is'} at {joined(marks)}."
     if any(f"{curve.prefix}band" in analysis.record.series for curve in curves):
+        widened = ", widened to score intervals" if keys.interval == "auto" else ""
         yield (
             f"The band is a pointwise {percent(keys.level)} interval for sensitivity, from "
-            f"{wording.bootstrap(analysis, curves[0])}."
+            f"{wording.bootstrap(analysis, curves[0])}{widened}."
         )
     if analysis.figure.shade:
         area = f"partial AUC for {wording.partial_range(analysis)}" if keys.partial else "AUC"

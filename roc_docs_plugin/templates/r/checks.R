@@ -522,14 +522,13 @@ auc_covariance <- function(curves, paired, interval = "delong") {
   }))
 }
 
-# With the covariance's degrees of freedom, `known`, the statistic is Hotelling's.
-check_equal_areas <- function(prefix, areas, covariance, known = NULL) {
+# `known` is the covariance's degrees of freedom.
+check_equal_areas <- function(prefix, areas, covariance, known = Inf) {
   contrasts <- diff(diag(length(areas)))
   gaps <- contrasts %*% areas
   statistic <- quietly(t(gaps) %*% solve(contrasts %*% covariance %*% t(contrasts), gaps, tol = 1e-10))
   df <- length(areas) - 1
-  p <- if (is.null(known)) pchisq(statistic, df, lower.tail = FALSE) else
-    quietly(pf(statistic / df * (known - df + 1) / known, df, known - df + 1, lower.tail = FALSE))
+  p <- pf(statistic / df, df, known, lower.tail = FALSE)
   check(paste0(prefix, c("statistic", "df", "p")), c(statistic, df, p))
 }
 

@@ -108,8 +108,7 @@ def equality_method(design: Design, rankings: list[Ranking]) -> str:
     """Name the form of the test that every AUC is the same."""
     if design.is_small(rankings) and not design.is_paired(rankings):
         return "logit"
-    is_known = design.robust_df(rankings) == math.inf
-    return "delong" if is_known else "hotelling" if design.is_paired(rankings) else "f"
+    return "f" if design.robust_df(rankings) < math.inf else "delong"
 
 
 def equality_test(
@@ -127,12 +126,7 @@ def equality_test(
         return covariance, covariance
     differences = aucs[0] - aucs[1:]
     statistic = float(differences @ np.linalg.solve(covariance, differences))
-    known = design.robust_df(rankings)
-    if known == math.inf or not design.is_paired(rankings):
-        return statistic, f_tail(statistic / df, df, known)
-    if (left := known - df + 1) < 1:
-        return statistic, Undefined("there are more curves than independent cases or controls")
-    return statistic, f_tail(statistic / df * left / known, df, left)  # Hotelling's T²
+    return statistic, f_tail(statistic / df, df, design.robust_df(rankings))
 
 
 def _on_logit_scale(

@@ -156,7 +156,13 @@ def test_checks_apply_only_where_they_should():
 
 
 def test_a_band_of_no_width_is_no_interval():
-    result = roc(controls=list(range(40)), cases=list(range(50, 90)), band=True, resamples=50)
+    result = roc(
+        controls=list(range(40)),
+        cases=list(range(50, 90)),
+        band=True,
+        resamples=50,
+        interval="delong",
+    )
     assert (result["band.90.sensitivity"], result["band.90.sensitivity.low"]) == (1, None)
 
 
