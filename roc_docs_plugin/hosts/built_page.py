@@ -138,9 +138,9 @@ def trial_build(project: Project) -> list[Problem]:
     if project.names_extension and find_spec("zensical"):
         builders["Zensical"] = _with_zensical
     refusals = []
-    for name, build in builders.items():
+    for name, attempt in builders.items():
         try:
-            if problems := build(project, project.config_file):
+            if problems := attempt(project, project.config_file):
                 return problems
         except _NotOursError as error:
             message = f"{name} cannot build the site: {str(error).strip()}"
