@@ -84,6 +84,7 @@ DESIGNS = [
         Design(
             f"{m} + {n}, two {'scores' if is_paired else 'groups'}, each {marker}, at {rule}",
             partial(compared, sizes=(m, n), marker=marker, rule=rule, is_paired=is_paired),
+            600,
         )
         for m, n, marker, rule, is_paired in [
             (20, 20, Marker(0.9), "the highest J", True),

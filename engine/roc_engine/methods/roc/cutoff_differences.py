@@ -84,22 +84,22 @@ class _Choices(Struct, frozen=True):
         if any(
             is_own and r and r.value is not None for is_own, r in zip(chosen, rules, strict=True)
         ):
-            shifts: Floats | Undefined = _NO_RULE
+            resampled: Floats | Undefined = _NO_RULE
         else:
-            shifts = self._shifts(pair, rules) if self.keys.optimism else _NOT_ASKED
+            resampled = self._resample(pair, rules) if self.keys.optimism else _NOT_ASKED
         df = min(min(group_units(each.sample)) for each in pair) - 1
         return {
             name: _tested(
                 found[name].value,
-                shifts if isinstance(shifts, Undefined) else shifts[:, column],
+                resampled if isinstance(resampled, Undefined) else resampled[:, column],
                 self.keys.level,
                 df,
             )
             for column, name in enumerate(CELLS)
         }
 
-    def _shifts(self, pair: list[Ranking], rules: list[Rule | None]) -> Floats | Undefined:
-        """Return how far each resample's differences are from the observed ones."""
+    def _resample(self, pair: list[Ranking], rules: list[Rule | None]) -> Floats | Undefined:
+        """Return each resample's differences, with a column for each measure."""
         used, _ = self.design.comparable(pair)
         if isinstance(used, Undefined):
             return used
@@ -131,20 +131,19 @@ class _Choices(Struct, frozen=True):
             return measures(0, draws) - measures(1, draws)
 
         units = Units.of(used) if self.design.name(*pair) != "unpaired" else Units.apart(used)
-        resampled = self.resampler.bootstrap_units(units, differences, "comparison")
-        return np.asarray(resampled - differences(*map(Draw.observed, used)))
+        return self.resampler.bootstrap_units(units, differences, "comparison")
 
 
 def _tested(
-    value: float | Undefined, shifts: Floats | Undefined, level: float, df: int
+    value: float | Undefined, resampled: Floats | Undefined, level: float, df: int
 ) -> Difference:
-    """Test a difference by the root mean square of its shifts, which includes their bias."""
+    """Test a difference by the standard deviation of its resamples."""
     if isinstance(value, Undefined):
         return Difference(value, value, value)
-    shifts = shifts if isinstance(shifts, Undefined) else intervals.usable(shifts)
-    if isinstance(shifts, Undefined):
-        return Difference(value, shifts, shifts)
-    if (se := float(np.sqrt(np.mean(shifts**2)))) < 1e-12:
+    resampled = resampled if isinstance(resampled, Undefined) else intervals.usable(resampled)
+    if isinstance(resampled, Undefined):
+        return Difference(value, resampled, resampled)
+    if (se := float(resampled.std(ddof=1))) < 1e-12:
         return Difference(value, NO_VARIANCE, NO_VARIANCE)
     low, high, _ = intervals.student(value, se, level, df)
     p = 2 * t_tail(abs(value) / se, df)

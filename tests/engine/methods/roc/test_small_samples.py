@@ -104,7 +104,7 @@ def test_a_difference_at_chosen_cutoffs_has_the_spread_of_choosing_again():
     result = roc(outcome=y, score=scores, optimism=True)
     draws = random.integers(0, 40, (2000, 80)) + 40 * (1 - y)
     slow = np.array([sensitivity(scores["a"][i]) - sensitivity(scores["b"][i]) for i in draws])
-    reach = stats.t.ppf(0.975, 39) * np.sqrt(np.mean((slow - result[name]) ** 2))
+    reach = stats.t.ppf(0.975, 39) * slow.std()
     assert result[f"{name}.high"] - result[name] == approx(reach, rel=0.08)
     assert "optimism" in roc(outcome=y, score=scores).reason(f"{name}.high")
 
