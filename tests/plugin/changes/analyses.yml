@@ -1,5 +1,6 @@
 # The analyses whose numbers snapshot.json holds. Data files are those of the released site.
 # After adding one, run `python -m tests.plugin.changes.snapshot`.
+# No group is small enough to be left out, since stored results take that rule as they are read.
 shared:
   - &study {data: study.csv, outcome: status, positive: ill}
   - &marker {<<: *study, score: marker}
@@ -19,7 +20,7 @@ roc:
   - {<<: [*study, *few], score: [marker, other], partial: {specificity: [0.8, 1]}, permutation: true, margin: 0.05, cutoffs: {}}
   - {<<: [*study, *few], score: [marker, other], cluster: family}
   - {<<: [*study, *few], score: [marker, other, risk], cutoffs: {}}
-  - {<<: *marker, group: site, direction: lower, smallest_group: 5, cutoffs: {g: 21}}
+  - {<<: *marker, group: site, where: {site: [north, south]}, direction: lower, smallest_group: 5, cutoffs: {g: 21}}
   - {<<: *marker, subgroups: [site], cutoffs: {g: 21}}
   - {<<: *marker, folds: fold, cutoffs: {}}
   - {<<: *marker, weight: fold, where: {site: [north, east]}, smallest_group: 5}
@@ -34,11 +35,11 @@ accuracy:
 calibration:
   - {<<: *risk}
   - {<<: *risk, bins: 3, cluster: family, level: 0.9}
-  - {<<: *risk, bins: 4, group: site, smallest_group: 5}
+  - {<<: *risk, bins: 4, group: site, where: {site: [north, south]}, smallest_group: 5}
 decision-curve:
   - {<<: *risk}
   - {<<: *risk, thresholds: {low: 0.125, high: 0.4}, prevalence: 0.2, cluster: family}
-  - {<<: *risk, group: site, thresholds: {low: 0.3}, smallest_group: 5}
+  - {<<: *risk, group: site, where: {site: [north, south]}, thresholds: {low: 0.3}, smallest_group: 5}
 describe:
   - {<<: *study, columns: [marker, years, site, grade]}
   - {<<: *study, columns: [marker, fold], categories: [fold], smallest_group: 5}
