@@ -54,6 +54,22 @@ def limit_of(is_accepted: Callable[[float], bool], inside: float, outside: float
     return inside
 
 
+def root(function: Callable[[float], float], first: float, second: float) -> float:
+    """Find where a smooth function that changes sign between two points is zero.
+
+    It is the Illinois method, for a function that is too slow for `limit_of`.
+    """
+    at_first, at_second = function(first), function(second)
+    for _ in range(100):
+        if not at_second or abs(second - first) < 1e-12:
+            break
+        between = second - at_second * (second - first) / (at_second - at_first)
+        found = function(between)
+        first, at_first = (second, at_second) if found * at_second < 0 else (first, at_first / 2)
+        second, at_second = between, found
+    return second
+
+
 def outer(first: Interval, second: Interval) -> Interval:
     """Return the shortest interval that holds both, with the first one's standard error."""
     return Interval(min(first.low, second.low), max(first.high, second.high), first.se)

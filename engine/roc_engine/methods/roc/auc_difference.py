@@ -61,10 +61,12 @@ class _Combined(NamedTuple):
 
     def statistic(self, null: float) -> float:
         """Return how many standard errors above `null` the difference is, by these limits."""
-        if not (gap := self.first.auc - self.second.auc - null):
+        if abs(gap := self.first.auc - self.second.auc - null) < 1e-12:
             return 0.0
         farthest = math.copysign(_LARGEST_Z, gap)
-        return intervals.limit_of(lambda z: (self.limit(-z) - null) * gap > 0, 0.0, farthest)
+        if (self.limit(-farthest) - null) * gap >= 0:
+            return farthest
+        return intervals.root(lambda z: self.limit(-z) - null, 0.0, farthest)
 
 
 def add_auc_difference(
