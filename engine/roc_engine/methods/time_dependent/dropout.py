@@ -32,12 +32,12 @@ class RiskSets:
 
     def total(self, of_rows: Floats) -> Floats:
         """Sum a value of the rows over the risk set of each censoring."""
-        from_end = _running(of_rows[..., ::-1]).take(of_rows.shape[-1] - self.later, axis=-1)
+        from_end: Floats = _running(of_rows[..., ::-1]).take(of_rows.shape[-1] - self.later, axis=-1)
         return from_end + self.staying * self._within_ties(of_rows.take(self.lost, axis=-1))
 
     def exposure(self, of_censorings: Floats) -> Floats:
         """Sum a value of the censorings, for each row, over those at which it is at risk."""
-        sums = _running(of_censorings).take(self.passed, axis=-1)
+        sums: Floats = _running(of_censorings).take(self.passed, axis=-1)
         sums[..., self.lost] += self._within_ties(self.staying * of_censorings)
         return sums
 

@@ -55,7 +55,8 @@ class Horizon(Struct, frozen=True, dict=True):
     @cached_property
     def cox(self) -> CoxCensoring | None:
         """Return the Cox model behind the weights, or None if they are Kaplan-Meier's."""
-        return self.dependent_sets and CoxCensoring.fitted(self.dependent_sets, self.covariates)
+        sets = self.dependent_sets
+        return CoxCensoring.fitted(sets, self.covariates) if sets else None
 
     @cached_property
     def weights(self) -> Floats:
