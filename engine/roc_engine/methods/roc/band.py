@@ -3,16 +3,18 @@
 import numpy as np
 
 from roc_engine.methods.roc.stops import Stops
-from roc_engine.results.findings import Columns, Findings, Undefined
+from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats import intervals
+from roc_engine.stats.auc_intervals import newcombe
 from roc_engine.stats.coarsening import withheld
-from roc_engine.stats.independence import too_few
+from roc_engine.stats.independence import group_units, too_few
 from roc_engine.stats.ranking import Floats, Staircase, search_rows
 from roc_engine.stats.resampling import Resampler
 
 # Specificities are whole percentages, so a match with the curve is decided in integers.
 PERCENTAGES = np.arange(101)
 _NAMED = range(10, 100, 10)
+_NO_WIDTH = Undefined("the resamples do not vary")
 
 
 def sensitivities(curves: Staircase) -> Floats:
@@ -27,7 +29,10 @@ def sensitivities(curves: Staircase) -> Floats:
     return tp / curves.m
 
 
-def add_band(findings: Findings, stops: Stops, level: float, resampler: Resampler) -> None:
+def add_band(
+    findings: Findings, stops: Stops, level: float, resampler: Resampler, *, widens: bool = False
+) -> None:
+    """Add the band, and its values at every tenth percentage of specificity."""
     ranking, sample = stops.ranking, stops.ranking.sample
     hidden = withheld(sample)
     resampled = (
@@ -36,20 +41,36 @@ def add_band(findings: Findings, stops: Stops, level: float, resampler: Resample
         or intervals.usable(resampler.bootstrap([ranking], lambda d: sensitivities(d.staircase)))
     )
     observed = sensitivities(ranking.staircase)[0]
+    limits: list[Interval | Undefined]
+    if isinstance(resampled, Undefined):
+        limits = [resampled] * len(PERCENTAGES)
+    else:
+        ends = np.quantile(resampled, intervals.tails(level), axis=0).T.tolist()
+        drawn = [Interval(*each) for each in ends]
+        if widens:
+            drawn = _widened(drawn, observed, *group_units(sample), level)
+        low, high = np.array([each[:2] for each in drawn]).T
+        findings.draw("band", lambda: _outline(stops, low, high), aggregate=True)
+        limits = [each if each.high - each.low > 1e-13 else _NO_WIDTH for each in drawn]
     for percent in _NAMED:
         name = f"band.{percent}.sensitivity"
-        value = hidden or observed[percent]
-        if isinstance(resampled, Undefined):
-            findings.estimate(name, value, resampled, "proportion")
-        else:
-            interval = intervals.percentile(resampled[:, percent], level)
-            findings.estimate(name, value, interval, "proportion")
-    if not isinstance(resampled, Undefined):
-        low, high = np.quantile(resampled, intervals.tails(level), axis=0)
-        findings.draw("band", lambda: _outline(stops, low, high), aggregate=True)
-    elif not hidden:
+        findings.estimate(name, hidden or observed[percent], limits[percent], "proportion")
+    if isinstance(resampled, Undefined) and not hidden:
         text = f"The band is not defined: {resampled.reason}."
         findings.note("no-band", text, curve=sample.curve.name or None)
+
+
+def _widened(
+    limits: list[Interval], observed: Floats, m: int, n: int, level: float
+) -> list[Interval]:
+    """Widen the bootstrap's limits to score intervals, as resamples lack what the sample lacks."""
+    widened = []
+    for percent, (own, share) in enumerate(zip(limits, observed.tolist(), strict=True)):
+        own = intervals.outer(own, intervals.binomial(share * m, m, level, "wilson"))
+        if (beyond := max(n * min(percent, 100 - percent) / 100, 1)) < 5:
+            own = intervals.outer(own, newcombe(share, m, beyond, level))
+        widened.append(own)
+    return widened
 
 
 def _outline(stops: Stops, low: Floats, high: Floats) -> Columns:
