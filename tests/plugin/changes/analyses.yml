@@ -22,6 +22,7 @@ roc:
   - {<<: [*study, *few], score: [marker, other, risk], cutoffs: {}}
   - {<<: *marker, group: site, where: {site: [north, south]}, direction: lower, smallest_group: 5, cutoffs: {g: 21}}
   - {<<: *marker, subgroups: [site], cutoffs: {g: 21}}
+  - {<<: *marker, subgroups: [site], cutoffs: {}, smallest_group: 5}
   - {<<: *marker, folds: fold, cutoffs: {}}
   - {<<: *marker, weight: fold, where: {site: [north, east]}, smallest_group: 5}
   - {cases: [3.5, 5, 6, 7, 9], controls: [1, 2, 3, 4]}
