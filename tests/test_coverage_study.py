@@ -60,5 +60,11 @@ def test_the_page_shows_a_miss_and_no_stale_figure(tmp_path, monkeypatch):
         (tmp_path / f"{method}.json").write_bytes(json.encode(figures))
     text = section.markdown()
     assert "1 of 2 figures meet" in text and "**no**" in text
-    assert f"covers {cells[0].share:.1%}" in text and f"rejects {cells[1].share:.1%}" in text
-    assert "| readers |" not in text and "There are no figures for" in text
+    assert (
+        f"covers&nbsp;{cells[0].share:.1%}" in text and f"rejects&nbsp;{cells[1].share:.1%}" in text
+    )
+    assert (
+        "`method: roc`" in text
+        and "`method: readers`" not in text
+        and "There are no figures for" in text
+    )

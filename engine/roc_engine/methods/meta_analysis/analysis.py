@@ -5,7 +5,7 @@ from collections import Counter
 from roc_engine.entry import takes
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.meta_analysis.keys import CELLS, MetaAnalysisKeys
-from roc_engine.methods.meta_analysis.studies import Studies, load_studies
+from roc_engine.methods.meta_analysis.studies import StudyTables, load_studies
 from roc_engine.methods.meta_analysis.summary import MEASURES, StudiesSummary
 from roc_engine.results.findings import Findings, Undefined
 from roc_engine.results.result import Estimate, Estimated, Named, Result
@@ -72,7 +72,7 @@ def meta_analysis(keys: MetaAnalysisKeys, limits: Limits) -> MetaAnalysisResult:
     return MetaAnalysisResult(findings)
 
 
-def _add_studies(findings: Findings, studies: Studies, keys: MetaAnalysisKeys) -> None:
+def _add_studies(findings: Findings, studies: StudyTables, keys: MetaAnalysisKeys) -> None:
     for (name, label), counts in zip(studies.labels.items(), studies.counts.tolist(), strict=True):
         own, (tp, fp, fn, tn) = findings.under(f"study.{name}"), counts
         own.add("label", label, "text")

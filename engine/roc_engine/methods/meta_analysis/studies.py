@@ -18,7 +18,7 @@ LARGEST_COUNT = 10**9
 _TOTALS = {"total", "totals", "subtotal", "sum", "summary", "overall", "pooled", "all_studies"}
 
 
-class Studies(Struct, frozen=True):
+class StudyTables(Struct, frozen=True):
     """The two-by-two table and the name of each study."""
 
     rows: CompleteRows
@@ -35,7 +35,7 @@ class Studies(Struct, frozen=True):
         return self.correct + self.counts[:, [2, 1]]
 
 
-def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> Studies:
+def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> StudyTables:
     """Read the studies, and refuse a row that cannot be one."""
     rows = _rows(keys, limits)
     if len(rows) > MOST_STUDIES:
@@ -56,7 +56,7 @@ def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> Studies:
         if identifier(label).casefold() in _TOTALS:
             problem = "which names a row of totals. Remove it or, if it is a study, rename it."
             raise rows.error(rows["study"], row, problem)
-    return Studies(rows, _by_name(labels), counts)
+    return StudyTables(rows, _by_name(labels), counts)
 
 
 def _rows(keys: MetaAnalysisKeys, limits: Limits) -> CompleteRows:

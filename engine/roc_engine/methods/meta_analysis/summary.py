@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, NO_FIT, StudiesFit, fit
 from roc_engine.methods.meta_analysis.quadrature import fit_alone
-from roc_engine.methods.meta_analysis.studies import Studies
+from roc_engine.methods.meta_analysis.studies import StudyTables
 from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.intervals import expit
@@ -28,7 +28,7 @@ _APART = Undefined("the studies are too sparse to fit sensitivity and specificit
 class StudiesSummary(Struct, frozen=True):
     """The fitted model of the studies, and what it lacks."""
 
-    studies: Studies
+    studies: StudyTables
     fitted: list[str]  # the measures that `model` has, in its order
     model: StudiesFit | None
     lacking: dict[str, Undefined]  # why each of the others is not in it
@@ -36,7 +36,7 @@ class StudiesSummary(Struct, frozen=True):
     uses_t: bool = False
 
     @classmethod
-    def of(cls, studies: Studies, interval: str) -> "StudiesSummary":
+    def of(cls, studies: StudyTables, interval: str) -> "StudiesSummary":
         """Fit the measures together or, if one is sparse or cannot be fitted, each alone."""
         lacking = {name: why for name in MEASURES if (why := _obstacle(studies, name))}
         fitted = [name for name in MEASURES if name not in lacking]
@@ -155,12 +155,12 @@ class StudiesSummary(Struct, frozen=True):
         return {"x": 1 - specificity, "y": sensitivity}
 
 
-def _count(studies: Studies, name: str) -> int:
+def _count(studies: StudyTables, name: str) -> int:
     """Count the studies that have anyone to estimate this measure from."""
     return int(np.count_nonzero(studies.totals[:, list(MEASURES).index(name)]))
 
 
-def _is_sparse(studies: Studies, name: str, sd: float) -> bool:
+def _is_sparse(studies: StudyTables, name: str, sd: float) -> bool:
     """Tell whether Laplace's approximation, which gave this SD, is too poor for the measure."""
     at = list(MEASURES).index(name)
     correct, totals = studies.correct[:, at], studies.totals[:, at]
@@ -168,7 +168,9 @@ def _is_sparse(studies: Studies, name: str, sd: float) -> bool:
     return bool(share and share * sd > _SPARSE_FROM)
 
 
-def _fit_apart(studies: Studies, fitted: list[str], sparse: list[str]) -> StudiesFit | Undefined:
+def _fit_apart(
+    studies: StudyTables, fitted: list[str], sparse: list[str]
+) -> StudiesFit | Undefined:
     """Fit each measure alone, the sparse ones by quadrature."""
     found = [
         fit_alone(studies.correct[:, at], studies.totals[:, at])
@@ -181,7 +183,7 @@ def _fit_apart(studies: Studies, fitted: list[str], sparse: list[str]) -> Studie
     return reduce(StudiesFit.beside, models) if len(models) == len(found) else NO_FIT
 
 
-def _obstacle(studies: Studies, name: str) -> Undefined | None:
+def _obstacle(studies: StudyTables, name: str) -> Undefined | None:
     """Say why the likelihood has no maximum in this measure, or too few studies to find one."""
     at = list(MEASURES).index(name)
     correct, totals = studies.correct[:, at], studies.totals[:, at]

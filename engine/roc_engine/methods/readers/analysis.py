@@ -8,7 +8,7 @@ import numpy as np
 
 from roc_engine.entry import takes
 from roc_engine.keys.limits import Limits
-from roc_engine.methods.readers.design import Design, load_design
+from roc_engine.methods.readers.design import CrossedDesign, load_design
 from roc_engine.methods.readers.keys import ReadersKeys
 from roc_engine.methods.readers.variance import NO_VARIATION, Areas, Error
 from roc_engine.results.checks import check_group_sizes, verdict
@@ -86,7 +86,7 @@ def readers(keys: ReadersKeys, limits: Limits) -> ReadersResult:
     return ReadersResult(findings)
 
 
-def _describe(findings: Findings, design: Design) -> None:
+def _describe(findings: Findings, design: CrossedDesign) -> None:
     findings.curves.extend(design.modalities)
     cases, count = np.count_nonzero(design.is_case), len(design.readers)
     findings.add("n", design.excluded.used, "count")
@@ -119,7 +119,9 @@ def _add_mean(findings: Findings, auc: float, error: Error | Undefined, keys: Re
     findings.estimate("auc", auc, interval, "bounded", se=True)
 
 
-def _add_own_auc(findings: Findings, areas: Areas, design: Design, keys: ReadersKeys) -> None:
+def _add_own_auc(
+    findings: Findings, areas: Areas, design: CrossedDesign, keys: ReadersKeys
+) -> None:
     """Add one reader's AUC, whose interval by default is that of any single AUC."""
     auc, error = areas.mean, areas.subject_error()
     se = error if isinstance(error, Undefined) else math.sqrt(error.variance)
@@ -147,7 +149,7 @@ def _df(error: Error | Undefined) -> float | Undefined:
     return error.df
 
 
-def _compare(findings: Findings, design: Design, areas: Areas, keys: ReadersKeys) -> None:
+def _compare(findings: Findings, design: CrossedDesign, areas: Areas, keys: ReadersKeys) -> None:
     """Test the modalities together and in pairs, with one error term pooled over them all."""
     count, level, rule = len(design.modalities), keys.level, keys.degrees_of_freedom
     error = areas.difference_error(rule) if count > 1 else Undefined("there is only one modality")
@@ -179,7 +181,7 @@ def _compare(findings: Findings, design: Design, areas: Areas, keys: ReadersKeys
             _add_difference(own.under(f"reader.{reader}"), pair, pair.subject_error(), level)
 
 
-def _check_direction(findings: Findings, curve: Curve, design: Design, areas: Areas) -> None:
+def _check_direction(findings: Findings, curve: Curve, design: CrossedDesign, areas: Areas) -> None:
     """Warn of a reader who used the scale upside down, and so would drag the mean down."""
     reversed_by = []
     for at, (name, label) in enumerate(design.readers.items()):

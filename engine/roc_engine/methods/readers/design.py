@@ -21,7 +21,9 @@ from roc_engine.study.splitting import split_rows
 from roc_engine.tables.column import Column
 
 
-class Design(Struct, frozen=True):
+class CrossedDesign(Struct, frozen=True):
+    """Every reader's score for every subject in every modality."""
+
     modalities: list[Curve]
     readers: dict[str, str]  # each one's label, by the name that values use
     samples: list[list[Sample]]  # by modality and reader, with the subjects in one order
@@ -55,7 +57,7 @@ class _Factor(NamedTuple):
         return curve_names(self.labels, key, f"Give that {key} another label in the data.")
 
 
-def load_design(keys: ReadersKeys, limits: Limits) -> Design:
+def load_design(keys: ReadersKeys, limits: Limits) -> CrossedDesign:
     scored = read_scored(keys, limits)
     if len(scored.markers) > 1:
         raise InputError(
@@ -93,7 +95,7 @@ def load_design(keys: ReadersKeys, limits: Limits) -> Design:
         [replace(blank, scores=readings.scores[own]) for own in by_reader] for by_reader in rows
     ]
     readers = dict(zip(reader.names("reader"), reader.labels, strict=True))
-    return Design(curves, readers, samples, is_case, study.excluded)
+    return CrossedDesign(curves, readers, samples, is_case, study.excluded)
 
 
 def _require_one_truth(readings: Sample, first: Indices, subjects: Column) -> None:

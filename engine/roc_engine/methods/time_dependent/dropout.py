@@ -32,7 +32,9 @@ class RiskSets:
 
     def total(self, of_rows: Floats) -> Floats:
         """Sum a value of the rows over the risk set of each censoring."""
-        from_end: Floats = _running(of_rows[..., ::-1]).take(of_rows.shape[-1] - self.later, axis=-1)
+        from_end: Floats = _running(of_rows[..., ::-1]).take(
+            of_rows.shape[-1] - self.later, axis=-1
+        )
         return from_end + self.staying * self._within_ties(of_rows.take(self.lost, axis=-1))
 
     def exposure(self, of_censorings: Floats) -> Floats:
@@ -73,11 +75,11 @@ class CoxCensoring:
         """Fit the model. There is none if the scores all but fix who is censored when."""
 
         def objective(coefficients: Floats) -> tuple[float, Floats, Floats]:
-            with np.errstate(all="ignore"):  # an overflow only shortens the solver's step
-                model = cls(sets, covariates, coefficients)
+            model = cls(sets, covariates, coefficients)
             return model.loss, model.gradient, model.information
 
-        found = minimize(objective, np.zeros(len(covariates)))
+        with np.errstate(all="ignore"):  # an overflow only shortens the solver's step
+            found = minimize(objective, np.zeros(len(covariates)))
         return None if found is None else cls(sets, covariates, found)
 
     def influence(self, terms: Floats) -> Floats:

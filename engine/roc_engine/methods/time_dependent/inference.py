@@ -65,25 +65,30 @@ class Inference(Struct, frozen=True):
         """Return the degrees of freedom of a variance, which rests on the smallest group."""
         return math.inf if self.is_wald else min(self.sizes) - 1
 
-    def symmetric(self, estimate: Linearized, lowest: float = 0) -> Interval | Undefined:
-        """Return the t or normal interval, clipped to what the estimate can be."""
+    def standard_error(self, estimate: Linearized) -> float | Undefined:
         if self.lacking:
             return self.lacking
         se = math.sqrt(self.variance(estimate.influence))
-        if se < _ROUNDING_NOISE:
-            return NO_VARIANCE
+        return NO_VARIANCE if se < _ROUNDING_NOISE else se
+
+    def symmetric(self, estimate: Linearized, lowest: float = 0) -> Interval | Undefined:
+        """Return the t or normal interval, clipped to what the estimate can be."""
+        if isinstance(se := self.standard_error(estimate), Undefined):
+            return se
         value, margin = estimate.value, critical_t(self.level, self.df) * se
         return Interval(max(value - margin, float(lowest)), min(value + margin, 1.0), se)
 
     def bounded(self, estimate: Linearized, df: float) -> Interval | Undefined:
         """Return the interval of a share of pairs, by default a t interval of its logit."""
-        plain, share = self.symmetric(estimate), estimate.value
-        if self.is_wald or isinstance(plain, Undefined):
-            return plain
-        margin = critical_t(self.level, df) * (plain.se or 0) / (share * (1 - share))
+        if self.is_wald:
+            return self.symmetric(estimate)
+        if isinstance(se := self.standard_error(estimate), Undefined):
+            return se
+        share = estimate.value
+        margin = critical_t(self.level, df) * se / (share * (1 - share))
         logits = math.log(share / (1 - share)) + np.array([-margin, margin])
         low, high = intervals.expit(logits).tolist()
-        return Interval(low, high, plain.se)
+        return Interval(low, high, se)
 
     def of_auc(self, auc: Linearized | Undefined) -> AucInterval:
         """Return an AUC's interval, which reaches Newcombe's where few pairs are out of order."""
