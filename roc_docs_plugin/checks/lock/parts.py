@@ -111,7 +111,8 @@ def _cells(old: Table, new: Table) -> Iterator[Reworded]:
 
     columns = list(_paired(old.header, new.header))
     yield from (Reworded("Heading", old.header[a], h) for h, a, b in columns if a and b)
-    for label, *rows in _paired(*([row[0].text for row in own.cells] for own in (old, new))):
+    labels = ([text(own, row, 0) for row in range(len(own.cells))] for own in (old, new))
+    for label, *rows in _paired(*labels):
         # A number alone, such as a bin's, needs its column's heading.
         label = label if re.search(r"[^\W\d]", label) else f"{new.header[0]} {label}"
         for heading, *at in columns:

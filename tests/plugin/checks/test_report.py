@@ -46,7 +46,7 @@ def test_it_compares_what_is_really_printed(site, show, old, is_printed):
     site.page(block("id: ct", RATINGS, "cutoffs: {x: 4}", f"show: [{show}]"))
     locked_otherwise(site, **{"at.x.lr_positive": old})
     report = site.cli("check", status=1).output
-    assert bool(re.search(r"≥ 4, LR\+: 3\.84 \(.*\) → 3\.85 \(", report)) == is_printed
+    assert bool(re.search(r"≥ 4.*, LR\+: 3\.84 \(.*\) → 3\.85 \(", report)) == is_printed
     assert ("One is at.x.lr_positive of index.md#ct" in report) != is_printed
 
 

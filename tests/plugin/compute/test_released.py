@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -104,14 +103,21 @@ def test_the_upgrade_where_the_data_are(clone, is_relocked):
     assert f"This is from roc-docs {__version__}." in words(clone.built())
 
 
-def test_a_zip_that_was_made_without_the_data_passes_with_them(clone, tmp_path_factory):
+def test_the_zips_that_were_made_without_the_data_pass_with_them(clone, tmp_path_factory):
     clone.built()
-    folder = tmp_path_factory.mktemp("reader")
-    address = clone.html().select_one("a[download='reproduce.zip']")["href"]
-    with zipfile.ZipFile(clone.root / "site" / address) as archive:
-        archive.extractall(folder)
-    for name in ("study", "south", "calibrated", "table1"):
-        [script] = folder.rglob(f"{name}/reproduce.py")
-        command = [sys.executable, script, RELEASED / "data/study.csv"]
+    folder, ran, failed = tmp_path_factory.mktemp("reader"), 0, {}
+    for path in (clone.root / "site").rglob("*.zip"):
+        shutil.unpack_archive(path, folder / path.stem)
+    for script in folder.glob("*/*/reproduce.py"):
+        files = [
+            each for each in (RELEASED / "data").iterdir() if each.name in script.read_text("utf-8")
+        ]
+        command = [sys.executable, script, *files]
         ended = subprocess.run(command, cwd=script.parent, capture_output=True, text=True)
-        assert ended.returncode == 0, ended.stdout + ended.stderr
+        ran += 1
+        if ended.returncode:
+            differing = [line for line in ended.stdout.splitlines() if "DIFFERS" in line]
+            failed[script.parent.name] = "\n".join([*differing, ended.stderr])
+    # That block leaves out one patient, whose id no zip may hold.
+    assert "Ask the authors which `patient`" in failed.pop("withdrawn")
+    assert ran == len(stored_files(clone)) + 1 and not failed
