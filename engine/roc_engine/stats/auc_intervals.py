@@ -32,10 +32,10 @@ class AucInterval(NamedTuple):
     def add_to(self, findings: Findings, auc: float | Undefined, name: str = "auc") -> None:
         """Add the AUC with its `.se`, `.low`, `.high` and `.method`. Limits stop at 0 and 1."""
         limits = self.limits
-        ends = limits[:2] if isinstance(limits, Interval) else (limits, limits)
         findings.add(name, auc, "bounded")
         findings.add(f"{name}.se", self.se, "bounded")
-        for part, end in zip(("low", "high"), ends, strict=True):
+        for part in ("low", "high"):
+            end = limits if isinstance(limits, Undefined) else getattr(limits, part)
             capped = end if isinstance(end, Undefined) else min(max(end, 0.0), 1.0)
             findings.add(f"{name}.{part}", capped, "bounded")
         findings.add(f"{name}.method", self.method, "text")

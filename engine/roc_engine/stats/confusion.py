@@ -166,7 +166,7 @@ class Measurer(Struct, frozen=True):
         without_row = Confusion(*np.maximum(total - np.eye(4), 0)).measures(self.prevalence)
         cases, controls = cells[0] + cells[3], cells[1] + cells[2]
         rests_on = {"sensitivity": [cases], "specificity": [controls]}
-        clusters, effects = cells.any(axis=0) * 1.0, {}
+        clusters, effects = np.sign(cases + controls), {}
         for name, (kind, _) in MEASURES.items():
             groups = rests_on.get(name, [cases, controls])
             between = _jackknife(without_cluster[name], clusters, kind == "number")

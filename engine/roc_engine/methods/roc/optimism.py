@@ -57,6 +57,7 @@ def add_optimism(
     if isinstance(repeats, Undefined) or isinstance(threshold, Undefined):
         for name in () if keys.optimism == "quick" else ("threshold.low", "threshold.high"):
             findings.add(name, repeats, "threshold")
+        assert isinstance(repeats, Undefined)
         _add_corrected(findings, measurer, repeats)
         return
     if keys.optimism != "quick":
