@@ -78,11 +78,17 @@ DESIGNS = [
         for m, n, rates in [
             (10, 10, (0.8, 0.8)),
             (15, 150, (0.9, 0.95)),
-            (15, 150, (0.99, 0.9)),
             (30, 30, (0.95, 0.95)),
             (100, 400, (0.7, 0.99)),
             (300, 300, (0.9, 0.7)),
         ]
+    ),
+    # Most such studies miss no case, and so have no interval for the ratios.
+    Design(
+        f"15 + 150, {_words((0.99, 0.9))}",
+        partial(one_table, sizes=(15, 150), rates=(0.99, 0.9)),
+        2000,
+        misses=("Sensitivity", "NPV", "LR−", "Odds ratio", "NPV at a stated prevalence"),
     ),
     *(
         Design(

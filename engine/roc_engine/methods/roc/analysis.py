@@ -91,7 +91,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
         if keys.smooth:
             add_binormal(own, ranking, keys, resampler)
         if keys.band:
-            add_band(own, own_stops, keys.level, resampler)
+            add_band(own, own_stops, keys.level, resampler, widens=keys.interval == "auto")
         add_listings(own, own_stops, keys.prevalence)
         check_curve(own, ranking)
     thresholds = add_cutoffs(findings, study, stops, keys, resampler, repeater)
