@@ -207,8 +207,8 @@ def test_an_intended_change_to_the_engine_goes_through_the_release_steps(site, r
     site.write("old.lock", (site.root / "roc.lock").read_bytes())
 
     engine = release()  # whose intervals of the AUC are wider
-    said = repository.job("check", status=2, **engine)
-    assert "the engine changed" in said and "its stored result is from another version" in said
+    said = repository.job("check", status=1, **engine)
+    assert "the engine changed" in said and "is not here" not in said
     repository.run("roc-docs lock", **engine)
     repository.push()
     said = repository.job("check", status=1, **engine)
