@@ -92,7 +92,7 @@ def test_agresti_and_coulls_interval_in_place_of_wilsons(site, release):
         "# Risks of the <40s\n",
         "The **lower** limit was `roc:ct.at.youden.sensitivity.low:.1%`.\n",
         block("id: plot", "method: calibration", risks, "show: [summary, curve]"),
-        block("id: ct", RATINGS, "show: [curve, cutoffs]"),
+        block("id: ct", RATINGS, "optimism: false", "show: [curve, cutoffs]"),
         block("id: both", "method: panels", "panels: [plot.curve, ct.curve]"),
     )
     site.page("# Unchanged\n", CT, name="b.md").cli("lock")
