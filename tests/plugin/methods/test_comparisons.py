@@ -94,7 +94,9 @@ def test_they_build_without_the_private_file(trial):
 
 
 def test_given_cutoffs_are_compared_and_a_chosen_one_is_flagged(trial):
-    text = words(shown(trial, *FILE, "score: [crp, pct]", "cutoffs: {best: youden}"))
+    text = words(
+        shown(trial, *FILE, "score: [crp, pct]", "cutoffs: {best: youden}", "optimism: false")
+    )
     assert "Absolute differences in sensitivity and specificity" in text and "McNemar" in text
     assert "Kosinski" in text and text.count("find differences too often") == 2
     assert "p for PPV" in text

@@ -53,8 +53,10 @@ def test_a_plain_block_claims_nothing_about_the_study(site):
         (["cutoffs: {x: {value: 20, prespecified: true}}"], "fixed in advance", "chosen"),
         (["cutoffs: {x: {sensitivity: 0.9}}"], "sensitivity of at least 90%", "Youden"),
         (["optimism: cross-validation"], "10-fold cross-validation", "bootstrap"),
-        (["cluster: family", "resamples: 99"], "Obuchowski's method", "Wilson"),
-        (["group: site"], "DeLong's test (unpaired; two-sided)", "Holm"),
+        (["cluster: family", "cluster_interval: bootstrap"], "Obuchowski's method", "Wilson"),
+        (["cluster: family"], "effective sample size", "percentiles"),
+        (["group: site", "interval: delong"], "DeLong's test (unpaired; two-sided)", "Holm"),
+        (["group: site"], "Newcombe's combination of the two AUCs' limits", "DeLong's test"),
         (["band: true"], "pointwise 95% interval", "simultaneous"),
         (
             ["labels: {marker: CRP, unit: mg/L, cases: patients, reference: biopsy}"],
@@ -71,10 +73,7 @@ def test_the_words_follow_the_options(site, keys, said, unsaid):
 
 def test_warnings_print_unasked_and_reasons_are_given(site):
     text = words(site.page(block("cases: [1, 2]", "controls: [3, 4]", "show: [summary]")).built())
-    assert (
-        "clearly below 0.5" in text
-        and "Not defined (95% CI, SE): the groups do not overlap" in text
-    )
+    assert "clearly below 0.5" in text and "Not defined (SE): the groups do not overlap" in text
 
 
 @pytest.mark.parametrize(
@@ -128,13 +127,14 @@ def test_marks_are_labelled_on_request(site):
 def test_a_chosen_cutoff_can_print_as_its_midpoint(site):
     keys = ["cutoffs: {a: youden, b: 5}", "tables: {threshold: midpoint}", "show: rates"]
     content = site.page(block(RATINGS, *keys, "labels: {units: {rating: points}}")).built()
-    first, second = map(words, content.select("tbody th"))
+    first, corrected, second = map(words, content.select("tbody th"))
+    assert corrected == first
     assert first.startswith("≥ 3.5") and second.startswith("≥ 5 points")
 
 
 def test_advice_that_several_groups_share_prints_once(site):
     site.write("data/study.csv", study_csv(rows=50))
-    content = site.page(block(*STUDY, "group: site", "show: [summary]")).built()
+    content = site.page(block(*STUDY, "group: site", "interval: delong", "show: [summary]")).built()
     said = [words(each) for each in content.select(".roc-warnings p, .roc-warning p")]
     sentences = [sentence for text in said for sentence in text.split(". ")]
     assert (

@@ -93,7 +93,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
         if keys.band:
             add_band(own, own_stops, keys.level, resampler, widens=keys.interval == "auto")
         add_listings(own, own_stops, keys.prevalence)
-        check_curve(own, ranking)
+        check_curve(own, ranking, keys)
     thresholds = add_cutoffs(findings, study, stops, keys, resampler, repeater)
     if keys.bands:
         check_band_names(keys, study)

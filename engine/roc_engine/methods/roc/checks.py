@@ -10,6 +10,10 @@ from roc_engine.results.record import Note
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Scores
 
+_DELONG_ADVICE = (
+    "In small groups DeLong's interval is too narrow when the AUC is high. The default is not."
+)
+
 
 def check_curve(
     findings: Findings,
@@ -17,7 +21,7 @@ def check_curve(
 ) -> None:
     """Note what is odd about a curve: its size, its direction or its scores."""
     curve, auc = ranking.sample.curve, findings.values[findings.prefix + "auc"].value
-    check_group_sizes(findings, curve)
+    check_group_sizes(findings, curve, _DELONG_ADVICE if keys.interval == "delong" else "")
     findings.notes.append(
         verdict(
             "separation",
