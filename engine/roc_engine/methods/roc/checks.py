@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 
+from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.results.checks import check_group_sizes, verdict
 from roc_engine.results.findings import Findings
 from roc_engine.results.record import Note
@@ -15,10 +16,7 @@ _DELONG_ADVICE = (
 )
 
 
-def check_curve(
-    findings: Findings,
-    ranking: Ranking,
-) -> None:
+def check_curve(findings: Findings, ranking: Ranking, keys: RocKeys) -> None:
     """Note what is odd about a curve: its size, its direction or its scores."""
     curve, auc = ranking.sample.curve, findings.values[findings.prefix + "auc"].value
     check_group_sizes(findings, curve, _DELONG_ADVICE if keys.interval == "delong" else "")
