@@ -212,6 +212,8 @@ def test_an_intended_change_to_the_engine_goes_through_the_release_steps(site, r
     repository.run("roc-docs lock", **engine)
     repository.push()
     said = repository.job("check", status=1, **engine)
+    assert "docs/validation.md:3" in said and "intended_changes" in said.replace("&#95;", "_")
+    said = repository.run("roc-docs verify", status=1, **engine)
     assert "R failed" in said and "`intended_changes`" in said
 
     change = {"values": ["se", "low", "high", "statistic", "p*"], "reason": "A wider interval."}
