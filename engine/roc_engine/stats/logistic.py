@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roc_engine.stats.newton import minimize_each
+from roc_engine.stats.newton import SETTLED, minimize_each
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask
 
@@ -28,6 +28,7 @@ def fit_each(
     *,
     weights: Floats | None = None,
     offset: Floats | None = None,
+    settled: float = SETTLED,
 ) -> Floats:
     """Fit one model for each row of `starts`. A row of the result is NaN if it has no peak.
 
@@ -41,22 +42,27 @@ def fit_each(
         if offset is not None:
             margins += offset
         margins *= signs
+        # Arrays are reused, as fresh memory costs more here than arithmetic.
         odds = np.exp(np.minimum(margins, 700, out=margins))  # of each row's own outcome
-        missed = 1 / (1 + odds)
-        losses, hit = np.log1p(odds) - margins, odds * missed
-        if weights is not None:
-            losses *= (drawn := weights[models])
-            missed *= drawn
-        hessian = _products(own, hit * missed)
+        totals = odds + 1
+        drawn = 1.0 if weights is None else weights[models]
+        missed = drawn / totals
+        odds /= totals
+        odds *= missed
+        hessian = products(own, odds)
         information[models] = hessian[:, 0, 0]
-        return losses.sum(axis=1), -(own @ (missed * signs)[..., None])[..., 0], hessian
+        losses = np.log(totals, out=totals)
+        losses -= margins
+        losses *= drawn
+        missed *= signs
+        return losses.sum(axis=1), -(own @ missed[..., None])[..., 0], hessian
 
-    found = minimize_each(objective, starts)
+    found = minimize_each(objective, starts, settled)
     found[information < _PLATEAU] = np.nan
     return found
 
 
-def _products(terms: Floats, weights: Floats) -> Floats:
+def products(terms: Floats, weights: Floats) -> Floats:
     """Sum each pair of terms' weighted products, a block of rows at a time."""
     size = max(_MOST_MULTIPLICATIONS // terms.shape[-2] ** 2, 16)
     blocks = (np.s_[..., start : start + size] for start in range(0, terms.shape[-1], size))
@@ -70,7 +76,7 @@ def _products(terms: Floats, weights: Floats) -> Floats:
 
 def covariance(terms: Floats, fitted: Floats) -> Floats:
     """Return the coefficients' covariance for independent rows: the inverse of the information."""
-    return np.linalg.inv(_products(terms, fitted * (1 - fitted))).astype(np.float64)
+    return np.linalg.inv(products(terms, fitted * (1 - fitted))).astype(np.float64)
 
 
 def deviance(log_odds: Floats, is_case: Mask) -> float:

@@ -8,7 +8,7 @@ from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices
 
 MOST_STEPS = 200  # shortened ones included
-_SETTLED = 1e-8  # Newton's method squares its error, so the step after this one is noise
+SETTLED = 1e-8  # Newton's method squares its error, so the step after this one is noise
 _FLAT = 1e-12  # the least curvature, as a share of the greatest
 _ROUNDING = 1e-11  # near the minimum, this share of the loss hides the gain of a good step
 _OFF_SADDLE = 0.1
@@ -37,7 +37,9 @@ def minimize(
 
 
 def minimize_each(
-    objective: Callable[[Floats, Indices], tuple[Floats, Floats, Floats]], starts: Floats
+    objective: Callable[[Floats, Indices], tuple[Floats, Floats, Floats]],
+    starts: Floats,
+    settled: float = SETTLED,
 ) -> Floats:
     """Solve many problems at once, one a row. A row is NaN if its problem has no single minimum.
 
@@ -57,7 +59,7 @@ def minimize_each(
         reach = np.where(is_lower, 2 * reach, np.minimum(length, reach) / 2)
         at[is_lower], lowest[is_lower] = trial[is_lower], loss[is_lower]
         steps[is_lower] = _downhill(gradient[is_lower], hessian[is_lower])
-        length, least = abs(steps).max(axis=1), _SETTLED * (1 + abs(at).max(axis=1))
+        length, least = abs(steps).max(axis=1), settled * (1 + abs(at).max(axis=1))
         is_settled = is_lower & (length <= least)
         found[rows[is_settled]] = (at + steps)[is_settled]
         if not (is_open := (length > least) & (reach > least / 4)).all():

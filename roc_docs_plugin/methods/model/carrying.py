@@ -1,4 +1,4 @@
-"""A model taken from another block: which curves have rows that it was fitted to?"""
+"""Find which curves have rows to which another block's model was fitted."""
 
 from copy import deepcopy
 from dataclasses import replace
@@ -13,7 +13,7 @@ from roc_engine.keys.equation import Equation
 
 
 def mark_apparent(job: Job) -> dict[str, Any]:
-    """The arguments, in which each model's equation names the curves that are not new to it."""
+    """Return the arguments, with each model's equation naming the curves not new to it."""
     from roc_docs_plugin.compute.computing import has_seen, samples_of
 
     arguments, samples = deepcopy(job.arguments), None
@@ -34,7 +34,7 @@ def mark_apparent(job: Job) -> dict[str, Any]:
 
 
 def _trace(name: str, job: Job, computed: Computed) -> Provenance:
-    """A model's rows are those that its own equation gives a risk."""
+    """Trace a model to its rows: those that its own equation gives a risk."""
     score = {"score": computed.record.values["risk"].value}
     applied = structs.replace(job, arguments=job.arguments | score)
     return Provenance(bases_of(computed.record.curves, applied, computed))

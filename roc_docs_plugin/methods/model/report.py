@@ -1,4 +1,4 @@
-"""The sentences of the model's methods-and-results paragraph."""
+"""Write the sentences of the model's methods-and-results paragraph."""
 
 from collections.abc import Iterator
 
@@ -25,16 +25,18 @@ def methods(analysis: Analysis) -> Iterator[str]:
             f"We tested the added value of {wording.predictors(analysis, keys.added)} with a "
             "likelihood-ratio test of the two nested models, fitted to the same rows."
         )
+        yield wording.bartlett(analysis)
     yield (
-        f"The {reporting.confidence_intervals(analysis)} are Wald intervals for odds ratios, and "
-        "by DeLong's method for the apparent AUC."
+        f"Odds ratios have Wald {reporting.confidence_intervals(analysis)}. "
+        f"The CI {wording.auc_interval(analysis)}."
     )
 
 
 def results(analysis: Analysis) -> Iterator[str]:
     corrected = {"the corrected AUC": "corrected.auc", "the calibration slope": "corrected.slope"}
     yield from reporting.findings(analysis, corrected)
-    yield from reporting.findings(analysis, {"the apparent AUC": "auc"})
+    apparent = analysis.text if wording.has_corrected_interval(analysis) else analysis.estimate
+    yield f"The apparent AUC was {apparent('auc')}."
     if analysis.keys.added:
         added = wording.predictors(analysis, analysis.keys.added)
         is_corrected = analysis.number("corrected.gain") is not None

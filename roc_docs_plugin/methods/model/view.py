@@ -1,4 +1,4 @@
-"""The view of `method: model`."""
+"""Make the tables and figures of `method: model`."""
 
 from roc_docs_plugin.methods.model import report, wording
 from roc_docs_plugin.methods.model.wording import Analysis
@@ -10,13 +10,15 @@ from roc_docs_plugin.render.views.reporting import report_output
 
 def summary(analysis: Analysis) -> list[Table]:
     keys = analysis.keys
-    columns = {
-        "Corrected AUC": "corrected.auc",
-        "Corrected slope": "corrected.slope",
-        "Apparent AUC": "auc",
-    }
+    columns = ["Corrected AUC", "Corrected slope", "Apparent AUC"]
+    apparent = analysis.text if wording.has_corrected_interval(analysis) else analysis.cell
     rows: list[list[Cell | str]] = [
-        [label, *(analysis.cell(prefix + name) for name in columns.values())]
+        [
+            label,
+            analysis.cell(f"{prefix}corrected.auc"),
+            analysis.cell(f"{prefix}corrected.slope"),
+            apparent(f"{prefix}auc"),
+        ]
         for prefix, label in wording.models(analysis).items()
     ]
     caption = f"Logistic regression on {wording.predictors(analysis, keys.predictors)}"
@@ -27,8 +29,9 @@ def summary(analysis: Analysis) -> list[Table]:
     )
     notes = [
         (correction + wording.failed_resamples(analysis)).strip(),
-        "A calibration slope below 1 means that the risks are too extreme. The apparent AUC, with "
-        f"DeLong's {analysis.ci}, is that in the model's own rows, and tends to be too high.",
+        "A calibration slope below 1 means that the risks are too extreme. The apparent AUC is "
+        "that in the model's own rows, and tends to be too high.",
+        f"The {analysis.ci} {wording.auc_interval(analysis)}.",
         *per_curve.study_notes(analysis),
     ]
     return [Table("summary", caption, ["Model", *columns], rows, notes)]
@@ -47,7 +50,9 @@ def added(analysis: Analysis) -> list[Table]:
     header = ["Added", p, "Corrected gain in AUC", "Apparent gain in AUC", "χ²", "df"]
     caption = f"Added value beyond {wording.predictors(analysis, analysis.keys.predictors)}"
     note = "By the likelihood-ratio test of the two models, which are fitted to the same rows."
-    return [Table("added", caption, header, [row], [note])]
+    return [
+        Table("added", caption, header, [row], [f"{note} {wording.bartlett(analysis)}".strip()])
+    ]
 
 
 def coefficients(analysis: Analysis) -> list[Table]:

@@ -1,4 +1,4 @@
-"""Words that the model's tables, figure and paragraph share."""
+"""Supply the words that the model's tables, figure and paragraph share."""
 
 from roc_docs_plugin.render.views.subject import Subject, joined
 from roc_engine.keys.equation import Term
@@ -8,23 +8,23 @@ Analysis = Subject[ModelKeys]
 
 
 def predictor(analysis: Analysis, term: Term) -> str:
-    """By the author's label for its column, if it has one."""
+    """Name a predictor, by the author's label for its column if it has one."""
     return term._replace(column=analysis.column_label(term.column)).predictor
 
 
 def step(analysis: Analysis, term: Term) -> str:
-    """What an odds ratio is for: `per unit`, or `per unit (mg/L)`."""
+    """Say what an odds ratio is for: `per unit`, or `per unit (mg/L)`."""
     unit = "" if term.is_log else analysis.column_unit(term.column)
     return f"per unit ({unit})" if unit else "per unit"
 
 
 def predictors(analysis: Analysis, columns: list[str] | None) -> str:
-    """`age, sex and log(ca125)`."""
+    """List predictors: `age, sex and log(ca125)`."""
     return joined([predictor(analysis, analysis.keys.term_of(column)) for column in columns or []])
 
 
 def models(analysis: Analysis) -> dict[str, str]:
-    """Each model's label, by the prefix of its values."""
+    """Label each model, by the prefix of its values."""
     if not analysis.keys.added:
         return {"": analysis.heading(analysis.curves[0])}
     added = predictors(analysis, analysis.keys.added)
@@ -32,7 +32,7 @@ def models(analysis: Analysis) -> dict[str, str]:
 
 
 def estimated_terms(analysis: Analysis) -> dict[str, tuple[Term, str | None]]:
-    """Each term by its name, with its category's reference level if it has one."""
+    """Give each term by its name, with its category's reference level if it has one."""
     names = analysis.keys.names_in(analysis.text("risk"))
     references = {term.column: term.level for term in reversed(names)}
     return {
@@ -40,6 +40,31 @@ def estimated_terms(analysis: Analysis) -> dict[str, tuple[Term, str | None]]:
         for term, name in names.items()
         if f"coefficient.{name}" in analysis
     }
+
+
+def has_corrected_interval(analysis: Analysis) -> bool:
+    """Tell whether the corrected AUC has the interval. In an old result the apparent one has."""
+    return "corrected.auc.low" in analysis
+
+
+def auc_interval(analysis: Analysis) -> str:
+    """Complete "the confidence interval …"."""
+    if not has_corrected_interval(analysis):
+        return "of the apparent AUC is by DeLong's method"
+    return (
+        "of the corrected AUC spans Newcombe's score interval and DeLong's logit interval, "
+        "shifted to the corrected AUC and to the .632+ bootstrap estimate if that is lower"
+    )
+
+
+def bartlett(analysis: Analysis) -> str:
+    """Name Bartlett's correction, if the test has it."""
+    if "added.bartlett" not in analysis or analysis.number("added.bartlett") == 1:
+        return ""
+    return (
+        "As events are few for so many predictors, the test divides χ² by Bartlett's correction "
+        f"factor, {analysis.text('added.bartlett')}."
+    )
 
 
 def likelihood_ratio_test(analysis: Analysis) -> str:

@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from scipy.special import expit, ndtr
+from scipy.special import expit, logit, ndtr, ndtri
+from scipy.stats import chi2
 
 from roc_engine import InputError, calibration, decision_curve, model, roc
 from roc_engine.keys.equation import Equation, Term
+from roc_engine.methods.model.likelihood_ratio import _excess
+from roc_engine.stats.auc_intervals import newcombe
 from roc_engine.stats.resampling import draw_counts
 from roc_engine.stats.streams import Stream
 
@@ -93,7 +96,7 @@ def test_the_correction_is_that_of_rms(rscript, require_r):
 
 @pytest.mark.parametrize("columns", [["age", "ca"], ["old"]])
 def test_each_resample_is_refitted(columns):
-    data = cohort(size=80)
+    data = cohort(size=160)
     data["old"] = (data["ca"] > 20) * 1.0
     order = np.lexsort([*(data[name] for name in columns), data["y"]])
     x, y = np.array([data[name][order] for name in columns]).T, data["y"][order]
@@ -112,16 +115,29 @@ def test_each_resample_is_refitted(columns):
     def auc(score, y):
         return np.sign(score[y == 1, None] - score[y == 0]).mean() / 2 + 0.5
 
-    optimism, slopes, original = [], [], (x * fit(x, y)).sum(axis=1)
-    for counts in draw_counts(Stream(7, "model"), [80], 0, 20):
-        rows = np.repeat(np.arange(80), counts)
+    optimism, slopes, left_out, original = [], [], [], (x * fit(x, y)).sum(axis=1)
+    for counts in draw_counts(Stream(7, "model"), [160], 0, 20):
+        rows = np.repeat(np.arange(160), counts)
         score = (x * fit(x[rows], y[rows])).sum(axis=1)
         luck = auc(original[rows], y[rows]) - auc(original, y)
         optimism.append(auc(score[rows], y[rows]) - auc(score, y) - luck)
+        left_out.append(auc(score[counts == 0], y[counts == 0]))
         slopes.append(fit(score, y)[0])
     result = model(data, outcome="y", predictors=columns, resamples=20, seed=7)
     assert result["corrected.auc"] == pytest.approx(auc(original, y) - np.mean(optimism))
     assert result["corrected.slope"] == pytest.approx(np.mean(slopes), rel=1e-5)
+
+    apparent, corrected, z = result["auc"], result["corrected.auc"], ndtri(0.975)
+    overfitting = np.clip((apparent - np.mean(left_out)) / (apparent - 0.5), 0, 1)
+    weight = 0.632 / (1 - 0.368 * overfitting)
+    lowest = min(corrected, (1 - weight) * apparent + weight * np.mean(left_out))
+    reach = z * result["auc.se"] / (apparent * (1 - apparent))
+    score = newcombe(corrected, y.sum(), (1 - y).sum(), 0.95)
+    expected = (
+        min(expit(logit(lowest) - reach), score.low),
+        max(expit(logit(corrected) + reach), score.high),
+    )
+    assert (result["corrected.auc.low"], result["corrected.auc.high"]) == pytest.approx(expected)
 
 
 def test_size_coverage_and_bias():
@@ -137,13 +153,48 @@ def test_size_coverage_and_bias():
             [
                 result["added.p"] < 0.05,
                 result["odds_ratio.a.low"] < np.exp(0.9) < result["odds_ratio.a.high"],
-                result.auc.low < true_auc < result.auc.high,
+                result["corrected.auc.low"] < true_auc < result["corrected.auc.high"],
                 result["corrected.auc"] - true_auc,
             ]
         )
     size, of_ratio, of_auc, bias = np.mean(found, axis=0)
-    assert 0.02 < size < 0.085 and 0.915 < of_ratio < 0.98 and 0.9 < of_auc < 0.98
+    assert 0.02 < size < 0.085 and 0.915 < of_ratio < 0.98 and 0.92 < of_auc < 0.98
     assert abs(bias) < 0.005
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slope_that_is_only_noise_is_not_defined(seed):
+    data = cohort() | {"noise": np.random.default_rng(5).normal(size=200)}
+    result = model(data, outcome="y", predictors=["noise"], added=["log(ca)"], seed=seed)
+    assert "only noise" in result.reason("base.corrected.slope")
+    assert 0.8 < result["corrected.slope"] < 1.1
+    # This one passes the test, but some refits have a coefficient near 0.
+    weak = model(
+        data | {"weak": data["noise"] + 0.18 * data["y"]},
+        outcome="y",
+        predictors=["weak"],
+        seed=seed,
+    )
+    assert weak["coefficient.weak.p"] < 0.05 and "swings" in weak.reason("corrected.slope")
+
+
+def test_bartletts_factor_is_that_of_a_two_by_two_table():
+    # Williams's (1976) factor for the G test of independence, from the table's margins.
+    y, x = np.repeat([0, 1, 0, 1], [14, 3, 5, 2]), np.repeat([0, 1], [17, 7])
+    williams = 1 + (24 / 19 + 24 / 5 - 1) * (24 / 17 + 24 / 7 - 1) / (6 * 24)
+    risks, constant = np.full(24, y.mean()), np.ones((1, 24))
+    excess = _excess(np.vstack([constant, x]), risks) - _excess(constant, risks)
+    assert 1 + excess == pytest.approx(williams)
+
+
+def test_only_a_test_that_would_reject_too_often_is_corrected():
+    plain, small = model(cohort(), **KEYS), model(cohort(size=40), **KEYS)
+    assert (plain["added.bartlett"], plain["added.p"]) == (1, plain["added.uncorrected.p"])
+    assert small["added.bartlett"] > 1 + 0.1 / 2**0.5
+    assert small["added.p"] == pytest.approx(
+        chi2.sf(small["added.statistic"] / small["added.bartlett"], 2)
+    )
+    assert small["added.uncorrected.p"] == pytest.approx(chi2.sf(small["added.statistic"], 2))
 
 
 def test_row_order_weights_and_units_change_nothing():
@@ -158,7 +209,8 @@ def test_row_order_weights_and_units_change_nothing():
     again = model(dated, **KEYS)
     for name in ("auc", "corrected.auc", "corrected.slope", "added.p", "coefficient.age.p"):
         assert again[name] == pytest.approx(result[name], rel=1e-9)
-    assert calibration(dated, outcome="y", score=again.risk).intercept == pytest.approx(0, abs=1e-7)
+    expected = calibration(dated, outcome="y", score=again.risk).expected
+    assert expected == pytest.approx(data["y"].sum(), abs=1e-6)
 
 
 def test_noise_in_the_last_digits_leaves_the_equation_as_it_is():

@@ -26,6 +26,8 @@ def test_the_corrected_auc_leads_and_the_test_is_the_likelihood_ratio(site):
     assert [words(th) for th in content.select("th")[:2]] == ["Model", "Corrected AUC"]
     assert text.index("The corrected AUC was") < text.index("The apparent AUC was")
     assert "likelihood-ratio test" in text and "DeLong's test" not in text
+    _, corrected, _, apparent = content.select_one("tbody tr").select("th, td")
+    assert " to " in words(corrected) and " to " not in words(apparent)
     assert "for smoking current versus never" in text and "per unit of log(usual)" in text
 
 
@@ -37,8 +39,10 @@ def test_both_scripts_reproduce_it(site):
         block(*MODEL, "added: [new 1]", "publish: true", "where: {hospital: first}"),
         block(*MODEL, "added: [hospital, echo]", "reference: {hospital: second}"),
         block(*MODEL[:3], "predictors: [smoking]", "publish: true"),
+        block(*MODEL, "added: [echo]", "publish: true", "where: {age: {min: 58, max: 59}}"),
     )
-    assert "6 passed, 0 failed, 0 skipped." in site.cli("verify").output
+    assert "8 passed, 0 failed, 0 skipped." in site.cli("verify").output
+    assert words(site.built()).count("Bartlett's correction factor") == 1
 
 
 def test_it_builds_without_its_private_file(site):

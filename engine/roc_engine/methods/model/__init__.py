@@ -1,1 +1,1 @@
-"""`method: model`."""
+"""Compute `method: model`."""

@@ -12,18 +12,19 @@ from roc_engine.keys.equation import FittedEquation
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.model.fitting import Fitted, count_coefficients, fit_model
 from roc_engine.methods.model.keys import ModelKeys
+from roc_engine.methods.model.likelihood_ratio import add_test, overall_p
 from roc_engine.methods.model.names import term_names
 from roc_engine.methods.model.optimism import Refits, refit
+from roc_engine.methods.model.performance import add_performance, mean_of
 from roc_engine.methods.model.predictors import Predictor, read_predictors
 from roc_engine.results.checks import verdict
 from roc_engine.results.counted import CountedResult
 from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.results.record import Curve
 from roc_engine.results.result import Estimate, Estimated
-from roc_engine.stats import delong, intervals, logistic
+from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening, withheld
-from roc_engine.stats.distributions import chi_squared_tail
-from roc_engine.stats.ranking import Floats, Ranking
+from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import RowIdentity, Sample, Study
 from roc_engine.stats.thinning import thinned
 from roc_engine.study import CompleteRows, load_rows
@@ -33,7 +34,6 @@ FEW_EVENTS = 10  # for each coefficient
 # Each refit has a fixed cost, which is about that of so many rows.
 _LEAST_ROWS = 2000
 
-_UNSTABLE = Undefined("the model cannot be fitted to too many of the resamples")
 _OUT_OF_RANGE = Undefined("one unit of the predictor is far too large a step; rescale it")
 
 
@@ -42,7 +42,7 @@ class ModelResult(CountedResult):
 
     @property
     def risk(self) -> str:
-        """The fitted equation. Pass it as another analysis's `score` to apply the model there."""
+        """Return the fitted equation. As another analysis's `score`, it applies the model."""
         equation: str = self["risk"]
         return equation
 
@@ -56,7 +56,19 @@ class ModelResult(CountedResult):
 
 @takes(ModelKeys)
 def model(keys: ModelKeys, limits: Limits) -> ModelResult:
-    """Odds ratios, the AUC corrected for optimism, and the test of added predictors.
+    """Fit a logistic regression, correct its AUC for optimism, and test any added predictors.
+
+    References
+    ----------
+    Harrell FE, Lee KL, Mark DB (1996). Multivariable prognostic models: issues in developing
+    models, evaluating assumptions and adequacy, and measuring and reducing errors. Statistics in
+    Medicine 15:361-387.
+
+    Efron B, Tibshirani R (1997). Improvements on cross-validation: the .632+ bootstrap method.
+    Journal of the American Statistical Association 92:548-560.
+
+    Cordeiro GM (1983). Improved likelihood ratio statistics for generalized linear models. Journal
+    of the Royal Statistical Society B 45:404-413.
 
     >>> result = model(dataset="wdbc", predictors=["mean_radius"], added=["log(mean_texture)"])
     >>> round(result["base.auc"], 4), result["added.df"]
@@ -78,22 +90,22 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
     findings.add("resamples", keys.resamples, "count")
     _add_events(findings, sample, size)
     _add_coefficients(findings, full, keys.level)
-    refits = _add_performance(findings, full, sample, keys)
+    refits = _add_model(findings, full, sample, keys)
     if keys.added:
         base = fit_model(predictors[: len(keys.predictors)], sample.is_case)
         base_curve = replace(sample.curve, name="base")
         findings.samples.append(replace(sample, curve=base_curve, scores=base.risks))
-        base_refits = _add_performance(findings.under("base"), base, sample, keys)
-        _add_test(findings.under("added"), full, base, sample)
+        base_refits = _add_model(findings.under("base"), base, sample, keys)
+        add_test(findings.under("added"), full, base, sample.is_case)
         gain = Ranking(sample).auc - Ranking(replace(sample, scores=base.risks)).auc
         findings.add("added.gain", gain, "bounded")
         optimism = refits.optimism - base_refits.optimism
-        findings.add("corrected.gain", _mean(gain - optimism), "bounded")
+        findings.add("corrected.gain", mean_of(gain - optimism), "bounded")
     return ModelResult(findings)
 
 
 def _in_canonical_order(rows: CompleteRows, keys: ModelKeys) -> tuple[list[Predictor], Sample]:
-    """By outcome and then by predictor, so that no sum or resample depends on the table's order."""
+    """Sort by outcome and predictors, so that no sum or resample depends on the table's order."""
     predictors, read = read_predictors(rows, keys), rows.read
     outcome = split_outcome(read, keys)
     is_case = outcome.is_positive[rows.picks]
@@ -155,30 +167,13 @@ def _add_coefficients(findings: Findings, fitted: Fitted, level: float) -> None:
             findings.estimate(f"odds_ratio.{name}", math.exp(size), ratios)
 
 
-def _add_performance(findings: Findings, fitted: Fitted, sample: Sample, keys: ModelKeys) -> Refits:
+def _add_model(findings: Findings, fitted: Fitted, sample: Sample, keys: ModelKeys) -> Refits:
     ranking = Ranking(replace(sample, scores=fitted.risks))
     refits = refit(fitted, sample.is_case, keys.resamples, keys.seed)
-    findings.add("corrected.auc", _mean(ranking.auc - refits.optimism), "bounded")
-    findings.add("corrected.slope", _mean(refits.slope), "number")
-    findings.estimate("auc", ranking.auc, _auc_interval(ranking, keys.level), "bounded", se=True)
-    findings.add("optimism", _mean(refits.optimism), "bounded")
-    findings.add("failed.resamples", np.count_nonzero(np.isnan(refits.optimism)), "count")
+    add_performance(findings, ranking, refits, overall_p(fitted, sample.is_case), keys.level)
     findings.add("risk", str(fitted.equation), "text")
     findings.draw("curve", lambda: _curve(ranking), aggregate=True)
     return refits
-
-
-def _mean(resampled: Floats) -> float | Undefined:
-    usable = intervals.usable(resampled)
-    return _UNSTABLE if isinstance(usable, Undefined) else float(usable.mean())
-
-
-def _auc_interval(ranking: Ranking, level: float) -> Interval | Undefined:
-    variance = delong.variance(ranking)
-    if isinstance(variance, Undefined) or variance <= 0:
-        return Undefined("the estimated variance is zero")
-    low, high, se = intervals.wald(ranking.auc, math.sqrt(variance), level)
-    return Interval(max(low, 0.0), min(high, 1.0), se)
 
 
 def _curve(ranking: Ranking) -> Columns:
@@ -187,14 +182,3 @@ def _curve(ranking: Ranking) -> Columns:
     pooled = ranking.pooled
     x, y = 1 - pooled.controls_below / ranking.n, 1 - pooled.cases_below / ranking.m
     return thinned(np.append(x, 0)[::-1], np.append(y, 0)[::-1])
-
-
-def _add_test(findings: Findings, full: Fitted, base: Fitted, sample: Sample) -> None:
-    """The likelihood-ratio test."""
-    before, after = (logistic.deviance(each.log_odds, sample.is_case) for each in (base, full))
-    # Where nothing is gained, the difference of two sums is rounding noise of either sign.
-    statistic = before - after if before - after > 1e-13 * before else 0.0
-    df = len(full.terms) - len(base.terms)
-    findings.add("statistic", statistic, "number")
-    findings.add("df", df, "count")
-    findings.add("p", chi_squared_tail(statistic, df), "p")

@@ -23,7 +23,7 @@ _DECIMALS = 9
 
 
 class Fitted(Struct, frozen=True, dict=True):
-    """The fit is of uncorrelated terms of size 1, so that no column's units or origin matter."""
+    """A fitted model. Its terms are uncorrelated and of size 1, so that no units matter."""
 
     predictors: list[Predictor]
     basis: Floats  # those terms, one a row, the constant first
@@ -62,12 +62,12 @@ class Fitted(Struct, frozen=True, dict=True):
 
     @property
     def risks(self) -> Floats:
-        """By the equation, as any other analysis of these rows gets them."""
+        """Work out the risks from the equation, as any other analysis of these rows would."""
         return risks(self.equation, self._values)
 
 
 def count_coefficients(predictors: list[Predictor]) -> int:
-    """Without the intercept."""
+    """Count the coefficients, without the intercept."""
     return sum(len(predictor.estimated) for predictor in predictors)
 
 
@@ -136,7 +136,7 @@ def _refuse_separation(predictor: Predictor, is_case: Mask) -> None:
 
 
 def _orthogonal(predictors: list[Predictor]) -> tuple[Floats, Floats]:
-    """A model's `basis` and `to_own_units`."""
+    """Return a model's `basis` and `to_own_units`."""
     owners = [each for each in predictors for _ in each.estimated]
     values = np.array([each.of(term) for each in predictors for term in each.estimated])
     means, spreads = values.mean(axis=1), values.std(axis=1)

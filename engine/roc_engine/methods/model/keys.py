@@ -1,4 +1,4 @@
-"""Keys of `method: model`."""
+"""Declare the keys of `method: model`."""
 
 import re
 from typing import Annotated
@@ -57,7 +57,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
         self._check_names()
 
     def _separate_logs(self, key: str) -> None:
-        """`log(ca125)` becomes the column `ca125` and an entry in `log`."""
+        """Turn `log(ca125)` into the column `ca125` and an entry in `log`."""
         given = getattr(self, key)
         is_list = isinstance(given, list | tuple) and len(given) > 0
         if not is_list or not all(isinstance(name, str) for name in given):
@@ -88,7 +88,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     @staticmethod
     def names_in(risk: str) -> dict[Term, str]:
-        """The terms of a result's `risk`, each with the name of its values."""
+        """List the terms of a result's `risk`, each with the name of its values."""
         equation = Equation.parse(risk)
         assert equation is not None
         return term_names(equation.coefficients)

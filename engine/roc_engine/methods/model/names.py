@@ -1,4 +1,4 @@
-"""What each term's values are called."""
+"""Name each term's values."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from roc_engine.keys.names import curve_names
 
 
 def term_names(terms: Iterable[Term]) -> dict[Term, str]:
-    """The NAME in `coefficient.NAME`.
+    """Return each term's NAME in `coefficient.NAME`.
 
     >>> terms = [Term("CA-125", is_log=True), Term("age", level="<50"), Term("age", level="≥50")]
     >>> list(term_names(terms).values())

@@ -13,7 +13,8 @@ from roc_engine.stats.streams import Stream
 
 # Log odds that are this close tie, or rounding noise would decide their order.
 _TIED = 1e-10
-_ROWS_AT_ONCE = 1 << 14  # over all the resamples that are fitted together
+_ROWS_AT_ONCE = 1 << 15  # over all the resamples that are fitted together
+_SETTLED = 1e-6  # this leaves each refit an error near 1e-12, and saves it a step
 
 
 class Refits(NamedTuple):
@@ -37,6 +38,7 @@ def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
             is_case[drawn],
             np.tile(model.solution, (count, 1)),
             weights=counts.take(drawn, axis=1),
+            settled=_SETTLED,
         )
         if not len(fitted := np.flatnonzero(~np.isnan(solutions[:, 0]))):
             continue
@@ -45,7 +47,8 @@ def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
         ranks = _Ranks(log_odds, is_case)
         optimism = ranks.excess(counts) - original.excess(counts)
         lines = np.stack([np.ones_like(log_odds), log_odds], axis=1)
-        calibrated = logistic.fit_each(lines, is_case, np.tile([0.0, 1.0], (len(fitted), 1)))
+        starts = np.tile([0.0, 1.0], (len(fitted), 1))
+        calibrated = logistic.fit_each(lines, is_case, starts, settled=_SETTLED)
         refits[:, first + fitted] = optimism, calibrated[:, 1], ranks.auc(counts == 0)
     return Refits(*refits)
 

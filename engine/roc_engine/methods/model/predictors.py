@@ -33,7 +33,7 @@ class Predictor(Struct, frozen=True):
 
     @property
     def estimated(self) -> list[Term]:
-        """The terms that have a coefficient to estimate."""
+        """List the terms that have a coefficient to estimate."""
         return self.terms[1:] if self.is_category else self.terms
 
     def of(self, term: Term) -> Floats:
