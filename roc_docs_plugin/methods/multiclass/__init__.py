@@ -1,4 +1,4 @@
-"""`method: multiclass`."""
+"""Register `method: multiclass`."""
 
 from roc_engine.method import Method
 
@@ -8,4 +8,5 @@ METHOD = Method(
     view=f"{__name__}.view:VIEW",
     r_template=f"{__name__}:reproduce.R.jinja",
     references=f"{__name__}:references.yml",
+    changes=f"{__name__}:changes.yml",
 )

@@ -1,4 +1,4 @@
-"""The methods and results of an analysis of several classes, as a paper would give them."""
+"""Write the methods and results for several classes, as a paper would give them."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,8 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         "mean of these as the overall AUC (Hand and Till's method)."
     )
     intervals = reporting.confidence_intervals(analysis)
-    yield f"The {intervals} are percentiles of {wording.resampling(analysis)}."
+    names = ["auc", *(auc for *_, auc in (*wording.pairs(analysis), *wording.splits(analysis)))]
+    yield f"The {intervals} are {wording.interval_method(analysis, names)}."
 
 
 def _results(analysis: Analysis) -> Iterator[str]:

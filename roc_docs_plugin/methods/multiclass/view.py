@@ -1,4 +1,4 @@
-"""The view of `method: multiclass`."""
+"""Make the tables and figures of `method: multiclass`."""
 
 from roc_docs_plugin.methods.multiclass import wording
 from roc_docs_plugin.methods.multiclass.report import REPORT
@@ -11,7 +11,7 @@ from roc_docs_plugin.render.views.subject import capitalized
 
 
 def _topic(analysis: Analysis) -> str:
-    """`CA-125, by grade`."""
+    """Name the subject: `CA-125, by grade`."""
     return (
         f"{wording.marker(analysis)}, by {analysis.column_label(analysis.keys.outcome or 'class')}"
     )
@@ -29,7 +29,7 @@ def _table(analysis: Analysis, name: str, caption: str, aucs: list[tuple[str, st
     meaning = "a higher class" if wording.is_ordered(analysis) else "their own class"
     notes = [
         f"{capitalized(analysis.keys.direction)} scores indicate {meaning}. {analysis.ci}s are "
-        f"percentiles of {wording.resampling(analysis)}.",
+        f"{wording.interval_method(analysis, [auc for _, auc in aucs])}.",
         f"{_sizes(analysis)}.",
         *exclusions(analysis),
     ]

@@ -1,4 +1,4 @@
-"""The methods and results of a precision-recall analysis, as a paper would give them."""
+"""Write the methods and results of a precision-recall analysis, as a paper would give them."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ Analysis = Subject[PrecisionRecallKeys]
 
 
 def directions(analysis: Analysis) -> str:
-    """`Higher values`, or `Higher values for a and lower values for b`."""
+    """Say which scores are positive: `Higher values`, or `Higher values for a and lower …`."""
     ways: dict[str, list[str]] = {}
     for own in analysis.curves:
         way = analysis.text(f"{own.prefix}direction")
@@ -21,9 +21,21 @@ def directions(analysis: Analysis) -> str:
     return capitalized(joined([f"{way} values for {joined(own)}" for way, own in ways.items()]))
 
 
-def resampling(analysis: Analysis) -> str:
+def interval_method(analysis: Analysis) -> str:
+    """Complete "the confidence intervals are …"."""
+    names = [c.prefix + kind for c in analysis.curves for kind in ("", "sample.")]
+    names = [f"{name}average_precision.method" for name in names]
+    methods = {analysis.text(name) for name in names if name in analysis}
+    if methods == {"wilson"}:
+        return "Wilson score intervals, with the number of cases as the sample size"
     design = "of whole clusters" if measures.is_clustered(analysis) else "stratified by outcome"
-    return f"{constant(analysis.keys.resamples)} bootstrap resamples {design}"
+    student = "" if "logit" in methods else "Student's t and "
+    words = (
+        f"on the logit scale, with {student}the standard error of "
+        f"{constant(analysis.keys.resamples)} bootstrap resamples {design}"
+    )
+    is_extended = any(method.endswith("wilson") for method in methods)
+    return f"{words}; close to 1, the lower limit is Wilson's" if is_extended else words
 
 
 def _methods(analysis: Analysis) -> Iterator[str]:
@@ -37,10 +49,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     if prevalence := analysis.keys.prevalence:
         yield f"Controls were weighted to give a prevalence of {percent(prevalence)}."
     if "resamples" in analysis:
-        yield (
-            f"We calculated {reporting.confidence_intervals(analysis)} on the logit scale, with "
-            f"standard errors from {resampling(analysis)}."
-        )
+        yield f"The {reporting.confidence_intervals(analysis)} are {interval_method(analysis)}."
 
 
 def _results(analysis: Analysis) -> Iterator[str]:
@@ -53,7 +62,7 @@ def _results(analysis: Analysis) -> Iterator[str]:
 
 
 def _chance(analysis: Analysis) -> str:
-    """The prevalence, which is the average precision of a useless score."""
+    """Give the prevalence, which is the average precision of a useless score."""
     own = {curve.name: analysis.text(f"{curve.prefix}prevalence") for curve in analysis.curves}
     if len(set(own.values())) == 1:
         return f"about the prevalence, {next(iter(own.values()))}"

@@ -1,6 +1,6 @@
-"""The view of `method: precision-recall`."""
+"""Make the tables and figures of `method: precision-recall`."""
 
-from roc_docs_plugin.methods.precision_recall.report import REPORT, directions, resampling
+from roc_docs_plugin.methods.precision_recall.report import REPORT, directions, interval_method
 from roc_docs_plugin.render.figures.chart import Area, Axis, Chart, Layer, Line
 from roc_docs_plugin.render.views import measures, per_curve
 from roc_docs_plugin.render.views.flow import FLOW
@@ -24,10 +24,7 @@ def summary(analysis: Analysis) -> list[Table]:
         f"{directions(analysis)} indicate a case.",
     ]
     if "resamples" in analysis:
-        notes.append(
-            f"{analysis.ci}s are on the logit scale, with the standard error of "
-            f"{resampling(analysis)}."
-        )
+        notes.append(f"{analysis.ci}s are {interval_method(analysis)}.")
     return [per_curve.table(analysis, "Average precision", columns, notes)]
 
 

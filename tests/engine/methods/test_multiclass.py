@@ -58,26 +58,46 @@ def test_the_order_is_never_guessed():
     assert dict(turned) == dict(right) | {"direction": "lower"}
 
 
-def test_row_order_and_chunk_size_change_nothing(monkeypatch):
+@pytest.mark.parametrize("bootstrap", [False, True])
+def test_row_order_and_chunk_size_change_nothing(monkeypatch, bootstrap):
     data = rows()
-    expected = dict(multiclass(data, resamples=100, **BY_CLASS))
+    keys = BY_CLASS | {"resamples": 100, "bootstrap": bootstrap}
+    expected = dict(multiclass(data, **keys))
     monkeypatch.setattr(resampling, "CHUNK_CELLS", 1500)
     turned = {name: column[::-1] for name, column in data.items()}
-    assert dict(multiclass(turned, resamples=100, **BY_CLASS)) == expected
+    assert dict(multiclass(turned, **keys)) == expected
 
 
 def test_a_pairs_error_is_delongs_even_with_copies_in_clusters():
     data = rows()
     expected = roc(controls=data["grade"][:30], cases=data["grade"][30:80]).auc.se
     copied = {name: column.repeat(4) for name, column in data.items()}
-    result = multiclass(copied, cluster=np.arange(120).repeat(4), **ORDERED)
+    keys = ORDERED | {"cluster": np.arange(120).repeat(4)}
+    assert multiclass(copied, **keys)["a.vs.b.auc.se"] == pytest.approx(expected)
+    result = multiclass(copied, **keys, bootstrap=True)
     # 2,000 resamples give an SD to within 1.6%, and the bootstrap divides by n, not n − 1.
     assert result["a.vs.b.auc.se"] == pytest.approx(expected, rel=0.07)
 
 
+@pytest.mark.parametrize("step", [0, 1.5, 20])
+def test_a_pairs_interval_is_that_of_roc(step):
+    data = rows()
+    data["grade"] = data["grade"] + step * (data["kind"] == "b")
+    expected = roc(controls=data["grade"][:30], cases=data["grade"][30:80])
+    result = multiclass(data, **ORDERED)
+    for part in ("se", "low", "high", "method"):
+        assert result[f"a.vs.b.auc.{part}"] == pytest.approx(expected[f"auc.{part}"])
+
+
+@pytest.mark.parametrize("name", ["auc", "macro_auc", "a.auc", "a.vs.c.auc"])
+def test_the_errors_of_means_are_the_bootstraps(name):
+    found, resampled = (multiclass(rows(), **BY_CLASS, bootstrap=way) for way in (False, True))
+    assert found[f"{name}.se"] == pytest.approx(resampled[f"{name}.se"], rel=0.06)
+
+
 def test_the_interval_covers():
     truth = norm.cdf(np.array([1, 2, 1]) / 2**0.5).mean()
-    aucs = [multiclass(rows(i), resamples=300, seed=i, **ORDERED).auc for i in range(300)]
+    aucs = [multiclass(rows(i), **ORDERED).auc for i in range(300)]
     covered = np.mean([auc.low <= truth <= auc.high for auc in aucs])
     assert covered == pytest.approx(0.95, abs=0.038)  # three Monte Carlo errors
 

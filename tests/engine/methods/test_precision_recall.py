@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.special import expit, logit
+from scipy.stats import binomtest, norm, t
 from sklearn.metrics import average_precision_score
 
 from roc_engine import InputError, precision_recall, simulate
@@ -77,6 +78,21 @@ def test_a_rare_outcome_with_few_controls_is_covered_and_warned_of():
         simulate={"seed": 1, "cases": 99, "controls": 99, "auc": 0.8}, prevalence=0.01
     )
     assert [note.code for note in result.notes] == ["few-controls"]
+
+
+def test_the_interval_is_students_on_the_logit_scale():
+    found = precision_recall(*study(n=50).values()).average_precision
+    reach = t.ppf(0.975, 9) * found.se / (found * (1 - found))
+    assert [found.low, found.high] == pytest.approx(
+        expit(logit(float(found)) + np.array([-reach, reach]))
+    )
+
+
+def test_a_perfect_score_has_wilsons_interval():
+    result = precision_recall(controls=range(30), cases=range(30, 42))
+    expected = binomtest(12, 12).proportion_ci(method="wilson")
+    assert [result.average_precision.low, result.average_precision.high] == pytest.approx(expected)
+    assert result["average_precision.method"] == "wilson"
 
 
 def test_one_case_has_no_interval_and_no_resampling():

@@ -1,1 +1,1 @@
-"""`method: multiclass`."""
+"""Compute `method: multiclass`."""

@@ -1,31 +1,29 @@
-"""AUCs for several classes: each pair's, their mean (Hand and Till 2001), and against the rest."""
+"""Estimate AUCs for several classes: each pair's, their mean, and each against the rest."""
 
 from functools import partial
-from itertools import combinations, permutations
+from itertools import chain
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
 from roc_engine.entry import takes
 from roc_engine.errors import InputError, listed
-from roc_engine.keys.data import Direction
 from roc_engine.keys.limits import Limits
 from roc_engine.methods.multiclass.keys import MulticlassKeys
+from roc_engine.methods.multiclass.pairs import ClassPairs, Sides, tallies_of
 from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Columns, Findings, Undefined, Withheld
+from roc_engine.results.findings import Findings, Undefined, Withheld
 from roc_engine.results.record import Curve
 from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats import intervals
-from roc_engine.stats.coarsening import Coarsening, note_withheld
+from roc_engine.stats.auc_intervals import AucInterval, default_interval, logit, standard_error
+from roc_engine.stats.coarsening import note_withheld
+from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import independent_units
-from roc_engine.stats.ranking import Floats, Ranking, Staircase
-from roc_engine.stats.resampling import Resampler, Units, cluster_units
-from roc_engine.stats.sample import Indices, Sample, add_exclusions, count_clusters
-from roc_engine.stats.thinning import thinned
-from roc_engine.study import Classes, load_classes
-
-Pair = tuple[int, int]  # the class that counts as cases, then the one that counts as controls
+from roc_engine.stats.ranking import Floats
+from roc_engine.stats.resampling import Resampler
+from roc_engine.stats.sample import add_exclusions, count_clusters
+from roc_engine.study import load_classes
 
 
 class MulticlassResult(Result):
@@ -40,100 +38,17 @@ class MulticlassResult(Result):
     macro_auc = Estimated[Estimate]()
 
 
-class _Design(Struct, frozen=True):
-    """Every AUC here follows from the wins of one class over another."""
-
-    classes: Classes
-    direction: Direction
-
-    @property
-    def ordered(self) -> bool:
-        return len(self.classes.scores) == 1
-
-    @property
-    def places(self) -> range:
-        return range(len(self.classes.names))
-
-    @property
-    def pairs(self) -> list[Pair]:
-        return [(a, b) for a, b in permutations(self.places, 2) if a > b or not self.ordered]
-
-    def sides(self, place: int) -> tuple[list[int], list[int]]:
-        """The classes that are the cases, and the controls, of a class's own curve."""
-        if self.ordered:
-            return list(self.places[place:]), list(self.places[:place])
-        return [place], [other for other in self.places if other != place]
-
-    def sample(self, cases: list[int], controls: list[int]) -> tuple[Sample, Indices]:
-        """These classes' rows by the cases' score, and where they stand among all rows."""
-        index = self.classes.index
-        rows = np.flatnonzero(np.isin(self.places, cases + controls)[index])
-        scores = self.classes.scores[0 if self.ordered else cases[0]][rows]
-        is_case = np.isin(self.places, cases)[index[rows]]
-        return Sample(Curve("", ""), scores, is_case, self.direction), rows
-
-    def units(self) -> Units:
-        index = self.classes.index
-        if self.classes.clusters is None:
-            strata = np.bincount(index).tolist()
-            scores = (
-                Sample(Curve("", ""), own, index > 0, self.direction).oriented(own)
-                for own in self.classes.scores
-            )
-            unit_of = np.lexsort([*scores, index]).argsort()
-        else:
-            strata, of_cluster = cluster_units(self.classes.clusters, index)
-            unit_of = of_cluster[self.classes.clusters]
-        members: list[tuple[Ranking, Indices | slice, Indices | slice]] = []
-        for first, second in self.pairs:
-            sample, rows = self.sample([first], [second])
-            cases = unit_of[rows[sample.is_case]][sample.cases.argsort()]
-            controls = unit_of[rows[~sample.is_case]][sample.controls.argsort()]
-            members.append((Ranking(sample), cases, controls))
-        return Units(strata, members)
-
-    def aucs(self, tallies: Floats) -> dict[str, tuple[Floats, list[int]]]:
-        """Each AUC in every resample, with the classes that it rests on."""
-        column = {pair: at for at, pair in enumerate(self.pairs)}
-        names, everyone = self.classes.names, list(self.places)
-
-        def auc(cases: list[int], controls: list[int]) -> Floats:
-            pooled = tallies[:, [column[a, b] for a in cases for b in controls]].sum(axis=1)
-            with np.errstate(invalid="ignore"):
-                return np.asarray(pooled[:, 0] / pooled[:, 1])
-
-        pairs = {
-            f"{names[a]}.vs.{names[b]}.auc": (
-                auc([b], [a]) if self.ordered else (auc([a], [b]) + auc([b], [a])) / 2,
-                [a, b],
-            )
-            for a, b in combinations(self.places, 2)
-        }
-        suffix = "or_later.auc" if self.ordered else "auc"
-        own = {
-            f"{names[place]}.{suffix}": (auc(*self.sides(place)), everyone)
-            for place in self.places[self.ordered :]
-        }
-        means = {"auc": pairs} if self.ordered else {"auc": pairs, "macro_auc": own}
-        overall = {
-            name: (np.mean([values for values, _ in parts.values()], axis=0), everyone)
-            for name, parts in means.items()
-        }
-        return overall | own | pairs
-
-    def curve(self, place: int) -> Columns:
-        sample, _ = self.sample(*self.sides(place))
-        curve = Curve("", "", smallest_group=self.classes.smallest_group)
-        ranking = Ranking(replace(sample, curve=curve, clusters=self.classes.clusters))
-        if curve.is_coarse:
-            return Coarsening(ranking).curve()
-        false = np.r_[0, 1 - ranking.pooled.controls_below[::-1] / ranking.n]
-        return thinned(false, np.r_[0, 1 - ranking.pooled.cases_below[::-1] / ranking.m])
-
-
 @takes(MulticlassKeys)
 def multiclass(keys: MulticlassKeys, limits: Limits) -> MulticlassResult:
-    """Hand and Till's AUC, from a score for each class or from one score and ordered `classes`.
+    """Estimate Hand and Till's AUC, from a score for each class or one score and ordered `classes`.
+
+    References
+    ----------
+    Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for multiple
+    class classification problems. Machine Learning 45:171-186.
+
+    DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more correlated
+    receiver operating characteristic curves: a nonparametric approach. Biometrics 44:837-845.
 
     >>> grades = ["low", "low", "mid", "mid", "high", "high"]
     >>> result = multiclass(outcome=grades, score=[1, 3, 2, 4, 5, 6], classes=grades[::2])
@@ -141,44 +56,63 @@ def multiclass(keys: MulticlassKeys, limits: Limits) -> MulticlassResult:
     (0.75, 0.9167)
     """
     classes = load_classes(keys, limits)
-    design = _Design(classes, keys.direction)
+    design = ClassPairs(classes, keys.direction)
     if design.ordered and keys.classes is None:
         raise InputError(
             f"one score needs `classes`: list {listed(classes.labels)} from lowest to highest. "
             "The order is never guessed. For classes without an order, map each to its own score.",
             "score",
         )
-    resampler = Resampler(keys.resamples, keys.seed, limits)
-    rows = len(classes.index) * len(design.pairs) * 2 // len(classes.names)
-    resampler.require(rows)
     findings = Findings("multiclass")
     held = [independent_units(classes.index == place, classes.clusters) for place in design.places]
     _describe(findings, design, held)
-
-    units = design.units()
-    observed = design.aucs(_tallies([ranking.staircase for ranking, _, _ in units.members]))
-    drawn = resampler.bootstrap_units(units, lambda *draws: _tallies([d.staircase for d in draws]))
-    resampled = design.aucs(drawn)
+    observed = design.aucs(design.observed)
+    resampled = _resampled(design, keys, limits) if keys.bootstrap else None
+    variances = {} if resampled else design.variances(held)
     few = Undefined(f"a class has fewer than two {'rows' if keys.cluster is None else 'clusters'}")
-    for name, (auc, places) in observed.items():
-        enough = min(held[place] for place in places) > 1
-        interval = intervals.percentile(resampled[name][0], keys.level) if enough else few
-        findings.estimate(name, auc[0], interval, "bounded", se=True)
+    for name, (values, sides) in observed.items():
+        auc, places = float(values[0]), chain(*sides) if sides else design.places
+        lacking = few if min(held[place] for place in places) < 2 else None
+        if resampled:
+            interval = lacking or intervals.percentile(resampled[name], keys.level)
+            findings.estimate(name, auc, interval, "bounded", se=True)
+            continue
+        se = standard_error(auc, lacking or variances[name])
+        _interval(design, auc, se, sides, keys.level).add_to(findings, auc, name)
     _check_direction(findings, list(observed))
     findings.add("direction", keys.direction, "text")
     findings.add("level", keys.level, "setting")
-    findings.add("seed", keys.seed, "setting")
-    findings.add("resamples", keys.resamples, "count")
+    if resampled:
+        findings.add("seed", keys.seed, "setting")
+        findings.add("resamples", keys.resamples, "count")
     return MulticlassResult(findings)
 
 
-def _tallies(curves: list[Staircase]) -> Floats:
-    """By resample and pair of classes: the doubled wins, and the most that there could be."""
-    tallies = [(curve.doubled_wins, 2 * (curve.m * curve.n)[:, 0]) for curve in curves]
-    return np.array(tallies, float).transpose(2, 0, 1)
+def _interval(
+    design: ClassPairs, auc: float, se: float | Undefined, sides: Sides | None, level: float
+) -> AucInterval:
+    """Return the interval that `roc` would give, or for a mean of AUCs the logit interval."""
+    clusters, places = design.classes.clusters, list(design.places)
+    if sides or isinstance(se, Undefined):
+        sample, rows = design.sample(*sides or (places[1:], places[:1]))
+        sample = replace(sample, clusters=None if clusters is None else clusters[rows])
+        return default_interval(auc, se, sample, level)
+    index = design.classes.index
+    df = min(independent_units(index == place, clusters) for place in places) - 1
+    stretch = critical_t(level, df) / intervals.critical_z(level)
+    return AucInterval(logit(auc, stretch * se, level), se, "logit-t")
 
 
-def _describe(findings: Findings, design: _Design, held: list[int]) -> None:
+def _resampled(design: ClassPairs, keys: MulticlassKeys, limits: Limits) -> dict[str, Floats]:
+    resampler = Resampler(keys.resamples, keys.seed, limits)
+    resampler.require(len(design.classes.index) * len(design.pairs) * 2 // len(design.places))
+    drawn = resampler.bootstrap_units(
+        design.units(), lambda *draws: tallies_of([draw.staircase for draw in draws])
+    )
+    return {name: values for name, (values, _) in design.aucs(drawn).items()}
+
+
+def _describe(findings: Findings, design: ClassPairs, held: list[int]) -> None:
     classes = design.classes
     findings.add("n", len(classes.index), "count")
     findings.add("classes", len(classes.names), "count")

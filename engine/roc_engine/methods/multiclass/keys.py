@@ -1,4 +1,4 @@
-"""Keys of `method: multiclass`."""
+"""Declare the keys of `method: multiclass`."""
 
 from typing import Annotated
 
@@ -13,6 +13,9 @@ class MulticlassKeys(ClassKeys, frozen=True, kw_only=True):
         Direction,
         about("Which scores indicate their own class or, with one score, the later `classes`."),
     ] = "higher"
+    bootstrap: Annotated[
+        bool, about("Gives bootstrap percentile intervals, which alone use `resamples` and `seed`.")
+    ] = False
     level: Level = 0.95
     resamples: Resamples = 2000
     seed: Seed = DEFAULT_SEED

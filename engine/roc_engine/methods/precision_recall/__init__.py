@@ -1,1 +1,1 @@
-"""`method: precision-recall`."""
+"""Compute `method: precision-recall`."""

@@ -1,4 +1,4 @@
-"""Precision against recall, and the area under its steps."""
+"""Trace precision against recall, and measure the area under its steps."""
 
 import numpy as np
 
@@ -11,15 +11,19 @@ from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.results.result import Estimate, Estimated, Named
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
-from roc_engine.stats.independence import too_few
+from roc_engine.stats.distributions import critical_t
+from roc_engine.stats.independence import independent_units, too_few
 from roc_engine.stats.ranking import Floats, Ranking, Staircase
 from roc_engine.stats.resampling import Draw, Resampler
+from roc_engine.stats.sample import Sample
 from roc_engine.stats.thinning import thinned
 from roc_engine.study import load_study
 
 # Where a control stands for many, some of those outscore every case, which no resample can show.
 # The lower limit supposes that this share of one control's added weight does.
 UNSEEN_CONTROLS = 0.5
+# Lost precision, in members of the smaller group: one less a little so that rounding cannot decide.
+_FEW_ERRORS = 1 - 1e-9
 
 
 class PrecisionRecallResult(CountedResult):
@@ -29,7 +33,12 @@ class PrecisionRecallResult(CountedResult):
 
 @takes(PrecisionRecallKeys)
 def precision_recall(keys: PrecisionRecallKeys, limits: Limits) -> PrecisionRecallResult:
-    """The average precision of one or more scores, at the sample's or a stated prevalence.
+    """Estimate the average precision of each score, at the sample's or a stated prevalence.
+
+    References
+    ----------
+    Boyd K, Eng KH, Page CD (2013). Area under the precision-recall curve: point estimates and
+    confidence intervals. In: Machine Learning and Knowledge Discovery in Databases, 451-466.
 
     >>> precision_recall(controls=[1, 3, 4], cases=[2, 5])["average_precision"]
     0.75
@@ -46,7 +55,7 @@ def precision_recall(keys: PrecisionRecallKeys, limits: Limits) -> PrecisionReca
         check_group_sizes(
             own,
             sample.curve,
-            "In small groups the average precision runs high, and its interval is too narrow.",
+            "In small groups the average precision runs high.",
         )
     findings.add("level", keys.level, "setting")
     if not all(map(too_few, study.samples)):
@@ -70,8 +79,13 @@ def _add_curve(
         findings.add(f"{prefix}prevalence", prevalence, "proportion")
         average = float(_average(ranking.staircase, prevalence)[0])
         cautious = float(_average(ranking.staircase, prevalence, UNSEEN_CONTROLS)[0])
-        interval = lacking or _interval(average, cautious, resampled[:, column], keys.level)
+        interval, method = (
+            (lacking, "logit-t")
+            if lacking
+            else _interval(average, cautious, resampled[:, column], ranking.sample, keys.level)
+        )
         findings.estimate(f"{prefix}average_precision", average, interval, "bounded", se=True)
+        findings.add(f"{prefix}average_precision.method", method, "text")
     if why := withheld(ranking.sample):
         note_withheld(findings, ranking.sample.curve.name, "the drawn curve", why)
     findings.draw("curve", lambda: {} if why else _steps(ranking, prevalences[""]), aggregate=True)
@@ -91,21 +105,33 @@ def _add_curve(
 
 
 def _interval(
-    average: float, cautious: float, resampled: Floats, level: float
-) -> Interval | Undefined:
-    """From the resamples' SD. Their percentiles would add the estimate's upward bias again."""
+    average: float, cautious: float, resampled: Floats, sample: Sample, level: float
+) -> tuple[Interval | Undefined, str]:
+    """Return the logit interval by Student's t, and the name of its method.
+
+    It uses the resamples' SD, as their percentiles would add the estimate's upward bias again.
+    Close to 1 that SD misses errors that happened not to occur, which Wilson's limit allows for.
+    """
+    cases, controls = (
+        independent_units(side, sample.clusters) for side in (sample.is_case, ~sample.is_case)
+    )
+    floor = intervals.binomial(cautious * cases, cases, level, "wilson").low
+    if average == 1:
+        return Interval(floor, 1.0, 0.0), "wilson"
     spread = intervals.percentile(resampled, level)
     if isinstance(spread, Undefined) or spread.se is None:
-        return spread
-    logit_se = spread.se / (average * (1 - average))
-    low, high = (
-        intervals.on_logit_scale(centre, logit_se, level) for centre in (cautious, average)
-    )
-    return Interval(low.low, high.high, spread.se)
+        return spread, "logit-t"
+    stretch = critical_t(level, min(cases, controls) - 1) / intervals.critical_z(level)
+    logit_se = stretch * spread.se / (average * (1 - average))
+    low = intervals.on_logit_scale(cautious, logit_se, level).low
+    high = intervals.on_logit_scale(average, logit_se, level).high
+    if min(cases, controls) * (1 - average) < _FEW_ERRORS and floor < low:
+        return Interval(floor, high, spread.se), "logit-t-wilson"
+    return Interval(low, high, spread.se), "logit-t"
 
 
 def _precisions(curves: Staircase, prevalence: float, unseen: float = 0.0) -> Floats:
-    """At each step, once the controls are weighted to make up their share of the population."""
+    """Return each step's precision, with the controls weighted to their share of the population."""
     weight = (1 - prevalence) / prevalence * curves.m / curves.n
     called: Floats = (curves.n - curves.below) * weight
     called += curves.tp
@@ -122,7 +148,7 @@ def _average(curves: Staircase, prevalence: float, unseen: float = 0.0) -> Float
 
 
 def _steps(ranking: Ranking, prevalence: float) -> Columns:
-    """Each precision holds over the recall that its step adds, so the area is the average."""
+    """Draw each precision over the recall that its step adds, so that the area is the average."""
     curves = ranking.staircase
     if ranking.sample.curve.is_coarse:
         coarsening = Coarsening(ranking)

@@ -1,4 +1,4 @@
-"""Keys of `method: precision-recall`."""
+"""Declare the keys of `method: precision-recall`."""
 
 from typing import Annotated
 
