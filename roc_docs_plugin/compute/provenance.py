@@ -1,4 +1,4 @@
-"""On which rows a value was found. That follows the value from block to block."""
+"""Track the rows on which a value was found, as it passes from block to block."""
 
 from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
@@ -14,7 +14,7 @@ from roc_engine.results.record import Curve
 
 
 class Carrying(NamedTuple):
-    """For a method to which it matters on which rows another block's value was found."""
+    """A method's hooks, if it matters to it on which rows another block's value was found."""
 
     # The arguments to compute with, given the job's `taken`. It may read the job's rows.
     receive: Callable[[Job], dict[str, Any]] | None = None
@@ -58,7 +58,7 @@ def study_keys(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _selection(curve: Curve, job: Job) -> dict[str, Any]:
-    """The keys that select one curve's rows, and that name no file but its own."""
+    """Return the keys that select one curve's rows, and that name no file but its own."""
     files = {name: file.portable_sha256 for name, file in job.files.items()}
     keys = with_data(study_keys(job.arguments), files)
     for key in ("direction", "smallest_group"):

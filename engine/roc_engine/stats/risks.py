@@ -1,14 +1,32 @@
-"""Scores that must be predicted probabilities."""
+"""Check the scores of the methods that need predicted probabilities."""
 
 import numpy as np
 
 from roc_engine.errors import InputError
+from roc_engine.results.findings import Findings, Undefined
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Sample
 
+_OWN_ROWS = Undefined(
+    "the model was fitted to these people, in whom even a useless one looks good; judge it in "
+    "new people, or from cross-validated risks"
+)
+
+
+def in_own_rows(*samples: Sample) -> Undefined | None:
+    """Return why risks cannot be judged, if any are from a model fitted to the same people."""
+    return _OWN_ROWS if any(sample.curve.is_apparent for sample in samples) else None
+
+
+def note_own_rows(findings: Findings, sample: Sample) -> None:
+    """Say why a curve is not drawn, if its model was fitted to its own people."""
+    if sample.curve.is_apparent:
+        text = "No curve is drawn for the people to whom the model was fitted."
+        findings.note("own-rows", text, curve=sample.curve.name or None)
+
 
 def risks_of(sample: Sample, method: str) -> Floats:
-    """The sample's scores in row order, or an error if they cannot be risks."""
+    """Return the sample's scores in row order, or raise an error if they cannot be risks."""
     scores, column = sample.scores, f"`{sample.curve.score or 'score'}`"
     needs = f"`method: {method}` needs each row's predicted probability of being a case"
     if sample.direction == "lower":

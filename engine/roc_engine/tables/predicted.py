@@ -1,4 +1,4 @@
-"""A column of the risks that a model predicts from other columns."""
+"""Make a column of the risks that a model predicts from other columns."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,7 +20,7 @@ _MOST_NAMED = 4  # predictors in a curve's label
 def risk_column(
     model: Equation, predictors: Mapping[str, Column], needed: Sequence[Column], key: KeyPath
 ) -> Column:
-    """Named as a mapping of scores names it, or else after the predictors."""
+    """Make the column, named by a mapping of scores or else after the predictors."""
     first, count = next(iter(predictors.values())), len(model.predictors)
     summed = " + ".join(model.predictors)
     name = f"model of {summed}" if count <= _MOST_NAMED else f"model of {count} predictors"
@@ -31,12 +31,12 @@ def risk_column(
 
 
 def risks(model: Equation, values: Mapping[Term, Floats]) -> Floats:
-    """Term by term, so that rows with the same predictors tie exactly."""
+    """Work out the risks term by term, so that rows with the same predictors tie exactly."""
     return expit(sum((size * values[t] for t, size in model.coefficients.items()), model.intercept))
 
 
 def term_values(term: Term, numbers: Scores) -> Floats:
-    """A numeric term's values. Those that it cannot have are not finite."""
+    """Return a numeric term's values. Those that it cannot have are not finite."""
     # Through its text a float32 0.7 is 0.7, as it is in a published copy.
     values = (numbers.astype(str) if numbers.dtype == np.float32 else numbers).astype(np.float64)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -44,13 +44,13 @@ def term_values(term: Term, numbers: Scores) -> Floats:
 
 
 def unusable(term: Term) -> str:
-    """What is wrong with a value for which `term_values` is not finite."""
+    """Say what is wrong with a value for which `term_values` is not finite."""
     needs = "a logarithm needs a finite number above 0" if term.is_log else "that is not finite"
     return f"but {needs}. Mend the cell, or list it under `missing_codes` to leave its row out."
 
 
 class RiskCells(Struct, frozen=True):
-    """Computed when they are read, so that only the rows that pass `where` are checked."""
+    """Risks that are worked out when read, so that only the rows that pass `where` are checked."""
 
     model: Equation
     predictors: Mapping[str, Column]
@@ -58,7 +58,7 @@ class RiskCells(Struct, frozen=True):
 
     @property
     def measurements(self) -> list[Column]:
-        """The predictors that are no categories."""
+        """List the predictors that are not categories."""
         return [self.predictors[t.column] for t in self.model.coefficients if t.level is None]
 
     def __len__(self) -> int:
@@ -99,7 +99,7 @@ class RiskCells(Struct, frozen=True):
             raise column.error(int(rows[0]), problem)
 
     def words(self) -> WordCells:
-        """For looking over a whole sheet, whose faults are reported when its rows are used."""
+        """Return the risks as text. Faults are left to be reported when the rows are used."""
         try:
             return NumberCells(*self.numbers()).words()
         except InputError:

@@ -6,6 +6,7 @@
     Software: Pedregosa F and others (2011). Scikit-learn: machine learning in Python. Journal of Machine Learning Research 12:2825-2830.
   keys:
     simulate: {seed: 4, n: 800, prevalence: 0.3, auc: 0.8, distribution: risk, slope: 0.7}
+    robust: false
   values:
     observed_expected: ["Observed over expected cases", "1.178520"]
     intercept: ["Intercept, with the slope held at 1", "0.357699"]

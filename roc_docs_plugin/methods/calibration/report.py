@@ -1,4 +1,4 @@
-"""The methods and results of a calibration analysis, as a paper would give them."""
+"""Write the methods and results of a calibration analysis, as a paper would give them."""
 
 from collections.abc import Iterator
 
@@ -18,11 +18,18 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         "of the predicted risk, and the calibration intercept from the same model with the slope "
         "fixed at 1. We also calculated the observed-to-expected (O/E) ratio and the Brier score."
     )
-    design = ", with sandwich variances to allow for clustering" if is_clustered(analysis) else ""
     yield (
         f"The {reporting.confidence_intervals(analysis)} are Wald intervals, on the log scale for "
-        f"the O/E ratio and the logit scale for the Brier score{design}."
+        f"the O/E ratio and the logit scale for the Brier score{variances(analysis)}."
     )
+
+
+def variances(analysis: Analysis) -> str:
+    """Say which intervals rest on a sandwich variance, to end a sentence."""
+    if is_clustered(analysis):
+        student = " and Student's t" if analysis.keys.robust else ""
+        return f", with sandwich variances{student} to allow for clustering"
+    return ", with a sandwich variance for the intercept" if analysis.keys.robust else ""
 
 
 def _results(analysis: Analysis) -> Iterator[str]:

@@ -1,6 +1,6 @@
-"""The view of `method: calibration`."""
+"""Make the tables and figures of `method: calibration`."""
 
-from roc_docs_plugin.methods.calibration.report import REPORT
+from roc_docs_plugin.methods.calibration.report import REPORT, variances
 from roc_docs_plugin.render.figures.chart import Area, Axis, Chart, Layer, Line, Points
 from roc_docs_plugin.render.views import grouping, measures, per_curve
 from roc_docs_plugin.render.views.flow import FLOW
@@ -23,13 +23,12 @@ def summary(analysis: Analysis) -> list[Table]:
         "Slope": "slope",
         "Brier score": "brier",
     }
-    design = ", and allow for the clusters" if measures.is_clustered(analysis) else ""
     notes = [
         "Calibrated risks have a ratio of 1, an intercept of 0 and a slope of 1. A negative "
         "intercept means that the risks are too high, and a slope below 1 that they are too "
         "extreme. A lower Brier score is better.",
         f"The intercept is fitted with the slope held at 1. "
-        f"{analysis.ci}s are below each estimate{design}.",
+        f"{analysis.ci}s are below each estimate{variances(analysis)}.",
     ]
     return [per_curve.table(analysis, "Calibration of the predicted risks", columns, notes)]
 
@@ -79,7 +78,8 @@ def curve(analysis: Analysis) -> list[Chart]:
     entries, remarks, reach = [], per_curve.figure_remarks(analysis, "bin"), 0.0
     for style, own in enumerate(analysis.curves):
         if not _bins(analysis, own):
-            remarks.append(per_curve.withheld_entry(analysis, own))
+            withheld = per_curve.withheld_entry(analysis, own)
+            remarks.append(f"{analysis.heading(own)}: not drawn" if own.is_apparent else withheld)
             continue
         fitted = (
             f"{name}\xa0{analysis.text(own.prefix + name)}" for name in ("intercept", "slope")

@@ -1,4 +1,4 @@
-"""`method: decision-curve`."""
+"""Register `method: decision-curve`."""
 
 from roc_engine.method import Method
 
@@ -8,5 +8,6 @@ METHOD = Method(
     view=f"{__name__}.view:VIEW",
     r_template=f"{__name__}:reproduce.R.jinja",
     references=f"{__name__}:references.yml",
+    changes=f"{__name__}:changes.yml",
     carrying="roc_docs_plugin.methods.model.carrying:APPLYING",
 )

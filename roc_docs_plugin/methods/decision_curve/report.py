@@ -1,4 +1,4 @@
-"""The methods and results of a decision curve analysis, as a paper would give them."""
+"""Write the methods and results of a decision curve analysis, as a paper would give them."""
 
 from collections.abc import Iterator
 from itertools import combinations, groupby
@@ -24,15 +24,21 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     )
     if prevalence := analysis.keys.prevalence:
         yield f"The sample was weighted to a prevalence of {percent(prevalence)}."
-    design = ", allowing for clustering" if is_clustered(analysis) else ""
     yield (
         f"We obtained {reporting.confidence_intervals(analysis)} by combining the Wilson "
-        f"intervals of the true and false positives{design}. They treat the predictions as fixed."
+        f"intervals of the true and false positives{clustering(analysis)}. "
+        "They treat the predictions as fixed."
     )
 
 
+def clustering(analysis: Analysis) -> str:
+    """Say how the intervals allow for clusters, to end a sentence."""
+    student = " and with Student's t" if analysis.text("interval") == "wilson-t" else ""
+    return f", at the clusters' effective sample size{student}" if is_clustered(analysis) else ""
+
+
 def compared(analysis: Analysis) -> list[tuple[Curve, Curve]]:
-    """The pairs of scores on the same rows. Only these have a difference in net benefit."""
+    """List the pairs of scores on the same rows. Only these have a difference in net benefit."""
     first = next(iter(analysis.keys.named_thresholds))
     return [
         (a, b)
@@ -61,12 +67,15 @@ def _benefits(analysis: Analysis, curve: Curve) -> Iterator[str]:
 
 
 def _at_thresholds(analysis: Analysis, what: str, prefix: str, measure: str) -> Iterator[str]:
-    """One measure at each threshold. A sample too small for one interval has none at all."""
+    """Give one measure at each threshold. What is missing at one is missing at all."""
     results: list[str] = []
     reason = None
     for name, risk in analysis.keys.named_thresholds.items():
         value = f"{prefix}at.{name}.{measure}"
         reason = analysis.cell(value).reason
+        if analysis.number(value) is None:
+            yield capitalized(f"{what} was not estimated, because {reason}.")
+            return
         where = percent(risk) if results else f"a threshold of {percent(risk)}"
         results.append(f"{reporting.estimate(analysis, value)} at {where}")
     yield capitalized(f"{what} was {joined(results)}.")

@@ -1,8 +1,8 @@
-"""The view of `method: decision-curve`."""
+"""Make the tables and figures of `method: decision-curve`."""
 
 import math
 
-from roc_docs_plugin.methods.decision_curve.report import REPORT, compared
+from roc_docs_plugin.methods.decision_curve.report import REPORT, clustering, compared
 from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points
 from roc_docs_plugin.render.views import grouping, measures, per_curve
 from roc_docs_plugin.render.views.flow import FLOW
@@ -16,8 +16,7 @@ Analysis = Subject[DecisionCurveKeys]
 
 
 def _intervals(analysis: Analysis) -> str:
-    design = ", and allow for the clusters" if measures.is_clustered(analysis) else ""
-    return f"{analysis.ci}s combine the Wilson intervals of the counts{design}."
+    return f"{analysis.ci}s combine the Wilson intervals of the counts{clustering(analysis)}."
 
 
 def summary(analysis: Analysis) -> list[Table]:
@@ -68,7 +67,7 @@ def comparison(analysis: Analysis) -> list[Table]:
 
 
 def _benefit_axis(lowest: float, highest: float) -> Axis:
-    """It reaches past the lowest mark, and ends at a round number so that it has a tick below 0."""
+    """Make an axis that passes the lowest mark, and ends at a round number below 0."""
     low, high = min(-0.1 * highest, 1.1 * lowest), 1.08 * highest
     least_step = (high - low) / 6
     power = 10.0 ** math.floor(math.log10(least_step))
@@ -88,7 +87,8 @@ def curve(analysis: Analysis) -> list[Chart]:
     for style, own in enumerate(analysis.curves):
         series = analysis.record.series[f"{own.prefix}curve"]
         if not series:
-            remarks.append(per_curve.withheld_entry(analysis, own))
+            withheld = per_curve.withheld_entry(analysis, own)
+            remarks.append(f"{analysis.heading(own)}: not drawn" if own.is_apparent else withheld)
             continue
         highest = max([highest, *series["y"], *series["treat_all"]])
         names = [f"{own.prefix}at.{name}.net_benefit" for name in thresholds]

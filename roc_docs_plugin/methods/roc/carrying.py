@@ -1,4 +1,4 @@
-"""Cut-offs taken from another block: are they new to this block's rows, and do they fit?"""
+"""Check whether cut-offs from another block fit this block, and are new to its rows."""
 
 import re
 from copy import deepcopy
@@ -26,7 +26,7 @@ def _taken_cutoffs(job: Job) -> list[Taken]:
 
 
 def _for_curve(taken: Taken) -> str | None:
-    """The curve whose own rule this is, if each has one."""
+    """Name the curve whose own rule this is, if each has one."""
     return next((str(step) for step in taken.path[2:] if step != "value"), None)
 
 
@@ -70,7 +70,7 @@ def receive(job: Job) -> dict[str, Any]:
 
 
 def trace(name: str, job: Job, computed: Computed) -> Provenance | None:
-    """A threshold rests on the rows that it was first chosen on, and on no others."""
+    """Trace a threshold to the rows that it was first chosen on, and to no others."""
     curves = computed.record.curves
     for curve in curves:
         own = rf"{re.escape(curve.prefix)}at\.(\w+)\.(threshold|midpoint)(\.low|\.high)?"

@@ -1,4 +1,4 @@
-"""Cut-offs taken from another block: are they new to this block's rows, and do they fit?"""
+"""Check whether cut-offs from another block fit this block, and are new to its rows."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 
 
 def receive(job: Job) -> dict[str, Any]:
-    """The arguments, with the origin of each such cut-off for each score."""
+    """Return the arguments, with the origin of each such cut-off for each score."""
     # Imported here, so that a warm build stays free of NumPy.
     from roc_docs_plugin.compute.computing import has_seen, opened_files
     from roc_engine.methods.time_dependent.cohort import load_cohort

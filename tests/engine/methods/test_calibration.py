@@ -14,7 +14,10 @@ smooth <- refit(glm(y ~ splines::ns(x, knots = knots[-c(1, length(knots))],
 at <- predict(smooth, data.frame(x = qlogis(input$grid)), se.fit = TRUE)
 sums <- rowsum(model.matrix(line) * (y - fitted(line)), input$cluster)
 sandwich <- vcov(line) %*% crossprod(sums) %*% vcov(line) * nrow(sums) / (nrow(sums) - 1)
-list(slope = c(coef(line)[2], confint.default(line)[2, ]),
+robust <- vcov(shift) * sqrt(sum((y - fitted(shift))^2) * length(y) / (length(y) - 1))
+list(robust = coef(shift) + qnorm(c(0.025, 0.975)) * c(robust),
+     by_t = coef(line)[2] + qt(0.975, nrow(sums) - 1) * sqrt(sandwich[2, 2]),
+     slope = c(coef(line)[2], confint.default(line)[2, ]),
      joint_intercept = c(coef(line)[1], confint.default(line)[1, ]),
      intercept = c(coef(shift), confint.default(shift)), clustered = sqrt(sandwich[2, 2]),
      y = unname(plogis(at$fit)), low = unname(plogis(at$fit - qnorm(0.975) * at$se.fit)))
@@ -40,7 +43,7 @@ def bins(result, name):
 def test_the_fits_are_those_of_glm(rscript, keys, quantiles):
     outcome, score = risks(**keys)
     cluster = np.arange(len(score)) // 7
-    result = calibration(outcome=outcome, score=score)
+    result = calibration(outcome=outcome, score=score, robust=False)
     smooth = result.record().series["smooth"]
     columns = {"outcome": outcome, "score": score, "cluster": cluster}
     data = {name: column.tolist() for name, column in columns.items()}
@@ -50,7 +53,12 @@ def test_the_fits_are_those_of_glm(rscript, keys, quantiles):
         assert [found, found.low, found.high] == pytest.approx(expected[name], abs=1e-8)
     assert smooth["y"] == pytest.approx(expected["y"], abs=1e-8)
     assert smooth["low"] == pytest.approx(expected["low"], abs=1e-8)
-    assert calibration(**columns).slope.se == pytest.approx(expected["clustered"], abs=1e-8)
+    clustered, default = calibration(**columns).slope, calibration(outcome=outcome, score=score)
+    assert [clustered.se, clustered.high] == pytest.approx(
+        [expected["clustered"], expected["by_t"]], abs=1e-8
+    )
+    assert [default.intercept.low, default.intercept.high] == pytest.approx(expected["robust"])
+    assert default.slope.low == result.slope.low
 
 
 @pytest.mark.parametrize("copies", [1, 3])

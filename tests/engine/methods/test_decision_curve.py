@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest, norm
+from scipy.stats import binomtest, norm, t
 
 from roc_engine import InputError, decision_curve, simulate
 
@@ -62,7 +62,9 @@ def test_copies_within_clusters_add_nothing(prevalence):
     copied = {name: column.repeat(3)[::-1] for name, column in ROWS.items()}
     copied["patient"] = np.arange(400).repeat(3)
     clustered = decision_curve(copied, cluster="patient", prevalence=prevalence, **KEYS)
-    plain = decision_curve(ROWS, prevalence=prevalence, **KEYS)
+    # Student's t for 400 clusters reaches as far as the normal interval of this level.
+    level = 2 * norm.cdf(t.ppf(0.975, 399)) - 1
+    plain = decision_curve(ROWS, prevalence=prevalence, level=float(level), **KEYS)
     for name in (name for name in plain if name.endswith(".low")):
         # The clusters are worth 399 rows, not 400, and the copies would be worth 1,200.
         slack = 0.005 * abs(plain[name[:-4]] - (plain[name] or 0))

@@ -46,12 +46,23 @@ def test_its_name_says_apparent_in_its_own_rows_alone(site, method):
     assert "first (apparent)" in by_group and "second (apparent)" not in by_group
 
 
-def test_nested_models_get_no_delong_test_in_their_own_rows(site):
+def test_models_get_no_delong_test_in_their_own_rows(site):
     keys = ["from: fit", "method: roc", BOTH, "show: [comparison, curve, report, legend]"]
     text = words(site.page(FIT, block(*keys)).built())
-    assert "DeLong's test" not in text and "calls for a likelihood-ratio test" in text
+    assert "DeLong's test" not in text and "model's likelihood-ratio test" in text
     text = words(site.page(FIT, block(*keys, "where: {hospital: second}")).built())
     assert "DeLong's test" in text and "likelihood-ratio test" not in text
+
+
+@pytest.mark.parametrize("method", ["calibration", "decision-curve"])
+def test_its_risks_are_not_judged_in_its_own_rows(site, method):
+    keys = ["from: fit", f"method: {method}", RISK, "show: [summary, curve, report]"]
+    content = site.page(FIT, block(*keys)).built()
+    text = words(content)
+    assert text.count("judge it in new people, or from cross-validated risks") > 1
+    assert "No curve is drawn" in text and not content.select("figure svg")
+    text = words(site.page(FIT, block(*keys, "where: {hospital: null}", "group: hospital")).built())
+    assert "first (apparent): not drawn" in text and "not drawn, for privacy" not in text
 
 
 def test_a_cutoff_from_its_own_rows_is_carried_with_it(site):
@@ -72,10 +83,11 @@ def test_both_scripts_reproduce_it(site, publish):
         [three, "missing: pairwise"],
         [BOTH, "group: hospital"],
         [RISK, "group: smoking", "method: calibration"],
+        [RISK, "group: hospital", "method: calibration"],
         [BOTH, samples, "method: decision-curve"],
     ]
     site.page(FIT, *(block(*ROWS, publish, *lines) for lines in blocks))
-    assert re.search(r"\b10 passed, 0 failed, 0 skipped", site.cli("verify").output)
+    assert re.search(r"\b12 passed, 0 failed, 0 skipped", site.cli("verify").output)
 
 
 def test_it_applies_where_its_own_file_is_absent_and_no_prediction_leaves(site):

@@ -1,1 +1,1 @@
-"""`method: calibration`."""
+"""Compute `method: calibration`."""

@@ -1,4 +1,4 @@
-"""Whether predicted risks match how often the outcome occurs."""
+"""Measure whether predicted risks match how often the outcome occurs."""
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from roc_engine.results.findings import Findings, Undefined
 from roc_engine.results.result import Estimate, Estimated, Named
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import note_withheld, withheld
+from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import too_few
+from roc_engine.stats.risks import in_own_rows, note_own_rows
 from roc_engine.stats.sample import Sample
 from roc_engine.study import load_study
 
@@ -34,7 +36,16 @@ class CalibrationResult(CountedResult):
 
 @takes(CalibrationKeys)
 def calibration(keys: CalibrationKeys, limits: Limits) -> CalibrationResult:
-    """The Brier score, calibration slope and intercept, and observed over expected cases.
+    """Compare risks with outcomes: calibration slope and intercept, O/E ratio and Brier score.
+
+    References
+    ----------
+    Cox DR (1958). Two further applications of a model for binary regression. Biometrika
+    45:562-565.
+
+    Van Calster B, Nieboer D, Vergouwe Y, De Cock B, Pencina MJ, Steyerberg EW (2016). A calibration
+    hierarchy for risk models was defined: from utopia to empirical data. Journal of Clinical
+    Epidemiology 74:167-176.
 
     >>> result = calibration(outcome=[0, 1, 0, 1], score=[0.25, 0.25, 0.75, 0.75])
     >>> result["brier"], result["observed_expected"]
@@ -50,12 +61,13 @@ def calibration(keys: CalibrationKeys, limits: Limits) -> CalibrationResult:
 
 
 def _add_curve(findings: Findings, sample: Sample, keys: CalibrationKeys) -> None:
-    rows, lacking = Predictions.of(sample), too_few(sample)
+    rows, lacking = Predictions.of(sample, keys.robust), too_few(sample)
     if why := withheld(sample):
         note_withheld(findings, sample.curve.name, "the drawn curve and its bins", why)
     # A handful of exact sums over a handful of people can be solved for their risks.
     solvable = why if len(rows) < 2 * sample.curve.smallest_group else None
-    _add_averages(findings, rows, keys.level, lacking, solvable)
+    flattered = in_own_rows(sample)
+    _add_averages(findings, rows, keys.level, lacking, solvable, flattered)
 
     certain = len(rows) - len(rows.uncertain)
     wrong = int(np.count_nonzero(rows.risks == ~rows.is_case))
@@ -68,18 +80,21 @@ def _add_curve(findings: Findings, sample: Sample, keys: CalibrationKeys) -> Non
     passed = "No risk is exactly 0 or 1."
     findings.notes.append(verdict("certain-risks", sample.curve, certain > 0, warning, passed))
 
-    shift, line = (solvable, solvable) if solvable else _models(rows, wrong)
+    refused = flattered or solvable
+    shift, line = (refused, refused) if refused else _models(rows, wrong)
     coefficients = {"intercept": (shift, 0), "slope": (line, 1), "joint_intercept": (line, 0)}
     for name, (model, term) in coefficients.items():
         if isinstance(model, Undefined):
             findings.estimate(name, model, model, se=True)
             continue
         value, se = model.coefficients[term], np.sqrt(model.covariance[term, term])
-        interval = intervals.wald(value, se, keys.level) if se else _NO_VARIANCE
+        interval = intervals.student(value, se, keys.level, rows.df) if se else _NO_VARIANCE
         findings.estimate(name, value, lacking or interval, se=True)
 
-    add_bins(findings, rows, [0] if why else bin_edges(sample, rows.risks, keys.bins), keys.level)
-    findings.draw("smooth", lambda: {} if why else smooth_curve(rows, keys.level), aggregate=True)
+    note_own_rows(findings, sample)
+    is_drawn, level = not (why or flattered), keys.level
+    add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], level)
+    findings.draw("smooth", lambda: smooth_curve(rows, level) if is_drawn else {}, aggregate=True)
     check_group_sizes(findings, sample.curve)
 
 
@@ -89,15 +104,17 @@ def _add_averages(
     level: float,
     lacking: Undefined | None,
     hidden: Undefined | None,
+    flattered: Undefined | None,
 ) -> None:
     observed, expected = int(np.count_nonzero(rows.is_case)), float(rows.risks.sum())
     findings.add("prevalence", observed / len(rows), "proportion")
     findings.add("mean_risk", hidden or expected / len(rows), "risk")
     findings.add("expected", hidden or expected, "score")
+    hidden, stretch = flattered or hidden, critical_t(level, rows.df) / intervals.critical_z(level)
 
     squares = np.square(rows.is_case - rows.risks)
     brier = float(squares.mean())
-    se = rows.standard_error(squares - brier) / len(rows)
+    se = stretch * rows.standard_error(squares - brier) / len(rows)
     varies = se > 1e-12 * brier
     interval = (
         intervals.on_logit_scale(brier, se / (brier * (1 - brier)), level) if varies else None
@@ -109,13 +126,13 @@ def _add_averages(
         findings.estimate("observed_expected", no_risk, no_risk)
         return
     ratio = observed / expected
-    se = rows.standard_error(rows.is_case - ratio * rows.risks) / observed
+    se = stretch * rows.standard_error(rows.is_case - ratio * rows.risks) / observed
     interval = intervals.on_log_scale(ratio, se, level) if se > 1e-12 else None
     findings.estimate("observed_expected", hidden or ratio, lacking or interval or _NO_VARIANCE)
 
 
 def _models(predictions: Predictions, wrong: int) -> tuple[Fit | Undefined, Fit | Undefined]:
-    """The fit with the slope held at 1, and the fit of both coefficients.
+    """Fit the intercept with the slope held at 1, and then both coefficients.
 
     A risk of 0 or 1 that proves right has likelihood 1 under any positive slope, so leaving it out
     changes nothing. One that proves wrong has likelihood 0, and leaving it out would flatter.

@@ -1,4 +1,4 @@
-"""The observed share of cases against predicted risk: in bins, and as a smooth curve."""
+"""Estimate the share of cases at each predicted risk: in bins, and as a smooth curve."""
 
 import math
 from itertools import pairwise
@@ -10,6 +10,7 @@ from roc_engine.methods.calibration.predictions import Predictions
 from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening
+from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import effective_size
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats, Ranking
@@ -30,7 +31,7 @@ def add_bins(findings: Findings, rows: Predictions, edges: list[int], level: flo
 
 
 def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
-    """Equal parts, each extended over its last tie. One that is too small joins a neighbour."""
+    """Cut the rows into equal parts, keeping ties whole. One too small joins a neighbour."""
     total = len(risks)
     bins = min(bins, total // FEWEST_IN_BIN)
     edges = [0]
@@ -49,7 +50,7 @@ def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
 
 
 def _share_interval(rows: Predictions, level: float) -> Interval | Undefined:
-    """Wilson's interval. Clustered rows count as the independent ones that they are worth."""
+    """Return Wilson's interval, for clustered rows at their effective sample size."""
     share, size = float(rows.is_case.mean()), float(len(rows))
     if rows.units is not None:
         sizes = np.bincount(rows.units)
@@ -61,7 +62,7 @@ def _share_interval(rows: Predictions, level: float) -> Interval | Undefined:
 
 
 def smooth_curve(predictions: Predictions, level: float) -> Columns:
-    """A restricted cubic spline in the log odds, with as many knots as the rows can bear.
+    """Fit a restricted cubic spline in the log odds, with as many knots as the rows can bear.
 
     Knots and grid are round numbers, so that neither gives away anyone's risk.
     """
@@ -76,7 +77,7 @@ def smooth_curve(predictions: Predictions, level: float) -> Columns:
             terms = _spline(np.log(grid / (1 - grid)), knots)
             linear = model.coefficients @ terms
             variance = np.einsum("ik,ij,jk->k", terms, model.covariance, terms)
-            margin = intervals.critical_z(level) * np.sqrt(np.maximum(variance, 0))
+            margin = critical_t(level, predictions.df) * np.sqrt(np.maximum(variance, 0))
             band = {"low": expit(linear - margin), "high": expit(linear + margin)}
             # A sandwich from no more clusters than coefficients is singular.
             has_band = rows.units is None or rows.units.max() >= len(terms)
@@ -85,7 +86,7 @@ def smooth_curve(predictions: Predictions, level: float) -> Columns:
 
 
 def _spline(x: Floats, knots: Floats) -> Floats:
-    """A constant, x, and cubics that cancel to a straight line beyond the outer knots."""
+    """Return a constant, x, and cubics that cancel to a straight line beyond the outer knots."""
     terms = [np.ones_like(x), x]
     if len(knots) > 2:
         beyond = np.maximum(x - knots[:, None], 0)
@@ -96,7 +97,7 @@ def _spline(x: Floats, knots: Floats) -> Floats:
 
 
 def _grid(risks: Floats) -> Floats:
-    """Across all but the outlying risks."""
+    """Space round numbers across all but the outlying risks."""
     low, high = np.quantile(risks, [0.01, 0.99]).tolist()
     step = 10.0 ** math.ceil(math.log10(max(high, 1e-12))) / 20
     grid = np.linspace(math.floor(low / step) * step, (math.floor(high / step) + 1) * step, 101)

@@ -1,4 +1,4 @@
-"""Keys of `method: calibration`."""
+"""Declare the keys of `method: calibration`."""
 
 from typing import Annotated
 
@@ -18,4 +18,11 @@ class CalibrationKeys(StudyKeys, frozen=True, kw_only=True):
         Meta(ge=1, le=100),
         about("How many bins of about equal size. Ties and small samples leave fewer."),
     ] = 10
+    robust: Annotated[
+        bool,
+        about(
+            "Whether intervals allow for a slope other than 1, and for few clusters. "
+            "`false` gives plain Wald intervals."
+        ),
+    ] = True
     level: Level = 0.95

@@ -1,4 +1,4 @@
-"""Predicted risks with their outcomes, and the variance of sums over them."""
+"""Hold predicted risks with their outcomes, and estimate the variance of sums over them."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from roc_engine.stats.sample import Indices, Mask, Sample
 
 class Fit(NamedTuple):
     coefficients: Floats
-    covariance: Floats  # the model's own, or for clusters the sandwich
+    covariance: Floats  # the model's own, or the sandwich
 
 
 class Predictions(Struct, frozen=True, dict=True):
@@ -24,9 +24,10 @@ class Predictions(Struct, frozen=True, dict=True):
     risks: Floats
     is_case: Mask
     clusters: Indices | None
+    is_robust: bool
 
     @classmethod
-    def of(cls, sample: Sample) -> "Predictions":
+    def of(cls, sample: Sample, is_robust: bool) -> "Predictions":
         # Non-negative floats sort as their bits do, and the sign's place is free for the outcome.
         bits = risks_of(sample, "calibration").view(np.uint64) << 1 | sample.is_case
         if (clusters := sample.clusters) is None:
@@ -34,18 +35,18 @@ class Predictions(Struct, frozen=True, dict=True):
         else:
             order = np.lexsort([clusters, bits])
             bits, clusters = bits[order], clusters[order]
-        return cls((bits >> 1).view(np.float64), (bits & 1).astype(bool), clusters)
+        return cls((bits >> 1).view(np.float64), (bits & 1).astype(bool), clusters, is_robust)
 
     def __len__(self) -> int:
         return len(self.risks)
 
     def __getitem__(self, rows: slice) -> "Predictions":
         clusters = None if self.clusters is None else self.clusters[rows]
-        return Predictions(self.risks[rows], self.is_case[rows], clusters)
+        return Predictions(self.risks[rows], self.is_case[rows], clusters, self.is_robust)
 
     @cached_property
     def uncertain(self) -> "Predictions":
-        """The rows whose risk is neither 0 nor 1, and so has log odds."""
+        """Return the rows whose risk is neither 0 nor 1, and so has log odds."""
         return self[self.risks.searchsorted(0, "right") : self.risks.searchsorted(1)]
 
     @cached_property
@@ -54,22 +55,28 @@ class Predictions(Struct, frozen=True, dict=True):
 
     @cached_property
     def units(self) -> Indices | None:
-        """Each row's cluster, numbered without gaps."""
+        """Number each row's cluster, without gaps."""
         return None if self.clusters is None else np.unique(self.clusters, return_inverse=True)[1]
 
+    @property
+    def df(self) -> float:
+        """Return the degrees of freedom of Student's t, which are finite only for clusters."""
+        return np.inf if self.units is None or not self.is_robust else max(int(self.units.max()), 1)
+
     def fit(self, terms: Floats, offset: Floats | None = None) -> Fit | None:
-        """The logistic regression of the outcome on `terms`. None if it has no peak."""
+        """Fit the logistic regression of the outcome on `terms`. None if it has no peak."""
         coefficients = logistic.fit(terms, self.is_case, offset=offset)
         if coefficients is None:
             return None
         fitted = expit(coefficients @ terms + (0 if offset is None else offset))
         covariance = logistic.covariance(terms, fitted)
-        if self.clusters is not None:
+        # A slope that is wrongly held at 1 makes the model's own variance wrong.
+        if self.clusters is not None or (self.is_robust and offset is not None):
             covariance = self.covariance(covariance @ terms * (self.is_case - fitted))
         return Fit(coefficients, covariance)
 
     def covariance(self, terms: Floats) -> Floats:
-        """Of the sums of `terms`, one row a sum and each zero. All zero with just one cluster."""
+        """Estimate the covariance of the rows' sums, each of which is 0. Zero for one cluster."""
         if self.units is not None:
             sums = np.array([np.bincount(self.units, row) for row in terms])
             # Clusters that all agree with the estimate must give zero, not rounding noise.

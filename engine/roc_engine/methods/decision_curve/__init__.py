@@ -1,1 +1,1 @@
-"""`method: decision-curve`."""
+"""Compute `method: decision-curve`."""

@@ -1,6 +1,7 @@
-"""Net benefit (Vickers and Elkin 2006): true positives less false ones at the threshold's odds."""
+"""Work out net benefit: true positives, less false ones weighted by the threshold's odds."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,10 @@ from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.results.result import Estimate, Estimated, Named, Values
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
+from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import effective_size, too_few
 from roc_engine.stats.ranking import Floats, Ranking
-from roc_engine.stats.risks import risks_of
+from roc_engine.stats.risks import in_own_rows, note_own_rows, risks_of
 from roc_engine.stats.sample import Sample
 from roc_engine.study import load_study
 
@@ -37,7 +39,7 @@ class Decision(Values):
 class DecisionCurveResult(CountedResult):
     @property
     def at(self) -> dict[str, Decision]:
-        """The thresholds, by name."""
+        """Return the values at each threshold, by its name."""
         return self._at(Decision)
 
 
@@ -65,7 +67,10 @@ class _Ledger:
     def benefit(
         self, change: Any, possible: list[int], odds: float
     ) -> tuple[float, Interval | Undefined]:
-        """`change` is 1 for a row that is treated, or -1, 0 or 1 against another policy."""
+        """Return a policy's net benefit with its interval.
+
+        `change` is 1 for a row that is treated, or -1, 0 or 1 against another policy.
+        """
         counts = np.bincount(self.kinds + change, minlength=6 * max(self.clusters, 1))
         # Each line of `tallies` is a cluster or a kind of row, and occurs `copies` times.
         if self.clusters:
@@ -84,6 +89,9 @@ class _Ledger:
         covariance = errors.T * copies @ errors * copies.sum() / (copies.sum() - 1)
         if self.clusters:
             sizes = np.array(list(map(effective_size, shares, covariance.diagonal(), rows.T)))
+            # The variance is itself estimated from few clusters, which Student's t allows for.
+            level = self.keys.level
+            sizes *= (intervals.critical_z(level) / critical_t(level, self.clusters - 1)) ** 2
         limits = [
             intervals.binomial(share * size, size, self.keys.level, "wilson")[:2]
             for share, size in zip(shares, sizes, strict=True)
@@ -99,7 +107,12 @@ class _Ledger:
 
 @takes(DecisionCurveKeys)
 def decision_curve(keys: DecisionCurveKeys, limits: Limits) -> DecisionCurveResult:
-    """The net benefit of treating those whose predicted risk is at or above a threshold.
+    """Estimate the net benefit of treating those whose predicted risk reaches a threshold.
+
+    References
+    ----------
+    Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction
+    models. Medical Decision Making 26:565-574.
 
     >>> result = decision_curve(outcome=[0, 0, 1, 1], score=[0.1, 0.6, 0.7, 0.9], thresholds=[0.5])
     >>> result["at.50.net_benefit"], result["at.50.treat_all"]
@@ -124,12 +137,19 @@ def decision_curve(keys: DecisionCurveKeys, limits: Limits) -> DecisionCurveResu
     for sample, own in zip(study.samples, risks, strict=True):
         _add_curve(sample.describe(findings), sample, own, _Ledger(sample, keys))
     for first, second in pairs:
-        ledger = _Ledger(samples[first], keys)
+        ledger, refused = (
+            _Ledger(samples[first], keys),
+            in_own_rows(samples[first], samples[second]),
+        )
         pair = findings.under(".vs.".join(study.samples[i].curve.name for i in (first, second)))
         for name, risk in thresholds.items():
             change = (risks[first] >= risk).astype(np.int8) - (risks[second] >= risk)
-            pair.estimate(f"at.{name}.difference", *ledger.benefit(change, [-1, 1], _odds(risk)))
+            difference, interval = ledger.benefit(change, [-1, 1], _odds(risk))
+            pair.estimate(f"at.{name}.difference", refused or difference, interval)
     findings.add("level", keys.level, "setting")
+    findings.add(
+        "interval", "wilson-t" if any(s.clusters is not None for s in samples) else "wilson", "text"
+    )
     return DecisionCurveResult(findings)
 
 
@@ -139,12 +159,14 @@ def _odds(risk: Any) -> Any:
 
 def _add_curve(findings: Findings, sample: Sample, risks: Floats, ledger: _Ledger) -> None:
     findings.add("prevalence", ledger.prevalence, "proportion")
+    refused = in_own_rows(sample)
     for name, risk in ledger.keys.named_thresholds.items():
         own, odds, treated = findings.under(f"at.{name}"), _odds(risk), risks >= risk
         own.add("threshold", risk, "setting")
         own.add("tp", np.count_nonzero(treated & sample.is_case), "count")
         own.add("fp", np.count_nonzero(treated & ~sample.is_case), "count")
-        own.estimate("net_benefit", *ledger.benefit(treated, [1], odds))
+        benefit, interval = ledger.benefit(treated, [1], odds)
+        own.estimate("net_benefit", refused or benefit, interval)
         everyone, interval = ledger.benefit(1, [1], odds)
         if ledger.keys.prevalence:
             interval = Undefined("it follows from the stated prevalence alone")
@@ -152,10 +174,12 @@ def _add_curve(findings: Findings, sample: Sample, risks: Floats, ledger: _Ledge
         gain, interval = ledger.benefit(treated.astype(np.int8) - 1, [-1], odds)
         if isinstance(interval, Interval):
             interval = Interval(interval.low / odds, interval.high / odds)
-        own.estimate("interventions_avoided", gain / odds, interval)
+        own.estimate("interventions_avoided", refused or gain / odds, interval)
     if why := withheld(sample):
         note_withheld(findings, sample.curve.name, "the drawn curve", why)
-    findings.draw("curve", lambda: {} if why else _on_grid(sample, risks, ledger), aggregate=True)
+    note_own_rows(findings, sample)
+    drawn = dict if why or refused else partial(_on_grid, sample, risks, ledger)
+    findings.draw("curve", drawn, aggregate=True)
     check_group_sizes(findings, sample.curve)
 
 

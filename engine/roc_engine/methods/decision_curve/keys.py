@@ -1,4 +1,4 @@
-"""Keys of `method: decision-curve`."""
+"""Declare the keys of `method: decision-curve`."""
 
 from decimal import Decimal
 from typing import Annotated
