@@ -156,8 +156,9 @@ def test_default_cut_offs_are_compared_only_on_request(site):
         scores = "dataset: wdbc", "score: [mean_radius, mean_texture]"
         return words(site.page(block(*scores, *keys)).built())
 
-    assert "McNemar" not in text("show: [comparison, report]")
+    test = "the choice was repeated"
+    assert test not in text("show: [comparison, report]")
     assert "cut-off chosen" not in text("show: [comparison]")
     for keys in (["show: cutoff-comparison"], ["show: comparison", "cutoffs: {youden: youden}"]):
-        assert "McNemar" in text(*keys) and "cut-off chosen" in text(*keys)
-    assert "McNemar" in text("show: report", "cutoffs: {youden: youden}")
+        assert test in text(*keys) and "cut-off chosen" in text(*keys)
+    assert test in text("show: report", "cutoffs: {youden: youden}")
