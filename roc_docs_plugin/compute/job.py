@@ -1,15 +1,21 @@
 """Describe what to compute. A job is plain data, and keys the cache and the stored results."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field, structs, to_builtins
 
+from roc_docs_plugin.compute.stored_ids import masked, wheres
 from roc_docs_plugin.config.fingerprints import fingerprint
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_engine.errors import KeyPath
+
+_STRETCH = 2**16  # bytes
 
 
 class File(Struct, frozen=True):
@@ -99,9 +105,16 @@ class Job(Struct, frozen=True, dict=True):
         """Return the cache key: all that decides the result but the code, and so no prose."""
         data = {name: file.sha256 for name, file in self.files.items()}
         shown = self.printing and to_builtins(structs.replace(self.printing, quoted={}))
+        # An id must not be guessed from the key. So labels count only beside some of the file
+        # itself, and not where a stored result or a footprint already tells the rows apart.
+        paths = (file.path for file in self.files.values() if any(wheres(self.arguments)))
+        taken = to_builtins(self.taken)
+        for basis in (basis for each in taken for basis in each["provenance"]["bases"]):
+            basis["keys"] = masked(basis["keys"])
         inputs = (
             self.method,
-            self.arguments,
+            masked(self.arguments) if self.stored else self.arguments,
+            [_middle_of(path) for path in paths if path],
             data,
             sorted(file.sha256 for file in self.earlier_files.values()),
             self.extras,
@@ -110,7 +123,14 @@ class Job(Struct, frozen=True, dict=True):
             self.stored,
             self.is_for_site,
         )
-        return fingerprint(inputs, to_builtins(self.taken))
+        return fingerprint(inputs, taken)
+
+
+def _middle_of(path: str) -> str:
+    """Hash a stretch of a file, which only somebody who has the file can do."""
+    with Path(path).open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - _STRETCH, 0) // 2)
+        return sha256(b"middle" + file.read(_STRETCH)).hexdigest()
 
 
 def data_paths(arguments: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:

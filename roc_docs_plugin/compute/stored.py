@@ -202,8 +202,8 @@ class StoredResults:
                 block, analysis = job.printing.block, analysis_of(job, computed)
                 stored = Stored(block, analysis, files, job.printing.show, job.extras, computed)
                 written[self._folder / _file_name(block, analysis)] = stored
-            elif stored := self.screened_again(job):
-                written[self._folder / _file_name(stored.block, stored.analysis)] = stored
+            elif less := self.screened_again(job):
+                written[self._folder / _file_name(less.block, less.analysis)] = less
                 replaced.add(job.stored)
         in_use, unused = {job.stored for job in jobs}, []
         at_hand = {f.portable_sha256 for job in jobs for f in job.files.values() if f.path}

@@ -37,7 +37,7 @@ def screen_curves(screen: Screen) -> None:
 
 
 def _withhold_all(screen: Screen) -> None:
-    screen.withhold("", screen.too_few)
+    screen.withhold("", screen.too_few, keep=f"n|{_ROW_COUNTS}")
     screen.dropped = screen.original.curves
     text = f"These results are withheld, as they would tell of fewer than {screen.fewest} people"
     screen.notes = [Note(ALL_WITHHELD, f"{text} and {PRIVATE}.", "warning")]

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from roc_docs_plugin.compute.job import File, Job
 from roc_engine import InputError, roc
 from tests.plugin.privacy.study import MARKER, remove_data, stored_files, write_data
 from tests.plugin.privacy.test_curious_reader import all_that_leaves
@@ -59,6 +60,15 @@ def test_no_committed_hash_tells_one_id_from_another(site):
     lines = (site.root / "data/study.csv").read_text().splitlines()
     site.write("data/study.csv", "\n".join([*lines, lines[12].replace("P7011", "P7099")]))
     assert committed_without_data(site, "P7011") == committed_without_data(site, "P7099")
+
+
+def test_a_cache_key_cannot_be_worked_out_from_a_guess_and_the_files_hash(site):
+    def key(path, withdrawn="P7011", **more):
+        arguments = {"data": "x", "where": {"patient": {"not": withdrawn}}}
+        return Job("roc", arguments, {"x": File(path, "known")}, **more).key
+
+    assert key("data/study.csv") not in (key("data/readings.csv"), key("data/study.csv", "P7012"))
+    assert key(None, stored="a") == key(None, "P7012", stored="a") != key(None, stored="b")
 
 
 def test_without_the_data_a_further_withdrawal_is_noticed(site):

@@ -263,6 +263,9 @@ def test_a_bands_point_is_never_a_few_people_from_a_vertex(size):
     shown = [(1 - at / 100 + value) * size / 2 for at, value in values.items() if value]
     apart = {round(abs(vertices - point).min()) for point in shown}
     assert shown and not apart & {1, 2, 3, 4}
+    assert np.diff(sorted({0, *map(round, shown), size})).min() >= 5
+    exact = roc(outcome=is_ill, score=columns["marker"], band=True, **FEW)
+    assert all(value in (None, exact[f"band.{at}.sensitivity"]) for at, value in values.items())
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def _without_extremes(
 
     def tells(name: str) -> bool:
         is_extreme = name != "sd" and summary[name] in rare
-        return is_extreme or 0 < np.count_nonzero(among) < _FEWEST_VALUES[name]
+        return is_extreme or 0 < int(among.sum()) < _FEWEST_VALUES[name]
 
     return {name: _EXTREME if tells(name) else summary[name] for name in _FEWEST_VALUES}
 

@@ -40,20 +40,6 @@ def test_private_scores_are_never_listed():
     assert not any(str(score) in listed for score in (*cases, *controls))
 
 
-@pytest.mark.parametrize("size", [12, 30, 200])
-def test_the_bands_named_points_have_enough_people_between_them(size):
-    random = np.random.default_rng(size)
-    cases, controls = random.normal(11, 2, size), random.normal(9, 2, size)
-    keys = as_file(cases, controls) | {"band": True, "resamples": 50}
-    private, public = roc(**keys), roc(**keys, publish=True)
-    names = {percent: f"band.{percent}.sensitivity" for percent in range(10, 100, 10)}
-    shown = {percent: name for percent, name in names.items() if private[name] is not None}
-    below = {round(size * (at / 100 + 1 - private[name])) for at, name in shown.items()}
-    assert np.diff(sorted({0, *below, 2 * size})).min() >= 5
-    assert shown and (len(shown) == 9) == (size == 200)
-    assert all(private[name] == public[name] for name in shown.values())
-
-
 def test_counts_of_a_private_file_are_binned_by_round_numbers():
     cases, controls = np.arange(20.5, 40), np.arange(10.5, 30)
     rows = roc(**as_file(cases, controls)).record().tables["counts"]
