@@ -156,6 +156,9 @@ def test_options_that_need_the_data(clone, options, cause):
 
 
 def test_the_seed_matters_only_to_what_resamples(clone):
+    # A chosen cut-off is corrected by resampling, and a given one is not.
+    write_data(clone).page(block(*MARKER, "cutoffs: {g: 21}")).cli("lock")
+    remove_data(clone)
     clone.configure({"seed": 99})
     clone.built()
     write_data(clone).page(block(*MARKER, "interval: bootstrap", "resamples: 50")).cli("lock")
