@@ -44,5 +44,5 @@
   reason: >-
     A cut-off that is chosen in a file that is not published is the shortest number that classifies
     everybody the same, in place of somebody's own score. Groups of such a file are left out if they
-    have too few cases or controls.
-  values: ["at.*.threshold", "at.*.threshold.low", "at.*.threshold.high", explorer]
+    have too few cases or controls, and its small subgroups are withheld by the rule for every method.
+  values: ["at.*.threshold", "at.*.threshold.low", "at.*.threshold.high", explorer, subgroup.*]
