@@ -95,6 +95,16 @@ def test_r_recomputes_every_estimate(study, tmp_path, r_with_proc, design, horiz
     assert "at." not in unchecked and "concordance" not in unchecked
 
 
+def test_r_recomputes_dependent_dropout_at_tied_times(site, r_with_proc):
+    data = cohort(1, 300, competing=True, ties=True, link=0.6)
+    site.write("data/visits.csv", pd.DataFrame(data).to_csv(index=False))
+    keys = ["method: time-dependent", "data: data/visits.csv", "publish: true", "time: time"]
+    keys += ["outcome: status", "positive: 1", "competing: 2", "horizons: [0.25, 1]"]
+    text = words(site.page(block(*keys, *PAIRED)).built())
+    assert "Cox model on the normal scores of a and b at time 1, and otherwise from Kaplan" in text
+    assert "2 passed, 0 failed" in site.cli("verify").output
+
+
 CHOOSER = ["id: c", "data: data/cohort.csv", "outcome: end", "positive: relapse", "score: a"]
 CHOOSER += ["negative: [alive, +other]", "show: []"]
 CARRIED = ["score: [a, b]", "cutoffs: {high: {a: roc:c.at.youden.threshold, b: 1}}"]

@@ -32,10 +32,9 @@ class RiskSets:
 
     def total(self, of_rows: Floats) -> Floats:
         """Sum a value of the rows over the risk set of each censoring."""
-        from_end: Floats = _running(of_rows[..., ::-1]).take(
-            of_rows.shape[-1] - self.later, axis=-1
-        )
-        return from_end + self.staying * self._within_ties(of_rows.take(self.lost, axis=-1))
+        sums: Floats = _running(of_rows[..., ::-1]).take(of_rows.shape[-1] - self.later, axis=-1)
+        sums += self.staying * self._within_ties(of_rows.take(self.lost, axis=-1))
+        return sums
 
     def exposure(self, of_censorings: Floats) -> Floats:
         """Sum a value of the censorings, for each row, over those at which it is at risk."""
