@@ -9,6 +9,7 @@ from msgspec import msgpack, structs
 
 from roc_docs_plugin.compute.computed import Computed, Copy
 from roc_docs_plugin.compute.job import Job, with_data
+from roc_docs_plugin.config.changes import matches_any
 from roc_docs_plugin.config.fingerprints import ENGINE, code_versions, package_versions
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, method_named
 from roc_docs_plugin.config.options import DEFAULT_SMALLEST_GROUP, IntendedChange
@@ -73,7 +74,9 @@ def _not_recomputed(computed: Computed, names: Collection[str]) -> dict[str, str
     for change in (each for each in computed.later_changes if not each.before.keys):
         why = f"release {change.release} computes it differently. {change.reason}"
         reasons |= dict.fromkeys(filter(change.covers, names), why.strip())
-    return reasons
+    added = [name for change in computed.later_changes for name in change.before.values]
+    why = "it names the method of the earlier release that computed this result"
+    return reasons | {name: why for name in names if matches_any(name, added)}
 
 
 def _python_script(job: Job, computed: Computed, arguments: dict[str, Any], asks: bool) -> str:

@@ -23,6 +23,7 @@ from roc_engine.study.rows import SelectedRows
 from roc_engine.study.splitting import TableStudy
 from roc_engine.tables.cells import Numbers, WordCells, either
 from roc_engine.tables.column import Labels
+from roc_engine.tables.predicted import RiskCells
 from roc_engine.tables.writing import Sheet
 
 FILE = "data.csv"
@@ -101,7 +102,8 @@ def enter_columns(
 ) -> tuple[CleanSource, dict[str, object]]:
     """Enter every column but the scores. A number is blank once its row is known to be excluded."""
     names: dict[KeyPath, str] = {}
-    lost = None
+    lost, risks = None, (score.cells for score in rows.scores if isinstance(score.cells, RiskCells))
+    predictors = {column.name for cells in risks for column in cells.predictors.values()}
     for path, read in rows.columns.items():
         # Samples share a method's own keys, so each file must spell those columns alike.
         is_added = path[0] not in fields(StudyKeys)
@@ -112,6 +114,8 @@ def enter_columns(
             names[path] = cluster_column
             sheet.columns[cluster_column] = Numbers(read.values + 1, read.absent)
         elif read.role == "id":
+            # A model's equation needs the column's own values under its own name.
+            name = f"{name}_id" if name in predictors else name
             names[path] = sheet.add(name, Numbers(read.values + 1, read.absent))
         else:
             blank = either(read.absent, lost) if read.role == "number" else read.absent

@@ -137,3 +137,11 @@ def test_classes_read_back(score, round_trip):
     before, after = round_trip(keys, ClassKeys, load_classes)
     assert (after.names, after.excluded) == (before.names, before.excluded)
     assert np.array_equal([after.index, *after.scores], [before.index, *before.scores])
+
+
+def test_a_cluster_column_that_is_also_a_predictor_keeps_its_values(round_trip):
+    data = {"y": [0, 1, 0, 1, 1, 0], "ward": [30, 30, 70, 70, 50, 50], "x": [1, 2, 3, 4, 5, 6]}
+    score = "logistic(-2 + 0.02 * ward + 0.1 * x)"
+    before, after = round_trip({"data": data, "outcome": "y", "score": score, "cluster": "ward"})
+    assert after.samples[0].scores.tolist() == before.samples[0].scores.tolist()
+    assert after.samples[0].clusters.tolist() == before.samples[0].clusters.tolist()
