@@ -87,7 +87,12 @@ def comparison_method(analysis: Analysis) -> str:
         for pair in differences.pairs(analysis)
         if analysis.number(f"{pair.prefix}difference") is not None
     }
-    return f"{by_label(methods)} ({joined(differences.designs(analysis))}; two-sided)"
+    others = {pair: method for pair, method in methods.items() if method != test}
+    named = by_label(methods)
+    if 0 < len(others) < len(methods):
+        which = f" for {joined(list(others))}" if len(set(others.values())) == 1 else ""
+        named = f"{test}, but by {by_label(others)}{which}"
+    return f"{named} ({joined(differences.designs(analysis))}; two-sided)"
 
 
 def figure_test(analysis: Analysis) -> str:
