@@ -1,7 +1,7 @@
 """Predicted risks whose log odds are normal, and which are right or wrong by a known line."""
 
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -20,14 +20,14 @@ class RiskPopulation(NamedTuple):
     intercept: float = 0.0
     slope: float = 1.0
 
-    def true_risk(self, x: np.ndarray) -> np.ndarray:
+    def true_risk(self, x: Any) -> Any:
         return expit(self.intercept + self.slope * x)
 
-    def everyone(self) -> np.ndarray:
+    def everyone(self) -> Any:
         """Return log odds at evenly spaced quantiles, which stand for the whole population."""
         return self.mean + self.sd * ndtri((np.arange(200_000) + 0.5) / 200_000)
 
-    def draw(self, rng: Generator, size: int, per_cluster: int) -> dict[str, np.ndarray]:
+    def draw(self, rng: Generator, size: int, per_cluster: int) -> dict[str, Any]:
         """Draw rows. Within a cluster, the risks and the outcomes' luck are both correlated."""
         cluster = np.arange(size) // per_cluster
         x, luck = (rng.normal(size=(2, size)) + rng.normal(size=(2, size))[:, cluster]) / 2**0.5

@@ -1,6 +1,7 @@
 """The net benefit of predicted risks, and of a noisy copy of them."""
 
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -56,7 +57,7 @@ def study(
     return verdicts
 
 
-def design(words: str, size: int, mean: float, threshold: float, **keys: int) -> Design:
+def design(words: str, size: int, mean: float, threshold: float, **keys: Any) -> Design:
     population = RiskPopulation(mean, 1.5)
     run = partial(study, size=size, population=population, threshold=threshold, **keys)
     return Design(f"{words}, threshold {threshold:.0%}", run)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import combinations
+from statistics import fmean
 
 import numpy as np
 from numpy.random import Generator
@@ -36,13 +37,15 @@ def ordered(
 
     def auc(low: int, high: int) -> float:
         if not is_rounded:
-            return ndtr((means[high] - means[low]) / np.hypot(sds[low], sds[high]))
+            return float(ndtr((means[high] - means[low]) / np.hypot(sds[low], sds[high])))
         below, other = (ndtr((np.arange(-20.5, 21) - means[at]) / sds[at]) for at in (low, high))
-        return np.diff(other) @ (below[1:] + below[:-1]) / 2
+        return float(np.diff(other) @ (below[1:] + below[:-1]) / 2)
 
     pooled = np.average([auc(0, high) for high in places[1:]], weights=sizes[1:])
     return {
-        MEAN: covers(result, "auc", np.mean([auc(*pair) for pair in combinations(places, 2)])),
+        MEAN: covers(
+            result, "auc", fmean(auc(*pair) for pair in combinations(range(len(sizes)), 2))
+        ),
         PAIR: covers(result, "a.vs.c.auc", auc(0, 2)),
         POOLED: covers(result, "b.or_later.auc", pooled),
     }

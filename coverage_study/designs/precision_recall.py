@@ -1,6 +1,7 @@
 """The average precision of binormal scores."""
 
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -47,7 +48,7 @@ def study(
     return {"Average precision": covers(result, "average_precision", truth)}
 
 
-def design(cases: int, controls: int, auc: float, words: str = "", **keys: float) -> Design:
+def design(cases: int, controls: int, auc: float, words: str = "", **keys: Any) -> Design:
     run = partial(study, cases=cases, controls=controls, auc=auc, **keys)
     return Design(f"{cases} + {controls}, AUC {auc}{words}", run)
 

@@ -199,10 +199,10 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
             ],
         ),
         (
-            ["method: calibration", *ROWS, "score: a", "where: {family: 3}"],
+            ["method: calibration", *ROWS, "score: a", "where: {family: [3, 4]}"],
             [
-                "Of 150 rows, 4 had family 3.",
-                "The observed risk was 25.0%. The mean predicted risk, the O/E ratio, the Brier "
+                "Of 150 rows, 8 had family 3 or 4.",
+                "The mean predicted risk, the O/E ratio, the Brier "
                 "score, the calibration intercept and the calibration slope had to be withheld",
             ],
         ),
@@ -256,7 +256,7 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
             ],
             [
                 "We simulated 20 studies of 5 cases and 5 controls.",
-                "No CI could be calculated in 20 studies",
+                "None of these could be calculated in 20 studies",
                 "At the fixed cut-off of 45, the studies reported a mean sensitivity of 100.0%",
             ],
         ),

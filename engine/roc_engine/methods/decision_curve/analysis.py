@@ -88,10 +88,11 @@ class _Ledger:
         errors = (hits - shares * rows) / sizes
         covariance = errors.T * copies @ errors * copies.sum() / (copies.sum() - 1)
         if self.clusters:
-            sizes = np.array(list(map(effective_size, shares, covariance.diagonal(), rows.T)))
             # The variance is itself estimated from few clusters, which Student's t allows for.
             level = self.keys.level
-            sizes *= (intervals.critical_z(level) / critical_t(level, self.clusters - 1)) ** 2
+            stretch = critical_t(level, self.clusters - 1) / intervals.critical_z(level)
+            effective = map(effective_size, shares, covariance.diagonal(), rows.T)
+            sizes = np.array([size / stretch**2 for size in effective])
         limits = [
             intervals.binomial(share * size, size, self.keys.level, "wilson")[:2]
             for share, size in zip(shares, sizes, strict=True)

@@ -72,7 +72,7 @@ class _Ranks:
 
     def auc(self, counts: Floats | Mask) -> Floats:
         """Return the AUC in each resample."""
-        drawn = np.take_along_axis(counts, self._order, 1)
+        drawn = np.take_along_axis(counts.astype(np.float64, copy=False), self._order, 1)
         cases = drawn * self._is_case
         return self._auc(cases, drawn - cases)
 

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from roc_engine.keys.data import Direction
 from roc_engine.results.findings import Columns
@@ -81,7 +83,7 @@ class ClassPairs(Struct, frozen=True, dict=True):
             deviations.append((places, np.hstack(Placements.of(ranking).deviations())[0]))
 
         def variance(weights: Floats) -> float:
-            total = np.zeros(len(scale))
+            total: NDArray[Any] = np.zeros(len(scale))
             for pair in np.flatnonzero(weights):
                 places, own = deviations[pair]
                 total[places] += weights[pair] * own
@@ -137,12 +139,14 @@ class ClassPairs(Struct, frozen=True, dict=True):
             f"{names[place]}.{suffix}": (auc(*self.sides(place)), self.sides(place))
             for place in self.places[self.ordered :]
         }
-        means = {"auc": pairs} if self.ordered else {"auc": pairs, "macro_auc": own}
+        means: dict[str, dict[str, Any]] = (
+            {"auc": pairs} if self.ordered else {"auc": pairs, "macro_auc": own}
+        )
         overall = {
             name: (np.mean([values for values, _ in parts.values()], axis=0), None)
             for name, parts in means.items()
         }
-        return overall | own | pairs
+        return {**overall, **own, **pairs}
 
     def curve(self, place: int) -> Columns:
         sample, _ = self.sample(*self.sides(place))
