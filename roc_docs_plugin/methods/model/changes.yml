@@ -13,3 +13,9 @@
     The likelihood-ratio test rejected too often with many predictors for the events. There it has
     Bartlett's correction. `added.uncorrected.p` is the earlier p-value.
   values: [added.p, added.bartlett, added.uncorrected.p]
+- release: 0.3.0
+  reason: >-
+    A strong predictor's interval missed too often in a model of many predictors, as the fit
+    exaggerates it. Where that bias is large, the interval and the test allow for it.
+  values: [coefficient.*.low, coefficient.*.high, coefficient.*.p, coefficient.*.bias,
+           odds_ratio.*.low, odds_ratio.*.high]

@@ -26,10 +26,9 @@ def methods(analysis: Analysis) -> Iterator[str]:
             "likelihood-ratio test of the two nested models, fitted to the same rows."
         )
         yield wording.bartlett(analysis)
-    yield (
-        f"Odds ratios have Wald {reporting.confidence_intervals(analysis)}. "
-        f"The CI {wording.auc_interval(analysis)}."
-    )
+    yield f"Odds ratios have Wald {reporting.confidence_intervals(analysis)}."
+    yield wording.shifted(analysis)
+    yield f"The CI {wording.auc_interval(analysis)}."
 
 
 def results(analysis: Analysis) -> Iterator[str]:

@@ -71,6 +71,7 @@ def coefficients(analysis: Analysis) -> list[Table]:
         rows.append(row(heading, name, analysis.cell(f"odds_ratio.{name}", 2)))
     rows.append(row(Cell("Intercept"), "intercept", Cell("")))
     notes = [f"With Wald {analysis.ci}s and tests. Coefficients are on the log-odds scale."]
+    notes += filter(None, [wording.shifted(analysis)])
     if analysis.keys.log:
         notes.append("Logarithms are natural: one unit more is nearly three times the measurement.")
     caption = "Odds ratios"

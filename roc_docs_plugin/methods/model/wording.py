@@ -57,6 +57,20 @@ def auc_interval(analysis: Analysis) -> str:
     )
 
 
+def shifted(analysis: Analysis) -> str:
+    """Name the coefficients whose intervals and tests allow for their bias, if any do."""
+    terms = {name: predictor(analysis, own[0]) for name, own in estimated_terms(analysis).items()}
+    names = {f"coefficient.{name}.bias": words for name, words in terms.items()}
+    names["coefficient.intercept.bias"] = "the intercept"
+    biased = [words for name, words in names.items() if name in analysis and analysis.number(name)]
+    if not biased:
+        return ""
+    return (
+        f"For {joined(list(dict.fromkeys(biased)))}, the fit tends to exaggerate the coefficient, "
+        "so the interval and test are centred on Cordeiro and McCullagh's bias-corrected estimate."
+    )
+
+
 def bartlett(analysis: Analysis) -> str:
     """Name Bartlett's correction, if the test has it."""
     if "added.bartlett" not in analysis or analysis.number("added.bartlett") == 1:

@@ -187,6 +187,17 @@ def test_bartletts_factor_is_that_of_a_two_by_two_table():
     assert 1 + excess == pytest.approx(williams)
 
 
+def test_a_large_bias_moves_the_interval_and_the_test():
+    # In a 2 × 2 table each group's log odds has the bias (p − ½) / (n p (1 − p)).
+    y, x = np.repeat([0, 1, 0, 1], [19, 1, 1, 9]), np.repeat([0, 1], [20, 10])
+    bias = 0.4 / (10 * 0.09) + 0.45 / (20 * 0.0475)
+    se, size = np.sqrt(1 / 19 + 2 + 1 / 9), np.log(19 * 9)
+    result = model({"y": y, "x": x}, outcome="y", predictors=["x"], resamples=20)
+    found = [result[f"coefficient.x{part}"] for part in ("", ".bias", ".low", ".p")]
+    expected = [size, bias, size - bias - ndtri(0.975) * se, 2 * ndtr((bias - size) / se)]
+    assert found == pytest.approx(expected)
+
+
 def test_only_a_test_that_would_reject_too_often_is_corrected():
     plain, small = model(cohort(), **KEYS), model(cohort(size=40), **KEYS)
     assert (plain["added.bartlett"], plain["added.p"]) == (1, plain["added.uncorrected.p"])

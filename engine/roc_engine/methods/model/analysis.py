@@ -33,6 +33,8 @@ from roc_engine.study.scored import split_outcome
 FEW_EVENTS = 10  # for each coefficient
 # Each refit has a fixed cost, which is about that of so many rows.
 _LEAST_ROWS = 2000
+# In standard errors. With this much bias, a 95% Wald interval covers 93%.
+_TOLERATED_BIAS = 0.4
 
 _OUT_OF_RANGE = Undefined("one unit of the predictor is far too large a step; rescale it")
 
@@ -154,10 +156,14 @@ def _add_events(findings: Findings, sample: Sample, coefficients: int) -> None:
 def _add_coefficients(findings: Findings, fitted: Fitted, level: float) -> None:
     own_names = term_names(fitted.equation.coefficients)
     names = ["intercept", *(own_names[term] for term in fitted.terms)]
-    for name, size, se in zip(names, fitted.coefficients, fitted.standard_errors, strict=True):
-        interval = intervals.wald(size, se, level)
+    estimates = fitted.coefficients, fitted.standard_errors, fitted.biases
+    for name, size, se, bias in zip(names, *estimates, strict=True):
+        shift = bias if abs(bias) > _TOLERATED_BIAS * se else 0.0
+        low, high, _ = intervals.wald(size - shift, se, level)
+        interval = Interval(min(low, size), max(high, size), se)
         findings.estimate(f"coefficient.{name}", size, interval, se=True)
-        findings.add(f"coefficient.{name}.p", intervals.two_sided_p(size / se), "p")
+        findings.add(f"coefficient.{name}.p", intervals.two_sided_p((size - shift) / se), "p")
+        findings.add(f"coefficient.{name}.bias", shift, "number")
         if name == "intercept":
             continue
         if max(-interval.low, interval.high) > 700:

@@ -42,10 +42,20 @@ class Fitted(Struct, frozen=True, dict=True):
     def log_odds(self) -> Floats:
         return self.solution @ self.basis
 
+    @cached_property
+    def _covariance(self) -> Floats:
+        return logistic.covariance(self.basis, expit(self.log_odds))
+
     @property
     def standard_errors(self) -> Floats:
-        covariance = logistic.covariance(self.basis, expit(self.log_odds))
-        return np.sqrt(np.diag(self.to_own_units @ covariance @ self.to_own_units.T))
+        return np.sqrt(np.diag(self.to_own_units @ self._covariance @ self.to_own_units.T))
+
+    @property
+    def biases(self) -> Floats:
+        """Estimate each coefficient's first-order bias (Cordeiro and McCullagh 1991)."""
+        risks, pulls = expit(self.log_odds), self._covariance @ self.basis
+        leverages = (pulls * self.basis).sum(axis=0) * risks * (1 - risks)
+        return self.to_own_units @ (pulls @ (leverages * (risks - 0.5)))
 
     @cached_property
     def _values(self) -> dict[Term, Floats]:
