@@ -72,6 +72,9 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
     Cordeiro GM (1983). Improved likelihood ratio statistics for generalized linear models. Journal
     of the Royal Statistical Society B 45:404-413.
 
+    Cordeiro GM, McCullagh P (1991). Bias correction in generalized linear models. Journal of the
+    Royal Statistical Society B 53:629-643.
+
     >>> result = model(dataset="wdbc", predictors=["mean_radius"], added=["log(mean_texture)"])
     >>> round(result["base.auc"], 4), result["added.df"]
     (0.9375, 1)
