@@ -61,8 +61,12 @@ _command = lru_cache(internals.zensical_command)
 
 def new_build() -> str:
     """Name the build whose configuration is being read."""
-    if os.name == "nt" and _SUPERVISED not in os.environ and internals.is_zensical_serving():
-        supervise()
+    if internals.is_zensical_serving():
+        if _builds:
+            # The configuration was edited. Zensical's own reload may find its port still in use.
+            _restart()
+        if os.name == "nt" and _SUPERVISED not in os.environ:
+            supervise()
     _issued.add(build := os.urandom(16).hex())
     return build
 

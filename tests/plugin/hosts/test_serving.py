@@ -77,6 +77,15 @@ def test_zensical_follows_the_data_and_other_pages(site):
         wait_for("Did you mean `auc`?", "b/")
 
 
+def test_zensical_follows_each_edit_of_the_configuration(site):
+    configure(site).page("Text.")
+    with serving(site, "zensical") as wait_for:
+        wait_for("Text.")
+        for word in ("One", "Two", "Three"):
+            configure(site, f"copyright: Edit{word}")
+            wait_for(f"Edit{word}")
+
+
 def test_zensical_restarts_under_a_supervisor_as_on_windows(site):
     configure(site).page(block("id: a", *STUDY), "`roc:a.auc`").write("data/study.csv", ROWS)
     (site.root / "mkdocs.yml").rename("my site.yml")
@@ -98,8 +107,8 @@ def test_an_option_that_is_mistyped_while_serving_gives_one_line(site, builder, 
             if "Did you mean `numbering`?" in (said := said + capfd.readouterr().err):
                 break
             time.sleep(0.1)
-        [line] = [line for line in said.splitlines() if "numberng" in line]
-        assert line.startswith("mkdocs.yml:3: ") and "Traceback" not in said
+        assert said.count("numberng") == 1 and "Traceback" not in said, said
+        assert "\nmkdocs.yml:3: unknown key" in f"\n{said}"
         if builder == "mkdocs":  # Zensical's server ends
             site.page("Second.").edit("mkdocs.yml", "numberng", "numbering")
             wait_for("Second.")
