@@ -1,6 +1,7 @@
 """Build a site in a temporary folder: for one finished page, or on trial for `check`."""
 
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -152,8 +153,13 @@ def _with_mkdocs(project: Project, config_file: Path) -> list[Problem]:
     log, place = StringIO(), Place(config_file.name, 1)
     with TemporaryDirectory(prefix="roc-docs-") as folder:
         try:
-            # What a theme or a plugin prints is no part of the report.
-            with _logged(log), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            # What a theme or a plugin prints is no part of the report. Workers need real files.
+            with (
+                Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+                redirect_stdout(nowhere),
+                redirect_stderr(nowhere),
+                _logged(log),
+            ):
                 _built(load_config(str(config_file), site_dir=folder), place)
         except BuildStoppedError as stopped:
             if not stopped.problems:

@@ -9,6 +9,13 @@ from tests.plugin.sites import CT, RATINGS, block
 # Without the plugin, only Zensical can build it.
 EITHER_BUILDER = pytest.mark.parametrize("plugins", ["[roc-docs]", "[]"], ids=["both", "zensical"])
 BANNER = '{% extends "base.html" %}{% block announce %}roc:ct.auc{% endblock %}'
+# The command, with workers for any amount of work.
+EAGER = """
+from roc_docs_plugin.cli import main
+from roc_docs_plugin.compute import workers
+workers.FORK_SECONDS = 0
+main()
+"""
 
 
 def files(site):
@@ -65,3 +72,10 @@ def test_a_site_that_no_builder_would_build(site, settings, cause):
 def test_a_site_that_has_failed_already_is_not_built(site, monkeypatch):
     monkeypatch.delattr(built_page, "trial_build")
     assert "auc > 1" in site.page(block(RATINGS, "expect: [auc > 1]")).cli("check", status=1).output
+
+
+def test_the_trial_can_start_workers(site):
+    site.configure({"validation_page": "validation.md", "concurrency": 2, "cache": False})
+    site.page(CT).write("eager.py", EAGER)
+    ended = site.run("eager", "check")
+    assert ended.returncode == 0, ended.stdout
