@@ -13,7 +13,7 @@ BANNER = '{% extends "base.html" %}{% block announce %}roc:ct.auc{% endblock %}'
 EAGER = """
 from roc_docs_plugin.cli import main
 from roc_docs_plugin.compute import workers
-workers.FORK_SECONDS = 0
+workers.FORK_SECONDS = 1e-9
 main()
 """
 
