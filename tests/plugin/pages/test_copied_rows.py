@@ -3,7 +3,7 @@
 import pytest
 
 from tests.plugin.methods.test_model_outputs import STUDY
-from tests.plugin.pages.test_applied_models import BOTH, FIT, HEADER, LINES, OTHER
+from tests.plugin.pages.test_applied_models import BOTH, FIT, HEADER, LINES, OTHER, RISK
 from tests.plugin.sites import block, words
 
 FIRST = [line for line in LINES if line.startswith("first")]
@@ -18,14 +18,20 @@ def with_copy(site, lines):
 
 
 @pytest.mark.parametrize(
-    ("lines", "is_seen"),
-    [(FIRST[9:], True), (FIRST + SECOND[:9], True), (FIRST[:99] + SECOND, True), (SECOND, False)],
-    ids=["rows deleted", "rows added", "some among new ones", "new rows"],
+    ("lines", "score", "is_seen"),
+    [
+        (FIRST[9:], "score: new", True),
+        (FIRST + SECOND[:9], "score: new", True),
+        # Among so many new rows, a marker with as many ties as `new` would hide the copied ones.
+        (FIRST[:99] + SECOND, RISK, True),
+        (SECOND, "score: new", False),
+    ],
+    ids=["deleted", "added", "mixed", "new"],
 )
-def test_both_models_are_apparent_and_the_cutoff_is_not_carried(site, lines, is_seen):
-    chosen = block("id: own", "from: fit", "method: roc", "score: new", "show: []")
+def test_both_models_are_apparent_and_the_cutoff_is_not_carried(site, lines, score, is_seen):
+    chosen = block("id: own", "from: fit", "method: roc", score, "show: []")
     taken = "cutoffs: {x: roc:own.at.youden.threshold}"
-    new = block("id: new", *OTHER, "score: new", taken, "show: []")
+    new = block("id: new", *OTHER, score, taken, "show: []")
     page = with_copy(site, lines).page(FIT, APPLIED, chosen, new, "It is `roc:new.at.x.origin`.")
     text = words(page.built())
     assert ("full (apparent)" in text, "base (apparent)" in text) == (is_seen, is_seen)
