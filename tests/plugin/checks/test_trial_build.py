@@ -9,11 +9,11 @@ from tests.plugin.sites import CT, RATINGS, block
 # Without the plugin, only Zensical can build it.
 EITHER_BUILDER = pytest.mark.parametrize("plugins", ["[roc-docs]", "[]"], ids=["both", "zensical"])
 BANNER = '{% extends "base.html" %}{% block announce %}roc:ct.auc{% endblock %}'
-# The command, with workers for any amount of work.
+# The command, with workers for any amount of work, and no second try if one dies.
 EAGER = """
 from roc_docs_plugin.cli import main
 from roc_docs_plugin.compute import workers
-workers.FORK_SECONDS = 1e-9
+workers.FORK_SECONDS, workers.BrokenExecutor = 1e-9, ()
 main()
 """
 
