@@ -33,7 +33,7 @@ TASKS = {
         [["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports", "--no-logo"], ["mypy"]],
     ),
     "benchmark": ("[benchmark]", [["benchmarks"]]),
-    "coverage": ("", [["coverage_study"]]),
+    "coverage": ("[test]", [["coverage_study"]]),
     "stubs": ("[lint]", [["engine.write_stub"], ["ruff", "format", STUB]]),
 }
 

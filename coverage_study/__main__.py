@@ -7,7 +7,11 @@ from msgspec import json
 
 from coverage_study.running import NAMES, design_file, is_reproduced, simulate
 from roc_docs_plugin.config.changes import changes_of
-from roc_docs_plugin.coverage_figures.section import FOLDER, CoverageFigures, read_figures
+from roc_docs_plugin.hosts.sections.coverage_figures.section import (
+    FOLDER,
+    CoverageFigures,
+    read_figures,
+)
 
 
 def study(name: str, only_changed: bool) -> None:

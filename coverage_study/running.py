@@ -10,7 +10,7 @@ from zlib import crc32
 from numpy.random import default_rng
 
 from coverage_study import Design, Verdict, designs
-from roc_docs_plugin.coverage_figures.section import CoverageCell
+from roc_docs_plugin.hosts.sections.coverage_figures.section import CoverageCell
 
 NAMES = [module.name for module in pkgutil.iter_modules(designs.__path__)]
 FIRST_REPEATS = 3

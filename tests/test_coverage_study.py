@@ -6,8 +6,12 @@ from msgspec import json
 from coverage_study import Design, covers, rejects
 from coverage_study.running import NAMES, design_file, is_reproduced, simulate
 from roc_docs_plugin.config.changes import changes_of
-from roc_docs_plugin.coverage_figures import section
-from roc_docs_plugin.coverage_figures.section import FOLDER, CoverageFigures, read_figures
+from roc_docs_plugin.hosts.sections.coverage_figures import section
+from roc_docs_plugin.hosts.sections.coverage_figures.section import (
+    FOLDER,
+    CoverageFigures,
+    read_figures,
+)
 
 
 def test_every_file_of_designs_has_figures_and_no_others_are_left():

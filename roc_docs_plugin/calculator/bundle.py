@@ -3,16 +3,13 @@
 from functools import cache
 
 from roc_docs_plugin.config.fingerprints import ENGINE, PLUGIN, source_of
-from roc_docs_plugin.config.methods import DEFAULT_METHOD, GROUP
 from roc_docs_plugin.export.archive import zip_with
-from roc_engine import __version__
 
 _FOR_BUILDS_ONLY = (
-    *("assets", "checks", "cli", "coverage_figures", "export/word", "hosts"),
+    *("assets", "checks", "cli", "export/word", "hosts"),
     *("templates/markdown", "templates/python", "templates/r", "templates/site"),
 )
 _UNUSED = (".pyi", ".csv", ".R.jinja", "references.yml")
-_INSTALLED = f"roc_docs-{__version__}.dist-info"
 
 
 @cache
@@ -24,7 +21,4 @@ def source_bundle() -> bytes:
         for name, content in (source_of(ENGINE) | source_of(PLUGIN)).items()
         if not name.startswith(left_out) and not name.endswith(_UNUSED)
     }
-    method = f"{DEFAULT_METHOD} = {PLUGIN}.methods.{DEFAULT_METHOD}:METHOD"
-    files[f"{_INSTALLED}/entry_points.txt"] = f"[{GROUP}]\n{method}\n".encode()
-    files[f"{_INSTALLED}/METADATA"] = f"Name: roc-docs\nVersion: {__version__}\n".encode()
     return zip_with(b"", files)

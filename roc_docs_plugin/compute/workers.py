@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import suppress
 from typing import TypeVar
 
 import loky
@@ -49,20 +50,22 @@ def _in_workers(
     pool = loky.ProcessPoolExecutor(
         processes, context=context, timeout=IDLE_SECONDS, initializer=_end_on_interrupt
     )
-    lost: list[T] = []
+    batches = {at: tasks[at : at + size] for at in range(0, len(tasks), size)}
     try:
-        batches = (tasks[at : at + size] for at in range(0, len(tasks), size))
-        futures = {pool.submit(_each, work, batch): batch for batch in batches}
-        for future in as_completed(futures):
-            try:
-                yield from zip(futures[future], future.result(), strict=True)
-            except BrokenExecutor:
-                lost += futures[future]
+        with suppress(BrokenExecutor):
+            futures = {pool.submit(_each, work, batch): at for at, batch in batches.items()}
+            for future in as_completed(futures):
+                outcomes = future.result()
+                yield from zip(batches.pop(futures[future]), outcomes, strict=True)
     finally:
-        pool.shutdown(wait=False, kill_workers=True)
-    # A death ends every task that is left. Alone, a task shows whether it was the cause.
-    for task in lost:
-        yield from _in_workers(work, [task], 1) if len(tasks) > 1 else [(task, None)]
+        pool.shutdown(wait=False, kill_workers=bool(batches))
+    # A death ends every task that is left, so halve those until its cause is alone.
+    lost = [task for batch in batches.values() for task in batch]
+    if len(tasks) == 1:
+        yield from ((task, None) for task in lost)
+    else:
+        for half in filter(None, (lost[: len(lost) // 2], lost[len(lost) // 2 :])):
+            yield from _in_workers(work, half, min(processes, len(half)))
 
 
 def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:

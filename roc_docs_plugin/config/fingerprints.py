@@ -5,7 +5,7 @@ import os
 import sys
 from functools import cache
 from hashlib import sha256
-from importlib import metadata, util
+from importlib import util
 from io import FileIO
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from roc_docs_plugin.config.methods import distribution_of, method_named
 from roc_engine.machine import unix_line_ends
 
 # What the engine needs for any analysis, and to read files; then what draws and lays out.
-ENGINE_LIBRARIES = ("msgspec", "numpy", "scipy")
+ENGINE_LIBRARIES = ("msgspec", "numpy")
 FILE_LIBRARIES = ("beautifulsoup4", "pyarrow", "pyreadstat", "python-calamine", "xlrd")
 VIEW_LIBRARIES = ("jinja2", "matplotlib", "pillow")
 
@@ -78,15 +78,20 @@ def source_fingerprint(package: str) -> str:
     return fingerprint({name: sha256(content).hexdigest() for name, content in files})[:16]
 
 
-version_of = cache(metadata.version)
+@cache
+def version_of(library: str) -> str:
+    """Return an installed library's version."""
+    from importlib import metadata  # it loads `email`
+
+    return metadata.version(library)
 
 
 @cache
 def package_versions(method: str) -> dict[str, str]:
     """Name the release of the engine and, for another package's method, of that package."""
     versions = {"engine": roc_engine.__version__}
-    if method_named(method).package != ENGINE:
-        versions[distribution_of(method).name] = distribution_of(method).version
+    if (owner := distribution_of(method)) and method_named(method).package != ENGINE:
+        versions[owner.name] = owner.version
     return versions
 
 
@@ -102,11 +107,11 @@ def code_versions(method: str) -> dict[str, str]:
 def library_versions(method: str, *, reads_files: bool = True) -> dict[str, str]:
     """Give the version of each of the libraries that a method's code runs on."""
     names = [*ENGINE_LIBRARIES, *(FILE_LIBRARIES if reads_files else ())]
-    if method_named(method).package != ENGINE:
+    if (owner := distribution_of(method)) and method_named(method).package != ENGINE:
         from packaging.requirements import Requirement
         from packaging.utils import canonicalize_name
 
-        needs = map(Requirement, distribution_of(method).requires or ())
+        needs = map(Requirement, owner.requires or ())
         needed = (n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""}))
         names += [name for name in needed if canonicalize_name(name) != "roc-docs"]
     return {name: version_of(name) for name in sorted(names)}

@@ -1,50 +1,68 @@
-"""The methods that installed packages register under `roc_docs.methods`."""
+"""The built-in methods, and those that installed packages register under `roc_docs.methods`."""
 
 from functools import cache
-from importlib import metadata, resources
-from pkgutil import resolve_name
-from typing import Any
+from importlib import import_module
+from pathlib import Path
+from pkgutil import get_data, resolve_name
+from typing import TYPE_CHECKING, Any
 
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.declaring import Keys
+from roc_engine.machine import unix_line_ends
 from roc_engine.method import Method
 
-GROUP = "roc_docs.methods"
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution, EntryPoint
+
 DEFAULT_METHOD = "roc"
+
+_BUILT_IN = {
+    view.parent.name.replace("_", "-"): f"roc_docs_plugin.methods.{view.parent.name}"
+    for view in Path(__file__).parents[1].glob("methods/*/view.py")
+}
 
 
 @cache
-def _entry_points() -> metadata.EntryPoints:
-    return metadata.entry_points(group=GROUP)
+def _entry_points() -> "list[EntryPoint]":
+    from importlib import metadata  # it loads `email`, and reads every installed package
+
+    found = metadata.entry_points(group="roc_docs.methods")
+    return [entry for entry in found if entry.module not in _BUILT_IN.values()]
 
 
 def method_names() -> list[str]:
     """List the default method, and then the others by name."""
-    return sorted(_entry_points().names, key=lambda name: (name != DEFAULT_METHOD, name))
+    names = {*_BUILT_IN, *(entry.name for entry in _entry_points())}
+    return sorted(names, key=lambda name: (name != DEFAULT_METHOD, name))
 
 
-def distribution_of(name: str) -> metadata.Distribution:
-    """Find the installed package that registers a method."""
-    found = [entry.dist for entry in _entry_points().select(name=name) if entry.dist]
-    if not found:
+def distribution_of(name: str) -> "Distribution | None":
+    """Find the installed package that registers a method, or None for a built-in one."""
+    found = [entry.dist for entry in _entry_points() if entry.name == name and entry.dist]
+    owners = ["roc-docs"] * (name in _BUILT_IN) + [each.name for each in found]
+    if not owners:
         hint = suggestion(name, method_names())
         raise InputError(f"there is no method `{name}`. {hint}", "method")
-    if len(found) > 1:
-        both = f"{found[0].name} and {found[1].name}"
+    if len(owners) > 1:
+        both = f"{owners[0]} and {owners[1]}"
         raise InputError(f"{both} both register the method `{name}`. Uninstall one.", "method")
-    return found[0]
+    return found[0] if found else None
 
 
 @cache
 def method_named(name: str) -> Method:
-    distribution = distribution_of(name)
+    """Load a method's `Method`, which says where its parts are."""
+    if name in _BUILT_IN:
+        built_in: Method = import_module(_BUILT_IN[name]).METHOD
+        return built_in
+    package = getattr(distribution_of(name), "name", "")
     try:
-        method = _entry_points()[name].load()
+        method = next(entry for entry in _entry_points() if entry.name == name).load()
     except Exception as error:
-        message = f"the method `{name}` of {distribution.name} does not load: {error!r}."
+        message = f"the method `{name}` of {package} does not load: {error!r}."
         raise InputError(message, "method") from error
     if not isinstance(method, Method):
-        message = f"what {distribution.name} registers as `{name}` is not a `roc_engine.Method`."
+        message = f"what {package} registers as `{name}` is not a `roc_engine.Method`."
         raise InputError(message, "method")
     return method
 
@@ -81,4 +99,4 @@ def working_methods() -> list[str]:
 def method_file(address: str) -> str:
     """Read the text of a file that a `Method` names."""
     package, _, name = address.partition(":")
-    return (resources.files(package) / name).read_text("utf-8")
+    return unix_line_ends(get_data(package, name) or b"").decode()

@@ -16,7 +16,7 @@ from roc_docs_plugin.config.methods import (
     working_methods,
 )
 from roc_docs_plugin.config.templates import render
-from roc_docs_plugin.coverage_figures import section as coverage
+from roc_docs_plugin.hosts.sections.coverage_figures import section as coverage
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.claims.claims import claims_of
 from roc_docs_plugin.problems import Place, Problem, ProblemError

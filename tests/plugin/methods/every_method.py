@@ -1,12 +1,12 @@
 """A page with every output of every method, for the tests that hold for them all."""
 
 import re
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import yaml
 
 from roc_docs_plugin.cli.cohort import cohort_csv
+from roc_docs_plugin.config.methods import method_names
 from roc_docs_plugin.render.views import view_of
 from tests.plugin.sites import block
 
@@ -65,7 +65,7 @@ BLOCKS = [
 ]
 # These print only what other blocks or programs have made.
 WITHOUT_WORDS = {"imported", "panels"}
-INSTALLED = {entry.name for entry in entry_points(group="roc_docs.methods")}
+INSTALLED = set(method_names())
 
 
 def every_output(site, style):
