@@ -136,7 +136,7 @@ def table_formats(value: Value, decimals: int = 3) -> list[str]:
         # What asks for more than the usual three, as a standard error does, keeps its lead.
         kind, first = "f", decimals if own.digits is None else own.digits + max(decimals - 3, 0)
     tried = [f".{first}{kind}"]
-    if number in (0, 1) or isinstance(value.value, str):
+    if not 0 < min(abs(number), abs(number - 1)) < 10.0**-first:  # it cannot round to 0 or 1
         return tried
     while knows(value, tried[-1]) and printed_number(value, tried[-1]) in (0, 1):
         if len(tried) == 4:
