@@ -58,6 +58,7 @@ nav:
       - manual/pages.md
       - manual/files.md
       - manual/data.md
+      - manual/preparing.md
       - manual/papers.md
       - manual/word.md
       - manual/calculator.md

@@ -12,6 +12,7 @@ from roc_engine.keys.columns import paired_with_outcome
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.outline import default_of
+from roc_engine.results.detection import refuse_cutoffs_beyond_limits
 from roc_engine.results.result import Result
 
 K = TypeVar("K", bound=Keys)
@@ -37,6 +38,7 @@ def takes(declared: type[K]) -> Callable[[Callable[[K, Limits], R]], MethodFunct
             given = _by_name(positional, keys, declared, analyse.__name__)
             checked, most = check(declared, given, arrays=True), check(Limits, limits or {})
             result = analyse(checked, most)
+            refuse_cutoffs_beyond_limits(result._findings)
             result.inputs, result.limits = checked, most
             return result
 

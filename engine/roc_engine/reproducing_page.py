@@ -5,7 +5,6 @@ import contextlib
 import io
 import runpy
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -61,16 +60,18 @@ class Page:
         return None if row is None else row.plain
 
     def derive(
-        self, folder: str, name: str, formula: str, compute: Callable[[], Any], published: Any
+        self, folder: str, name: str, formula: str, operands: dict[str, list[str]], published: Any
     ) -> None:
+        """Work out a formula again. `operands` has the folder and name of each value in it."""
+        from roc_engine.expressions.scalars import derived
+        from roc_engine.expressions.syntax import MOST_CHARACTERS, parse_sum
+        from roc_engine.results.record import Value
         from roc_engine.results.tolerance import agree
 
-        try:
-            result = compute()
-        except (ArithmeticError, TypeError, ValueError):
-            result = None
-        is_real = not isinstance(result, complex) and result == result
-        self._derived[folder, name] = result = result if is_real else None
+        plain = {text: self.value(*at) for text, at in operands.items()}
+        values = {t: Value(v, "text" if isinstance(v, str) else "number") for t, v in plain.items()}
+        result = derived(parse_sum(formula, MOST_CHARACTERS), values).plain
+        self._derived[folder, name] = result
         if folder in self._statuses:
             line = f"{folder}.{name} = {formula} = {'not defined' if result is None else result}"
             if not agree(result, published, "number"):

@@ -21,6 +21,7 @@ from roc_docs_plugin.calculator.form import (
 )
 from roc_docs_plugin.calculator.lists import typed_rows
 from roc_docs_plugin.calculator.ordering import warnings_first
+from roc_docs_plugin.calculator.prepared import with_prepared
 from roc_docs_plugin.calculator.runtime import ON_DEMAND
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.options import SiteLimits
@@ -119,6 +120,10 @@ def _read_table(found: Answer, upload: bytes, more: dict[str, Any]) -> DataFile:
     found.form = form = structs.replace(form, sheet=sheet if found.sheets else "")
     header = (True if "header" in more else None) if form.has_header else False
     found.choices = columns.choices(file, sheet, tops[sheet], header, _LIMITS)
+    if "stack" in more:  # which names its own sheets
+        form = structs.replace(form, sheet="")
+    given = more | {"data": file, "sheet": form.sheet or None, "header": header}
+    found.choices = with_prepared(found.choices, given, tops, _LIMITS)
     found.form = columns.fitted(form, found.choices)
     if lacking := columns.still_to_pick(found.form, found.choices):
         found.ask = f"Choose {joined(list(lacking.values()))}, and compute again."

@@ -17,7 +17,6 @@ from roc_engine.tables.formats.footnotes import has_number, is_blank, records
 from roc_engine.tables.formats.header import SAMPLED_ROWS, Rows, numbered
 from roc_engine.tables.formats.kinds import kind_of
 from roc_engine.tables.formats.layout import find_layout
-from roc_engine.tables.table import Table
 
 
 def first_rows(file: DataFile, limits: Limits) -> dict[str, Rows]:
@@ -54,7 +53,7 @@ def choices(
     if header is False:
         names = numbered(max(map(len, top), default=0))
     else:
-        names = list(dict.fromkeys(filter(None, _likely_header(top))))
+        names = list(dict.fromkeys(filter(None, likely_header(top))))
     if len(names) < 2:
         raise InputError(
             "a table needs two columns or more: one of outcomes, and one of scores. "
@@ -70,10 +69,15 @@ def choices(
         if len(sound) in (0, len(wanted)):
             raise
         table = file_table(file, sheet or None, header, sound, limits)
-    return [_choice(table, key, name) for key, name in wanted.items()]
+    return [
+        offer(Column(*table.columns[key], key), name)
+        if key in table.columns
+        else OfferedColumn(name)
+        for key, name in wanted.items()
+    ]
 
 
-def _likely_header(top: Rows) -> list[str]:
+def likely_header(top: Rows) -> list[str]:
     """Return the names to offer. From those picked, the engine finds the header for itself."""
     rows = [[unguarded(tidy(cell).strip('"')) for cell in row] for row in top if not is_blank(row)]
     rows = [row for row in rows if sum(map(bool, row)) > 1] or rows
@@ -83,10 +87,9 @@ def _likely_header(top: Rows) -> list[str]:
     return max(likely, key=lambda row: sum(map(bool, row)), default=[])
 
 
-def _choice(table: Table, key: KeyPath, name: str) -> OfferedColumn:
-    if key not in table.columns:
-        return OfferedColumn(name)
-    column = Column(*table.columns[key], key)
+def offer(column: Column, name: str) -> OfferedColumn:
+    """Offer a column, with its values if it has few."""
+    column = column.leniently()
     spellings = column.cells.words().spellings
     values, positive = [], []
     if len(spellings) <= 10 * MOST_VALUES:

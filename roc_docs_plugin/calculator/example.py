@@ -16,6 +16,7 @@ LONGEST_EXAMPLE = 200_000  # characters; more rows would weigh on everyone who o
 
 _WITH_CONTROLS = ("outcome", "positive", "negative", "score", "direction", "group", "prevalence")
 _OF_THE_AUTHORS_FILE = (*SOURCE_KEYS, "sheet", "header", "where", "publish", "smallest_group")
+_OF_THE_AUTHORS_TABLES = ("stack", "join", "one_row", "dates", "encoding", "unweighted")
 # How the author came by a cut-off is not true of a reader.
 _HISTORY = ("prespecified", "origin", "printed")
 
@@ -45,7 +46,7 @@ def example(computed: Computed) -> tuple[Form, list[OfferedColumn]]:
 
     rules = _without_history(to_builtins(computed.keys.cutoffs))
     typed = [_as_typed(rule) for rule in rules.values()]
-    left_out = (*_WITH_CONTROLS, *_OF_THE_AUTHORS_FILE, "cutoffs")
+    left_out = (*_WITH_CONTROLS, *_OF_THE_AUTHORS_FILE, *_OF_THE_AUTHORS_TABLES, "cutoffs")
     more = {key: value for key, value in keys.items() if key not in left_out}
     if more.get("optimism") == "quick":  # which a reader gets unasked too
         del more["optimism"]
@@ -66,7 +67,9 @@ def _reading(source: dict[str, Any], keys: dict[str, Any], own: dict[str, Any]) 
     """Change the keys to read the clean copy in place of the original."""
     scores = source["scores"]
     levels = {name: _plain(each["levels"]) for name, each in scores.items() if each["levels"]}
-    kept = {k: v for k, v in keys.items() if k not in ("levels", "missing_codes", "decimal")}
+    kept = {
+        k: v for k, v in keys.items() if k not in ("levels", "missing_codes", "decimal", "define")
+    }
     return (
         kept
         | dict(_plain(source["columns"]))

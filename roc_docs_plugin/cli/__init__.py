@@ -171,6 +171,7 @@ def verify(config: Path, only: str | None) -> None:
 @click.option("--group", help="A column that splits the rows into independent curves.")
 @click.option("--cluster", help="A column that says which rows belong together.")
 @click.option("--weight", help="A column that says how often each row counts.")
+@click.option("--define", multiple=True, metavar="NAME=FORMULA", help="Add a column. Repeatable.")
 @click.option(
     "--where", multiple=True, metavar="COLUMN=VALUE", help="Keep only these rows. Repeatable."
 )

@@ -57,6 +57,7 @@ def block_keys(options: dict[str, Any]) -> dict[str, Any]:
     if own.pop("exact") and not own["publish"]:
         own["publish"] = "exact"
     own["where"] = _where(own["where"])
+    own["define"] = dict(map(_definition, own["define"]))
     own["cutoffs"] = _cutoffs(own.pop("cutoff"), scores)
     own["prevalence"] = own["prevalence"] and _bare_if_number(own["prevalence"])
     own["levels"] = list(own["levels"])
@@ -86,6 +87,14 @@ def _labels(units: Sequence[str], scores: Sequence[str]) -> dict[str, object]:
         message = "give one for each score, in the same order. Use '' for a score that has none."
         raise click.BadParameter(message, param_hint="--unit")
     return {"units": dict(zip(scores, units, strict=True))} if units[1:] else {"unit": units[0]}
+
+
+def _definition(text: str) -> tuple[str, str]:
+    name, _, formula = map(str.strip, text.partition("="))
+    if not name or not formula or formula.startswith("="):
+        message = f"`{text}` is not NAME=FORMULA, such as 'ratio=free_psa / total_psa'."
+        raise click.BadParameter(message, param_hint="--define")
+    return name, formula
 
 
 def _where(tests: Sequence[str]) -> dict[str, object]:

@@ -109,10 +109,10 @@ def has_seen(sample: Sample, basis: Basis, job: Job) -> bool:
         for name, file in (job.earlier_files | job.files).items()
         if file.portable_sha256 in needed
     }
+    # Nothing of a row is kept, so rows are compared only while their files are here.
+    if len(at_hand) < len(needed) or not (needed or is_same_table):
+        return is_same_table
     if not is_same_table:
-        # Nothing of a row is kept, so another table is compared only while its file is here.
-        if not needed or len(at_hand) < len(needed):
-            return False
         keys = keys | ({"score": str(sample.model)} if sample.model else {})
     try:
         earlier = _samples(with_data(keys, at_hand), job)
@@ -131,7 +131,7 @@ def opened_files(job: Job) -> dict[str, DataFile]:
     return {name: _open(name, file) for name, file in job.files.items()}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _open(name: str, file: File) -> DataFile:
     """Read a file, once however many blocks use it."""
     assert file.path is not None

@@ -1,7 +1,7 @@
 """Describe what to compute. A job is plain data, and keys the cache and the stored results."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -133,24 +133,39 @@ def _middle_of(path: str) -> str:
         return sha256(b"middle" + file.read(_STRETCH)).hexdigest()
 
 
+def data_holders(keys: Any, at: KeyPath = ()) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    """Yield each mapping that may have `data`: a block, its samples, and what they stack or join.
+
+    The keys need not be valid.
+    """
+
+    def inside(value: Any) -> Iterable[tuple[Any, Any]]:
+        return value.items() if isinstance(value, dict) else ()
+
+    if isinstance(keys, dict):
+        yield at, keys
+        for name, sample in inside(keys.get("samples")):
+            yield from data_holders(sample, (*at, "samples", name))
+        for column, tables in inside(keys.get("stack")):
+            for label, table in inside(tables):
+                yield from data_holders(table, (*at, "stack", column, label))
+        for place, table in enumerate(join if isinstance(join := keys.get("join"), list) else ()):
+            yield from data_holders(table, (*at, "join", place))
+        yield from data_holders(join, (*at, "join"))
+
+
 def data_paths(arguments: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
-    """Yield each `data` key of a block and of its samples, with the path that it gives."""
-    samples = arguments.get("samples")
-    holders: dict[KeyPath, Any] = {(): arguments}
-    if isinstance(samples, dict):
-        holders |= {("samples", name): sample for name, sample in samples.items()}
-    for key, holder in holders.items():
-        if isinstance(holder, dict) and isinstance(holder.get("data"), str):
+    """Yield each `data` key of a block, with the path that it gives."""
+    for key, holder in data_holders(arguments):
+        # A reference case may give its rows in place of a path.
+        if isinstance(holder.get("data"), str):
             yield (*key, "data"), str(holder["data"])
 
 
 def with_data(arguments: dict[str, Any], files: dict[str, Any]) -> dict[str, Any]:
     """Return the arguments with something else in place of each data file's path."""
-
-    def swapped(keys: dict[str, Any]) -> dict[str, Any]:
-        # A reference case may give its rows in place of a path.
-        is_path = isinstance(keys.get("data"), str)
-        return keys | {"data": files[keys["data"]]} if is_path else dict(keys)
-
-    samples = {name: swapped(keys) for name, keys in arguments.get("samples", {}).items()}
-    return swapped(arguments) | ({"samples": samples} if samples else {})
+    swapped: dict[str, Any] = to_builtins(arguments)  # a copy in which nothing is shared
+    for _, holder in list(data_holders(swapped)):
+        if isinstance(holder.get("data"), str):
+            holder["data"] = files[holder["data"]]
+    return swapped

@@ -66,5 +66,5 @@ def _selection(curve: Curve, job: Job) -> dict[str, Any]:
     if sample := keys.get("samples", {}).get(group_label(curve)):
         keys["samples"] = {group_label(curve): sample}
         if sample.keys() & {*SOURCE_KEYS} - {"cases", "controls"}:
-            keys.pop("data", None)
+            keys = {key: own for key, own in keys.items() if key not in ("data", "stack", "join")}
     return keys

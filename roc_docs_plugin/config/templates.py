@@ -1,12 +1,12 @@
 """The templates, with HTML escaped by default."""
 
-import json
 import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from roc_docs_plugin.config.methods import method_file
+from roc_engine.expressions.as_r import r_literal
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -36,23 +36,6 @@ def environment() -> "Environment":
 
 def render(template: str, /, **names: object) -> str:
     return environment().get_template(template).render(names)
-
-
-def r_literal(value: object) -> str:
-    """Write a value as R source. Text is always a quoted string, and so can never be code."""
-    if isinstance(value, dict):
-        return f"list({', '.join(f'{r_literal(k)} = {r_literal(v)}' for k, v in value.items())})"
-    if isinstance(value, list | tuple):
-        return f"c({', '.join(map(r_literal, value))})"
-    if isinstance(value, str):
-        plain = (
-            c if " " <= c <= "~" else f"\\U{{{ord(c) or 32:x}}}"
-            for c in value.replace("\\", "\\\\")
-        )
-        return '"' + "".join(plain).replace('"', '\\"') + '"'
-    if value is None or isinstance(value, bool):
-        return {None: "NULL", True: "TRUE", False: "FALSE"}[value]
-    return json.dumps(value).replace("Infinity", "Inf")
 
 
 def markdown_text(text: object) -> str:

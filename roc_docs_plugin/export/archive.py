@@ -18,12 +18,12 @@ _DATASETS = f"{ENGINE}/tables/bundled/"
 
 
 class Derivation(NamedTuple):
-    """A derived value, with its formula as the author wrote it and in each script's language."""
+    """A derived value, with its formula as the author wrote it and in R."""
 
     folder: str
     name: str
     formula: str
-    python: str
+    operands: dict[str, list[str]]  # the folder and name of each value in the formula
     r: str
     value: Scalar
 
@@ -44,6 +44,8 @@ def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> byte
         files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
         for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
             files[path] = source_of(ENGINE)[path]
+    if any("../preparing.R" in (kit.r or "") for kit in kits.values()):
+        files["preparing.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/preparing.R"]
     packages = tuple(sorted({package for kit in kits.values() for package in kit.packages}))
     # What another package imports is its own affair, so it gets the whole engine.
     unused = _unused_methods(kits.values()) if packages == (ENGINE,) else ()

@@ -1,20 +1,19 @@
 """Gather a page's download: its blocks, those that it quotes, and its derived values."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from roc_docs_plugin.config.fingerprints import PLUGIN, fingerprint, source_fingerprint
 from roc_docs_plugin.config.references import REF
-from roc_docs_plugin.config.templates import r_literal
 from roc_docs_plugin.export.archive import Derivation, page_zip
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.claims.translation import as_source
 from roc_docs_plugin.problems import ProblemError
 from roc_docs_plugin.render.kit import Kit
-from roc_docs_plugin.render.literals import literal
 from roc_docs_plugin.render.rendered import PAGE_DOWNLOAD
 from roc_docs_plugin.site import Site
+from roc_engine.expressions.as_r import as_r, r_literal
+from roc_engine.expressions.syntax import names_in
 from roc_engine.keys.names import identifier
 
 # Windows keeps these names for devices, so no folder can have one.
@@ -84,14 +83,12 @@ class Download:
             self._add(operand[0])
             self._derive(*operand)
 
-        def source(quoted: Callable[[str], str]) -> str:
-            def operand(text: str) -> str:
-                owner, own_name = site.resolve(block, text)
-                return f"value({quoted(self.folders[owner])}, {quoted(own_name)})"
-
-            return as_source(site.claims.formula(block, name), operand, quoted)
-
+        node, operands = site.claims.formula(block, name), {}
+        for text in names_in(node):
+            owner, own_name = site.resolve(block, text)
+            operands[text] = [self.folders[owner], own_name]
+        in_r = as_r(node, lambda text, _: f"value({', '.join(map(r_literal, operands[text]))})")
         formula, value = block.page_keys.derive[name], site.values(block)[name].plain
         self._derivations[block, name] = Derivation(
-            self.folders[block], name, formula, source(literal), source(r_literal), value
+            self.folders[block], name, formula, operands, in_r, value
         )

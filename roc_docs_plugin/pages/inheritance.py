@@ -2,8 +2,10 @@
 
 import operator
 import posixpath
+import re
 from typing import Any, NamedTuple
 
+from roc_docs_plugin.compute.job import data_holders
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, loads
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import ProblemError
@@ -33,7 +35,9 @@ def sources(keys: dict[str, Any]) -> set[str]:
             return all(isinstance(sample, dict) and sources(sample) for sample in samples)
         return value is not None and (key not in ("cases", "controls") or isinstance(value, list))
 
-    return {key for key in SOURCE_KEYS if key in keys and brings_data(key, keys[key])}
+    stacked = [own for at, own in data_holders(keys) if at[:1] == ("stack",)]
+    files = {"data"} if stacked and all("data" in own for own in stacked) else set()
+    return files | {key for key in SOURCE_KEYS if key in keys and brings_data(key, keys[key])}
 
 
 def method_of(keys: dict[str, Any]) -> str:
@@ -50,9 +54,13 @@ def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
         # The old method's settings go. Keys that say which rows count are never dropped unasked.
         usable = fields(keys_of(method)).keys() | _ROW_KEYS
         dropped |= parent.keys() - usable
-    is_new_score = "score" in own and (
-        "score" not in parent or own["score"] != parent["score"].value
-    )
+    keys = {key: given for key, given in parent.items() if key not in dropped}
+    if isinstance(own.get("define"), dict):
+        before = keys.get("define", Given({}, block))
+        both = from_anywhere(before.value, before.by.page, block.page) | own["define"]
+        own = own | {"define": {name: how for name, how in both.items() if how is not None} or None}
+    keys |= {key: Given(value, block) for key, value in own.items()}
+    is_new_score = "score" in keys and "score" in changed_keys(parent, keys)
     keeps_direction = "direction" in parent.keys() - dropped - own.keys()
     if (is_new_score or "score" in dropped) and keeps_direction:
         stated = parent["direction"].by.line_of("direction")
@@ -61,12 +69,27 @@ def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
             f"a new score does not inherit the `direction` at {stated}. "
             "Add `direction: higher` or `direction: lower`.",
         )
-    keys = {key: given for key, given in parent.items() if key not in dropped}
-    keys |= {key: Given(value, block) for key, value in own.items()}
     if "where" in keys and "where" in parent and "where" not in dropped and "where" in own:
         keys["where"] = Given(_narrowed(parent["where"], own["where"], block), block)
     # A misspelt key stays, to be reported, even if it is empty.
     return {k: given for k, given in keys.items() if given.value is not None or k not in parent}
+
+
+def changed_keys(parent: dict[str, Given], own: dict[str, Given]) -> set[str]:
+    """Name the keys that differ from the parent's, or whose columns are defined otherwise."""
+    before, now = ({key: given.value for key, given in keys.items()} for keys in (parent, own))
+    old, new = before.get("define", {}), now.get("define")
+    redefined = [name for name in old if isinstance(new, dict) and new.get(name) != old[name]]
+    for _ in old:  # and so are those that are made from them
+        redefined += [
+            name for name in old if name not in redefined and _names_any(old[name], redefined)
+        ]
+    keys = before.keys() | now.keys()
+    return {k for k in keys if before.get(k) != now.get(k) or _names_any(now.get(k), redefined)}
+
+
+def _names_any(value: object, columns: list[str]) -> bool:
+    return any(re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", str(value)) for name in columns)
 
 
 def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
@@ -75,6 +98,7 @@ def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
     if not new or not parent:
         return set()
     gone = old | {"publish", "sheet", "header", "decimal", "encoding", "unweighted"}
+    gone |= {"dates", "stack", "join"}
     if new != old and not {"data", "samples"} & new:
         declared = keys_of(method_of(parent))
         gone |= {*column_roles(declared), *reading_keys(declared)}

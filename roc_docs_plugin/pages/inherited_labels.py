@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from roc_docs_plugin.pages.inheritance import Given, sources
+from roc_docs_plugin.pages.inheritance import Given, changed_keys, sources
 
 # The keys whose change makes a label false.
 _SCORE, _OUTCOME = ("score", "test", "cases", "controls"), ("outcome", "positive", "negative")
@@ -12,7 +12,17 @@ _DEPENDS_ON = {
     "cases": _OUTCOME,
     "controls": _OUTCOME,
     "reference": _OUTCOME,
-    "population": ("data", "sheet", "dataset", "simulate", "counts", "where", "samples"),
+    "population": (
+        "data",
+        "sheet",
+        "dataset",
+        "simulate",
+        "counts",
+        "where",
+        "samples",
+        "stack",
+        "one_row",
+    ),
 }
 
 
@@ -20,7 +30,7 @@ def labels_kept(
     labels: dict[str, Any], parent: dict[str, Given], own: dict[str, Given]
 ) -> dict[str, Any]:
     before, now = ({key: given.value for key, given in keys.items()} for keys in (parent, own))
-    changed = {key for key in before.keys() | now.keys() if before.get(key) != now.get(key)}
+    changed = changed_keys(parent, own)
     # Another file may have the same columns. Another kind of source has other things in it.
     kinds = [sources(keys) - {"samples"} or {"data"} for keys in (before, now)]
     if kinds[0] != kinds[1] or changed & {"dataset", "counts", "table"}:

@@ -1,5 +1,8 @@
 """Take an inherited `publish` away from a block that uses more than its parent published."""
 
+from copy import deepcopy
+
+from roc_docs_plugin.compute.job import data_holders
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.inheritance import Given, from_anywhere, method_of, sources
 from roc_docs_plugin.privacy.rows import HasExcluded, Keys, stays_within
@@ -27,7 +30,7 @@ def with_publish_settled(
 
 
 def _unpublished(keys: Keys) -> Keys:
-    private = {key: value for key, value in keys.items() if key != "publish"}
-    if isinstance(samples := keys.get("samples"), dict):
-        private["samples"] = {name: _unpublished(own) for name, own in samples.items()}
+    private = deepcopy(keys)
+    for _, holder in data_holders(private):
+        holder.pop("publish", None)
     return private

@@ -7,6 +7,7 @@ from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import Problem, ProblemError
 from roc_engine.errors import suggestion
 from roc_engine.keys.columns import asked_columns
+from roc_engine.keys.data import TableKeys
 from roc_engine.keys.spelling import loose_name
 from roc_engine.results.curves import score_name
 
@@ -45,6 +46,7 @@ def _names(computed: Computed) -> Iterator[str]:
         for (_, *short), column in asked_columns(keys).items():
             yield from (name for name in (*short, column.given) if isinstance(name, str))
         yield from getattr(keys, "where", None) or ()
+        yield from keys.prepared_names if isinstance(keys, TableKeys) else ()
     # A data set or a simulation has a score that no key names.
     for curve in computed.record.curves:
         if curve.score:

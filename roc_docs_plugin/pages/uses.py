@@ -7,11 +7,11 @@ from typing import Any
 
 from roc_docs_plugin.config.references import INLINE_VALUE, Reference
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.claims.claims import claims_of
-from roc_docs_plugin.pages.claims.syntax import names_in, parse_claim, parse_sum
+from roc_docs_plugin.pages.claims import claims_of
 from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_engine.errors import InputError
+from roc_engine.expressions.syntax import names_in, parse_claim, parse_sum
 
 # In place of a format, for a claim or a derivation: whatever digits are printed will do.
 ANY_DIGITS = "any"

@@ -1,7 +1,8 @@
 """Keep the ids that a block's `where` names out of all that is built or stored.
 
 Each id is replaced by a pseudonym that is keyed with the content of the data file. Whoever has
-the file can turn it back, as the scripts do. Nobody else can even test a guess.
+the file can turn it back, as the scripts do. Nobody else can even test a guess. Ids under `define`
+are refused.
 """
 
 import json
@@ -14,8 +15,8 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, with_data
 from roc_docs_plugin.compute.stored_ids import Arguments, labels, relabel, wheres
 from roc_engine.keys.checking import check
-from roc_engine.keys.columns import asked_columns
-from roc_engine.keys.data import HIDDEN_ID, StudyKeys, TableKeys, is_named_like_an_id
+from roc_engine.keys.columns import id_columns
+from roc_engine.keys.data import HIDDEN_ID, TableKeys, has_many_values, is_named_like_an_id
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import filter_names
 from roc_engine.keys.spelling import loose_name
@@ -23,15 +24,12 @@ from roc_engine.keys.spelling import loose_name
 if TYPE_CHECKING:
     from roc_engine.study.pseudonyms import IdColumn
 
-# A column holds ids if a key such as `cluster` names it, or if it has more different values than
-# half its rows, or than the first of these. One with a name like `patient_no` needs the second.
-_MANY_VALUES, _SEVERAL_VALUES = 50, 10
-
 
 def without_ids(computed: Computed, job: Job) -> Computed:
     """Return a result whose call names nobody. Pages and scripts know only that call."""
     arguments = json.loads(computed.call)
-    if not job.files or not any(labels(t) for _, own in wheres(arguments) for t in own.values()):
+    has_labels = any(labels(test) for _, own in wheres(arguments) for test in own.values())
+    if not job.files or not (has_labels or any("define" in keys for keys in job.sources)):
         return computed
     if not isinstance(computed.keys, TableKeys) or not computed.keys.rows_are_people:
         return computed
@@ -49,14 +47,17 @@ def _give_pseudonyms(arguments: Arguments, computed: Computed, job: Job) -> None
     from roc_engine.study.pseudonyms import tested_columns
 
     keys = check(type(computed.keys), with_data(arguments, opened_files(job)), arrays=True)
+    each = {own: sample_keys(keys, own) for own in keys.named_samples} or {None: keys}
+    limits = check(Limits, job.limits)
+    for source in (source for source in each.values() if source.define):
+        from roc_engine.study.defined_ids import refuse_defined_ids
+
+        refuse_defined_ids(source, limits)
     for sample, where in wheres(arguments):
-        sources = [keys]
-        if isinstance(keys, StudyKeys) and keys.samples:
-            sources = [sample_keys(keys, own) for own in keys.samples if sample in (None, own)]
+        sources = [source for own, source in each.items() if sample in (None, own)]
         for name in (name for name in where if labels(where[name])):
-            columns = tested_columns(sources, name, check(Limits, job.limits))
-            most = _SEVERAL_VALUES if is_named_like_an_id(name) else _MANY_VALUES
-            has_many = any(each.distinct > min(most, max(each.rows / 2, 2)) for each in columns)
+            columns = tested_columns(sources, name, limits)
+            has_many = any(has_many_values(name, own.distinct, own.rows) for own in columns)
             if has_many or any(_is_declared_id(source, name) for source in sources):
                 relabel(where, name, partial(_pseudonym, columns))
 
@@ -85,5 +86,4 @@ def _blank_out(arguments: Arguments, computed: Computed) -> None:
 
 def _is_declared_id(keys: TableKeys, name: str) -> bool:
     """Tell whether a key such as `cluster` names this column."""
-    ids = (column.given for column in asked_columns(keys).values() if column.role == "id")
-    return any(isinstance(given, str) and loose_name(given) == loose_name(name) for given in ids)
+    return loose_name(name) in map(loose_name, id_columns(keys))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from roc_docs_plugin.compute.job import data_holders, data_paths
 from roc_docs_plugin.config.methods import keys_of
 from roc_engine.keys.columns import column_roles, reading_keys
 from roc_engine.keys.data import TableKeys
@@ -14,12 +15,12 @@ HasExcluded = Callable[[set[str]], bool]
 
 def private_data(arguments: dict[str, Any]) -> list[str]:
     """List the data files whose rows a block does not publish."""
-    names = []
-    for keys in (arguments, *arguments.get("samples", {}).values()):
-        # A sample without a file of its own may still take back the block's `publish`.
-        is_own = "data" in keys or ("publish" in keys and "data" in arguments)
-        if is_own and keys.get("publish") is not True:
-            names.append((arguments | keys)["data"])
+    names, shared = [], arguments | {"samples": None}
+    for _, keys in data_holders(arguments):
+        if "data" in keys and keys.get("publish") is not True:
+            names.append(keys["data"])
+        elif keys.get("publish", True) is not True:  # a sample may take back the block's `publish`
+            names += [name for _, name in data_paths(shared)]
     return list(dict.fromkeys(names))
 
 

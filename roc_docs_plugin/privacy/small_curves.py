@@ -9,7 +9,7 @@ from roc_docs_plugin.privacy.small_rule import PRIVATE, Screen
 from roc_engine.results.curves import group_name, is_crossed
 from roc_engine.results.record import ALL_WITHHELD, Curve, Note, Value
 
-_ROW_COUNTS = r"rows|selected|(filtered|excluded)(\..*)?"
+_ROW_COUNTS = r"rows|selected|(filtered|excluded|join)(\..*)?"
 
 
 def screen_curves(screen: Screen) -> None:

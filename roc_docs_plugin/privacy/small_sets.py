@@ -30,5 +30,5 @@ def without_small_sets(record: Record, keys: object) -> Record:
 def _smallest_group(record: Record, keys: TableKeys) -> int:
     if getattr(keys, "samples", None):  # each has a `publish` of its own
         return max(curve.smallest_group for curve in record.curves)
-    is_private = keys.data is not None and not keys.publish and keys.rows_are_people
+    is_private = bool(keys.own_data) and not keys.consent and keys.rows_are_people
     return (keys.smallest_group or 0) if is_private else 0

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import msgpack, structs
 
 from roc_docs_plugin.compute.computed import Computed, Copy
-from roc_docs_plugin.compute.job import Job, with_data
+from roc_docs_plugin.compute.job import Job, data_holders, with_data
 from roc_docs_plugin.config.changes import matches_any
 from roc_docs_plugin.config.fingerprints import ENGINE, code_versions, package_versions
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, method_named
@@ -158,11 +158,10 @@ def _origins(job: Job) -> list[str]:
             return "the counts given in the page"
         return "the scores given in the page" if isinstance(keys.get("cases"), list) else None
 
-    samples = job.arguments.get("samples", {})
     found = [
-        origin(job.arguments),
-        *(origin(keys) and f"{name}: {origin(keys)}" for name, keys in samples.items()),
+        origin(keys) and (f"{at[1]}: " if at[:1] == ("samples",) else "") + str(origin(keys))
+        for at, keys in data_holders(job.arguments)
     ]
     has_rows = issubclass(keys_of(job.method), TableKeys)
     typed = "the values" if has_rows else "none, only the settings"
-    return list(filter(None, found)) or [f"{typed} given in the page"]
+    return list(dict.fromkeys(filter(None, found))) or [f"{typed} given in the page"]

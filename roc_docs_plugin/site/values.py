@@ -18,8 +18,7 @@ from roc_docs_plugin.config.style import style_of
 from roc_docs_plugin.pages import inheritance
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.borrowing import Loans
-from roc_docs_plugin.pages.claims.claims import Claims
-from roc_docs_plugin.pages.claims.syntax import names_in
+from roc_docs_plugin.pages.claims import Claims
 from roc_docs_plugin.pages.data_files import DataFiles
 from roc_docs_plugin.pages.inherited_labels import labels_kept
 from roc_docs_plugin.pages.inherited_publish import with_publish_settled
@@ -39,6 +38,7 @@ from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.typesetting import as_tex, styled
 from roc_docs_plugin.site.runner import Runner
 from roc_engine.errors import InputError, did_you_mean, suggestion
+from roc_engine.expressions.syntax import names_in
 from roc_engine.keys.checking import fields
 from roc_engine.results.record import Record, Value
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from roc_engine.errors import KeyPath
 from roc_engine.keys.checking import KeyShape, fields, shapes
 from roc_engine.keys.declaring import Keys, Role
+from roc_engine.keys.preparing import as_list
 
 
 class AskedColumn(NamedTuple):
@@ -68,6 +69,13 @@ def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
         for path, item in items.items():
             asked[path] = AskedColumn(item, keys.role_of(path, role), keep_missing)
     return asked
+
+
+def id_columns(keys: Keys) -> list[str]:
+    """List the columns that the keys declare to be ids, as `cluster` and `one_row` do."""
+    given = [column.given for column in asked_columns(keys).values() if column.role == "id"]
+    picking = getattr(keys, "one_row", None)
+    return [name for name in given if isinstance(name, str)] + as_list(picking and picking.per)
 
 
 def _lists_columns(given: object) -> bool:

@@ -3,10 +3,21 @@
 import re
 from typing import Annotated, ClassVar, Literal
 
-from msgspec import field
+from msgspec import field, structs
 
 from roc_engine.errors import InputError
 from roc_engine.keys.declaring import Count, Keys, Label, Score, Size, about, column
+from roc_engine.keys.preparing import (
+    PREPARING_KEYS,
+    DateOrder,
+    Definition,
+    Join,
+    OneRow,
+    OtherTable,
+    Stacked,
+    in_making_order,
+    made_from,
+)
 from roc_engine.keys.simulate import Simulate
 
 Direction = Literal["higher", "lower"]
@@ -66,6 +77,9 @@ Where = dict[str, Label | list[Label] | Condition]
 
 # In a published `where`, this and a digest stand in place of each person's id.
 HIDDEN_ID = "hidden id"
+# A column may hold ids if it has more different values than half its rows, or than the first of
+# these. One with a name like `patient_no` needs only the second.
+_MANY_VALUES, _SEVERAL_VALUES = 50, 10
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|mrn|patient|subject|participant)([\W_]?(id|no|nr|number))?)"
 )
@@ -77,6 +91,12 @@ def is_hidden_id(label: str) -> bool:
 
 def is_named_like_an_id(column: str) -> bool:
     return bool(_ID_NAME.fullmatch(column))
+
+
+def has_many_values(column: str, distinct: int, rows: int) -> bool:
+    """Tell whether a column has as many different values as a column of ids would."""
+    most = _SEVERAL_VALUES if is_named_like_an_id(column) else _MANY_VALUES
+    return distinct > min(most, max(rows / 2, 2))
 
 
 def labels_of(test: str | list[str] | Condition) -> list[str]:
@@ -95,6 +115,8 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     """A table, and which of its rows to use. Subclasses declare its columns with `column`."""
 
     takes_risk: ClassVar[bool] = False  # whether `score` may be a model's equation
+    ranks_scores: ClassVar[bool] = False  # whether only their order counts, so `<0.5` can be read
+    takes_weights: ClassVar[bool] = True  # False if the method refuses its `weight`
     rows_are_people: ClassVar[bool] = True  # False if they are results, such as those of studies
 
     data: Annotated[
@@ -154,12 +176,36 @@ class TableKeys(Keys, frozen=True, kw_only=True):
             "The decimal mark, where a file's numbers leave it open, as `1,234` does.", reading=True
         ),
     ] = None
+    dates: Annotated[
+        DateOrder | None,
+        about(
+            "The order in dates such as `03/04/2020`, where a column leaves it open.", reading=True
+        ),
+    ] = None
+    stack: Annotated[
+        dict[str, dict[str, Stacked]] | None,
+        about(
+            "Puts tables below one another: a new column, with each of its labels' table.",
+            reading=True,
+        ),
+    ] = None
+    join: Annotated[
+        Join | list[Join] | None, about("Adds another table's columns, by id.", reading=True)
+    ] = None
+    define: Annotated[
+        dict[str, Definition] | None,
+        about("New columns, each by a formula, `cut` or `recode`.", reading=True),
+    ] = None
     where: Annotated[
         Where | None,
         about(
             "Keeps the rows whose columns have these values, or meet these conditions.",
             reading=True,
         ),
+    ] = None
+    one_row: Annotated[
+        OneRow | None,
+        about("Of the rows that pass `where`, keeps each person's first or last.", reading=True),
     ] = None
 
     def __post_init__(self) -> None:
@@ -171,6 +217,101 @@ class TableKeys(Keys, frozen=True, kw_only=True):
         if len(sources) > 1:
             first, second = sources[:2]
             raise InputError(f"`{first}` and `{second}` are both sources. Keep one.", second)
+        if self.define:
+            in_making_order(self.define)
+        if self.stack is not None:
+            self._check_stack(self.stack)
+
+    def _check_stack(self, stack: dict[str, dict[str, Stacked]]) -> None:
+        if len(stack) != 1 or not self.stacked:
+            raise InputError(
+                "`stack` takes one new column, with a table for each of its labels, as in "
+                "`{status: {cancer: {sheet: Cases}, benign: {sheet: Controls}}}`.",
+                "stack",
+            )
+        sharing = [table for table in self.stacked if table.data is None]
+        is_used = {
+            "data": bool(sharing),
+            "dataset": bool(sharing),
+            "sheet": any(table.sheet is None for table in sharing),
+        }
+        for key in (key for key in is_used if getattr(self, key) is not None and not is_used[key]):
+            message = f"no table of `stack` uses this `{key}`, so its rows would be left out."
+            raise InputError(f"{message} Remove it, or give it a label under `stack`.", key)
+
+    @property
+    def named_samples(self) -> "dict[str, SampleKeys]":
+        return getattr(self, "samples", None) or {}
+
+    def where_of(self, label: str) -> Where:
+        """Return a named sample's tests: its own and, for a table, the default ones."""
+        own = self.named_samples[label]
+        has_table = not (own.simulate or own.counts) and isinstance(own.cases, str | None)
+        return (self.where or {} if has_table else {}) | (own.where or {})
+
+    def of_sample(self, label: str) -> "SampleKeys":
+        """Return a named sample's own keys, with the `stack`, `join` and so on that it inherits."""
+        own = self.named_samples[label]
+        has_rows = own.data is not None or own.dataset is not None or own.stacks_own_files
+        if own.simulate or own.counts or not isinstance(own.cases, str | None):
+            return own
+        return structs.replace(
+            own,
+            stack=own.stack or (None if has_rows else self.stack),
+            join=own.join or (None if has_rows else self.join),
+            define=(self.define or {}) | (own.define or {}) or None,
+            one_row=own.one_row or self.one_row,
+        )
+
+    @property
+    def stacked(self) -> list[Stacked]:
+        return [table for tables in (self.stack or {}).values() for table in tables.values()]
+
+    @property
+    def stacks_own_files(self) -> bool:
+        return bool(self.stacked) and all(table.data is not None for table in self.stacked)
+
+    @property
+    def joins(self) -> list[Join]:
+        return [self.join] if isinstance(self.join, Join) else self.join or []
+
+    @property
+    def join_prefixes(self) -> list[str]:
+        """List how each join's values begin: `join.`, or `join.1.` and so on if several."""
+        count = len(self.joins)
+        return ["join."] if count == 1 else [f"join.{at + 1}." for at in range(count)]
+
+    @property
+    def own_data(self) -> "list[TableKeys | OtherTable]":
+        """List those that give `data`: these keys, and the tables to stack or join."""
+        holders: list[TableKeys | OtherTable] = [self, *self.stacked, *self.joins]
+        return [holder for holder in holders if holder.data is not None]
+
+    @property
+    def has_table(self) -> bool:
+        return bool(self.own_data) or self.dataset is not None
+
+    @property
+    def is_prepared(self) -> bool:
+        return any(getattr(self, key) for key in PREPARING_KEYS)
+
+    @property
+    def prepared_names(self) -> list[str]:
+        """List the columns that `stack`, `join`, `define` and `one_row` name."""
+        define = self.define or {}
+        names = [
+            *(self.stack or ()),
+            *(name for join in self.joins for name in join.pairs),
+            *define,
+        ]
+        names += [name for definition in define.values() for name in made_from(definition)]
+        return names + (self.one_row.columns if self.one_row else [])
+
+    @property
+    def consent(self) -> bool | Literal["exact"]:
+        """Return `publish` as far as every source of the rows allows it."""
+        given = {self.publish, *(holder.publish or False for holder in self.own_data)}
+        return False if False in given else "exact" if "exact" in given else True
 
 
 class LabelledKeys(TableKeys, frozen=True, kw_only=True):
@@ -190,6 +331,8 @@ class LabelledKeys(TableKeys, frozen=True, kw_only=True):
 
 class ClassKeys(LabelledKeys, frozen=True, kw_only=True):
     """A table whose outcome is one of several classes."""
+
+    ranks_scores: ClassVar[bool] = True
 
     score: Annotated[
         str | dict[str, str] | None,
@@ -249,7 +392,7 @@ class YesNoKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require_group(self)
+        check_splitting(self)
 
 
 class SampleKeys(OutcomeKeys, frozen=True, kw_only=True):
@@ -284,6 +427,12 @@ class SampleKeys(OutcomeKeys, frozen=True, kw_only=True):
     ] = None
 
 
+Samples = Annotated[
+    dict[str, SampleKeys] | None,
+    about("Independent samples by name. Keys given beside `samples` are their defaults."),
+]
+
+
 class StudyKeys(SampleKeys, frozen=True, kw_only=True):
     """One or more curves: by score, and by group or sample."""
 
@@ -291,10 +440,7 @@ class StudyKeys(SampleKeys, frozen=True, kw_only=True):
         str | None, column("A column that splits the rows into independent curves.", "label")
     ] = None
     group_order: GroupOrder = None
-    samples: Annotated[
-        dict[str, SampleKeys] | None,
-        about("Independent samples by name. Keys given beside `samples` are their defaults."),
-    ] = None
+    samples: Samples = None
     missing: Annotated[
         Literal["complete", "pairwise"],
         about("With several scores: keep rows that have them all, or use each score's own rows."),
@@ -302,19 +448,17 @@ class StudyKeys(SampleKeys, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _require_group(self)
-        if self.samples is not None and self.group is not None:
-            raise InputError("`group` and `samples` both split the rows. Keep one.", "group")
-        if self.samples is not None and not self.samples:
-            raise InputError("`samples` needs at least one sample.", "samples")
-
-    def where_of(self, label: str) -> Where:
-        """Return a named sample's tests: its own, and the default ones if it reads a table."""
-        own = (self.samples or {})[label]
-        has_table = not (own.simulate or own.counts) and isinstance(own.cases, str | None)
-        return (self.where or {} if has_table else {}) | (own.where or {})
+        check_splitting(self)
 
 
-def _require_group(keys: StudyKeys | YesNoKeys) -> None:
-    if keys.group_order is not None and keys.group is None:
+def check_splitting(keys: TableKeys) -> None:
+    """Refuse a `group`, `group_order` and `samples` that do not go together."""
+    group, order, samples = (
+        getattr(keys, key, None) for key in ("group", "group_order", "samples")
+    )
+    if order is not None and group is None:
         raise InputError("`group_order` needs `group`. Add that, or remove this.", "group_order")
+    if samples is not None and group is not None:
+        raise InputError("`group` and `samples` both split the rows. Keep one.", "group")
+    if samples is not None and not samples:
+        raise InputError("`samples` needs at least one sample.", "samples")

@@ -66,6 +66,8 @@ def curve_names(labels: Iterable[str], key: str, remedy: str) -> list[str]:
 def _signs_in_words(label: str, alike: list[str]) -> str:
     def word(sign: re.Match[str]) -> str:
         before, after = label[: sign.start()], label[sign.end() :]
+        if sign[0] == "±":
+            return " plus_minus "
         if sign[0] in _COMPARISONS:
             return f" {_COMPARISONS[sign[0]]} "
         # A sign belongs to a number if no word is next to it, as in -1 and 3+.
@@ -79,7 +81,7 @@ def _signs_in_words(label: str, alike: list[str]) -> str:
             return " "
         return " minus " if is_arithmetic else " neg "
 
-    return re.sub(r"[<>]=?|[≤≥=+−–-]", word, label)
+    return re.sub(r"[<>]=?|[≤≥=±+−–-]", word, label)
 
 
 def _distinct(named: list[tuple[str, str]], key: str, remedy: str) -> list[str]:

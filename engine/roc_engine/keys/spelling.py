@@ -10,6 +10,8 @@ Meaning = int | float | str
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"
 # A comma or point before exactly three digits may be a decimal mark, or may mark thousands.
 TWO_WAYS = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+# A stage or grade that is no number: 2a, 3b1, 2+ or ±.
+GRADE = r"(?i:[0-9] ?([a-e][0-9]?|\++)|±)"
 UNCALCULATED = "#UNCALCULATED!"
 
 _DROP_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
@@ -83,6 +85,11 @@ def is_sheet_error(word: str) -> bool:
 def loose_name(name: str) -> str:
     """Normalize a column's name, so that `Mean radius`, `mean_radius` and `mean.radius` match."""
     return re.sub(r"[ _.]+", " ", tidy(name).casefold())
+
+
+def in_formula(column: str) -> str:
+    """Spell a column's name as a formula needs it."""
+    return plain if (plain := column.replace(" ", "_")).isidentifier() else f"`{column}`"
 
 
 def guarded(word: str) -> str:

@@ -1,8 +1,9 @@
 """Count what became of a source's rows: each is filtered, excluded or used."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from roc_engine.results.detection import DetectionLimit, note_limits
 from roc_engine.results.findings import Findings
 
 
@@ -15,6 +16,8 @@ class Exclusions(Mapping[str, int]):
     filtered: int | None = 0  # None for a group, which is known only among the rows that pass
     uses_hidden: bool = False  # whether its workbook hides a row that is used
     by_test: dict[str, int] = field(default_factory=dict)  # the filtered rows of one `where`
+    of_joins: dict[str, int] = field(default_factory=dict)  # `join.unmatched` and the like
+    limits: Sequence[DetectionLimit] = ()  # those that the scores of the used rows lie beyond
 
     def __getitem__(self, reason: str) -> int:
         return self.counts[reason]
@@ -32,7 +35,8 @@ class Exclusions(Mapping[str, int]):
         rows = self.filtered + sum(self.counts.values()) + self.used
         selected = rows - self.filtered - self.counts.get("where", 0)
         by_test = {f"filtered.{name}": count for name, count in self.by_test.items()}
-        return {"rows": rows, "filtered": self.filtered, **by_test, "selected": selected}
+        counts = {"rows": rows, "filtered": self.filtered, **by_test, "selected": selected}
+        return counts | self.of_joins
 
     def by_reason(self) -> dict[str, int]:
         """Return `excluded` and each `excluded.REASON`."""
@@ -51,10 +55,11 @@ def add_counts(findings: Findings, counts: Mapping[str, int]) -> None:
 def add_exclusions(findings: Findings, excluded: Exclusions) -> None:
     """Enter `rows`, `filtered`, `selected`, `excluded` and each `excluded.REASON`."""
     add_counts(findings, excluded.named())
-    note_hidden_rows(findings, excluded)
+    note_doubtful_rows(findings, excluded)
 
 
-def note_hidden_rows(findings: Findings, excluded: Exclusions) -> None:
+def note_doubtful_rows(findings: Findings, excluded: Exclusions) -> None:
+    note_limits(findings, excluded.limits)
     if excluded.uses_hidden:
         findings.note(
             "hidden-rows",

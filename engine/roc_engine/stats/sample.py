@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from roc_engine.keys.data import Direction
 from roc_engine.keys.equation import Equation
 from roc_engine.results.curves import compared_pairs, group_name, is_crossed
-from roc_engine.results.exclusions import Exclusions, add_counts, note_hidden_rows
+from roc_engine.results.exclusions import Exclusions, add_counts, note_doubtful_rows
 from roc_engine.results.exclusions import add_exclusions as add_exclusions
 from roc_engine.results.findings import Findings
 from roc_engine.results.record import Curve
@@ -163,7 +163,7 @@ class Study(Struct, frozen=True):
             add_counts(findings.under(sample.curve.name), sample.excluded.of_source())
         if self.samples[0].curve.name:
             add_counts(findings, self.excluded.named())
-        note_hidden_rows(findings, self.excluded)
+        note_doubtful_rows(findings, self.excluded)
         if self.left_out:
             groups = ", ".join(self.left_out)
             findings.note("group-left-out", f"Left out for lack of cases or controls: {groups}.")

@@ -21,12 +21,14 @@ class Variable(Struct, frozen=True):
         labels: The column's labels in order, or None if it was not read as labels. A label
             that only excluded rows have is still listed.
         missing: With `keep_missing`, the rows whose entry in `values` means nothing.
+        first: The labels' indexes in the order that `define` or `stack` gave them, if one did.
     """
 
     name: str
     values: NDArray[Any]
     labels: list[str] | None
     missing: NDArray[np.bool_]
+    first: list[int] = []
 
     def take(self, rows: Picks) -> "Variable":
         return replace(self, values=self.values[rows], missing=self.missing[rows])

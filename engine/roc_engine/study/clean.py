@@ -55,6 +55,7 @@ class CleanCopy(Struct, frozen=True, dict=True):
     arguments: dict[str, object]  # the data keys that give the same values from these files
     replaces: frozenset[str] = frozenset()  # the keys to drop in favour of `arguments`
     omits: frozenset[str] = frozenset()  # the values that count rows which these files lack
+    unpublished: dict[str, Sheet] = {}  # the source columns of every row of a prepared table
 
     @cached_property
     def files(self) -> dict[str, bytes]:
@@ -67,7 +68,7 @@ class CleanCopy(Struct, frozen=True, dict=True):
             source.filter_file: csv_bytes([filter_sheet(rows)])
             for source, rows in zip(self.sources, self.read, strict=True)
             if source.filter_file
-        }
+        } | {name: csv_bytes([sheet]) for name, sheet in self.unpublished.items()}
 
 
 def clean_copy(keys: TableKeys, limits: Limits) -> CleanCopy:
@@ -89,13 +90,30 @@ def clean_copy(keys: TableKeys, limits: Limits) -> CleanCopy:
     if any(isinstance(column, Numbers) and find_sentinel(column) for column in columns):
         copy.arguments["missing_codes"] = []  # what looks like a code here is a real value
     replaces = {*fields(replaced), *column_roles(type(keys)), *copy.arguments}
+    replaces |= {"samples", "outcome", "positive", "negative"} if keys.named_samples else set()
     sources = [
         replace(source, filters=clean_filters(rows), filter_file=f"where-{number}.csv")
-        if rows.where
+        if rows.filtered
         else source
         for number, (source, rows) in enumerate(zip(copy.sources, copy.read, strict=True), 1)
     ]
-    return replace(copy, sources=sources, replaces=frozenset(replaces))
+    copy = replace(copy, sources=sources, replaces=frozenset(replaces))
+    return _with_preparation(copy) if any(rows.preparation for rows in copy.read) else copy
+
+
+def _with_preparation(copy: CleanCopy) -> CleanCopy:
+    """Add what R needs to stack, join and define again."""
+    from roc_engine.study.clean_preparation import Remaking  # few blocks need what it loads
+
+    sheets = [sheet for stacked in copy.sheets.values() for sheet in stacked]
+    for at, (source, rows) in enumerate(zip(copy.sources, copy.read, strict=True)):
+        if rows.preparation and (remaking := Remaking(rows, source, sheets[at], at + 1)).lines:
+            copy.sources[at] = replace(source, preparation=remaking.lines)
+            if remaking.is_published:
+                copy.sheets.update({name: [sheet] for name, sheet in remaking.sheets.items()})
+            else:
+                copy.unpublished.update(remaking.sheets)
+    return copy
 
 
 def _of_columns(keys: TableKeys, limits: Limits) -> CleanCopy:
@@ -114,9 +132,18 @@ def _of_columns(keys: TableKeys, limits: Limits) -> CleanCopy:
                 spelled = zip(outcome.words, outcome.meanings, strict=True)
                 arguments[key] = [word for word, meaning in spelled if meaning in given]
         source = replace(source, positive=as_written(cases))
-    return CleanCopy(
-        {FILE: [sheet]}, [source], [complete.read], arguments, omits=omitted(complete.excluded)
-    )
+    omits, group = omitted(complete.excluded), complete.read.columns.get(("group",))
+    if group and group.labels and hasattr(keys, "group_order"):
+        asked = group.labels.named(keys.group_order)
+        first = [*map(group.labels.meanings.index, asked), *group.labels.in_own_order()]
+        if first:  # as the copy spells them, which has labels and no codes
+            arguments["group_order"] = list(dict.fromkeys(group.labels.words[at] for at in first))
+    if complete.by_sample:  # the copy has only their complete rows, as the groups of one table
+        each = {f"{name}.": own for name, own in complete.by_sample.items()}
+        omits = frozenset(
+            p + n for p, own in ({"": complete.excluded} | each).items() for n in own.named()
+        )
+    return CleanCopy({FILE: [sheet]}, [source], [complete.read], arguments, omits=omits)
 
 
 def _of_scores(keys: SampleKeys, limits: Limits) -> CleanCopy:
@@ -130,7 +157,9 @@ def _of_scores(keys: SampleKeys, limits: Limits) -> CleanCopy:
 def _splitting(keys: StudyKeys | YesNoKeys, part: TableStudy) -> dict[str, object]:
     """Return the keys that say how the rows are split into curves."""
     arguments: dict[str, object] = {"missing": keys.missing} if keys.missing == "pairwise" else {}
-    if keys.group_order is not None:  # as the copy spells them, which has labels and no codes
+    group = part.scored.rows.columns.get(("group",))
+    if keys.group_order is not None or (group and group.column.levels):
+        # As the copy spells them, which has labels and no codes
         labels = (group_label(sample.curve) for sample in part.study.samples)
         arguments["group_order"] = list(dict.fromkeys(labels))
     return arguments

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from roc_engine.errors import KeyPath
@@ -60,6 +60,7 @@ class CleanSource(Struct, frozen=True):
     sample_label: str | None = None
     filters: list[CleanFilter] = field(default_factory=list)
     filter_file: str | None = None
+    preparation: list[str] | UnsetType = UNSET  # the R that stacks, joins and defines again
 
 
 def enter_part(

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from roc_engine.keys.data import Condition
 from roc_engine.keys.names import filter_names
+from roc_engine.keys.preparing import ONE_ROW
 from roc_engine.keys.spelling import meanings
 from roc_engine.study.columns import numbers_if_any
 from roc_engine.study.rows import SelectedRows
@@ -26,12 +27,14 @@ class CleanFilter(Struct, frozen=True):
 
 
 def clean_filters(rows: SelectedRows) -> list[CleanFilter]:
-    return [
+    picking = [CleanFilter(ONE_ROW, listed="keep")] if ONE_ROW in rows.filtered else []
+    tests = [
         CleanFilter(name, test.bounds, "" if test.other_than is None else "drop")
         if isinstance(test, Condition)
         else CleanFilter(name, listed="keep")
         for name, test in zip(filter_names(rows.where), rows.where.values(), strict=True)
     ]
+    return tests + picking
 
 
 def filter_sheet(rows: SelectedRows) -> Sheet:
@@ -49,6 +52,11 @@ def filter_sheet(rows: SelectedRows) -> Sheet:
         if test.bounds:
             values = numbers_if_any(column)
             sheet.add(f"{name}.number", Numbers(values, np.isnan(values)))
+    size = len(next(iter(rows.whole.values())).cells)
+    if ONE_ROW in rows.filtered:
+        is_kept = np.ones(size, np.intp)
+        is_kept[rows.filtered[ONE_ROW].positions] = 0
+        sheet.add(f"{ONE_ROW}.listed", WordCells(is_kept, ["FALSE", "TRUE"]))
     weight = next((rows.whole[at] for at, own in rows.columns.items() if own is rows.weight), None)
-    sheet.add("weight", Numbers(weighted(np.arange(len(column.cells)), weight).weights, None))
+    sheet.add("weight", Numbers(weighted(np.arange(size), weight).weights, None))
     return sheet

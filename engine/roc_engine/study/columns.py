@@ -1,11 +1,13 @@
 """Read a column as its role says."""
 
+import re
+
 import numpy as np
 from msgspec import Struct
 
 from roc_engine.errors import InputError
 from roc_engine.keys.declaring import Role
-from roc_engine.keys.spelling import as_number, is_missing, meaning, tidy
+from roc_engine.keys.spelling import GRADE, as_number, is_missing, meaning, tidy, without_zeros
 from roc_engine.stats.sample import Mask, Scores
 from roc_engine.stats.variables import Picks, Variable
 from roc_engine.study.ids import id_ranks
@@ -28,7 +30,8 @@ class ReadColumn(Struct, frozen=True):
         values = self.values[picks]
         missing = np.zeros(len(values), bool) if self.absent is None else self.absent[picks]
         words = None if self.labels is None else self.labels.words
-        return Variable(self.column.name, values, words, missing)
+        first = self.labels.in_own_order() if self.labels else []
+        return Variable(self.column.name, values, words, missing, first)
 
 
 def read_column(column: Column, role: Role, keep_missing: bool = False) -> ReadColumn:
@@ -38,9 +41,7 @@ def read_column(column: Column, role: Role, keep_missing: bool = False) -> ReadC
         try:
             return read_column(column, "number", keep_missing)
         except InputError:
-            # A typing error among measurements must not turn them all into categories.
-            numbers = np.count_nonzero(~np.isnan(numbers_if_any(column)))
-            if 2 * numbers > np.count_nonzero(filled(column, codes_count=False)):
+            if _has_measurements(column):
                 raise
             role = "label"
     if role == "label":
@@ -60,6 +61,21 @@ def _is_labelled(column: Column) -> bool:
     codes = column.cells.codes.words()
     used = (codes.spellings[code] for code in np.unique(codes.codes[filled(column)]))
     return all(meaning(tidy(code)) in column.cells.labels for code in used)
+
+
+def _has_measurements(column: Column) -> bool:
+    """Tell whether a column with words in it is one of numbers, and not of categories."""
+    cells, numbers = column.leniently().cells.words(), numbers_if_any(column)
+    used = (tidy(cells.spellings[code]) for code in np.unique(cells.codes))
+    words = [without_zeros(word) for word in used if column.meaning(word) is not None]
+    if all(re.fullmatch(rf"(>=?|≥)? ?[0-9]|{GRADE}", word) for word in words):
+        return False  # stages such as 1, 2a, 2b and 3, or counts such as 0, 1 and 2+
+    others = [word for word in words if as_number(word) is None]
+    if len(words) - len(others) > 2 and all(word[0] in "<>≤≥" for word in others):
+        return True  # however many lie beyond the assay's limits
+    # A typing error among measurements must not turn them all into categories.
+    given = np.count_nonzero(filled(column, codes_count=False))
+    return bool(2 * np.count_nonzero(~np.isnan(numbers)) > given)
 
 
 def _weights(column: Column) -> Numbers:
@@ -83,6 +99,7 @@ def is_weight(values: Scores) -> Mask:
 
 def numbers_if_any(column: Column) -> Scores:
     """Read cells that need not be clean as floats, with NaN for whatever is no number."""
+    column = column.leniently()
     try:
         values, absent = column.numbers()
     except InputError:
@@ -95,7 +112,7 @@ def numbers_if_any(column: Column) -> Scores:
 
 def filled(column: Column, *, codes_count: bool = True) -> Mask:
     """Mark the cells that hold something. With `codes_count`, one of `missing_codes` does."""
-    cells = column.cells.words()
+    cells = column.leniently().cells.words()
     holds = [
         not is_missing(word) and (codes_count or meaning(word) not in column.missing_codes)
         for word in map(tidy, cells.spellings)

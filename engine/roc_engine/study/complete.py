@@ -1,12 +1,13 @@
 """Load the complete rows of any table, for a method that declares its own columns."""
 
 import numpy as np
+from msgspec import field
 
 from roc_engine.errors import InputError
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import OutcomeKeys, TableKeys
 from roc_engine.keys.limits import Limits
-from roc_engine.results.exclusions import Exclusions, add_exclusions
+from roc_engine.results.exclusions import Exclusions, add_counts, add_exclusions
 from roc_engine.results.findings import Findings
 from roc_engine.stats.sample import Mask
 from roc_engine.stats.variables import Picks, Variable, Variables
@@ -25,6 +26,9 @@ class CompleteRows(Variables, frozen=True, kw_only=True):
     smallest_group: int  # the fewest people that anything drawn or listed may span
     read: SelectedRows  # with the incomplete ones
     picks: Picks  # these rows among those
+    by_sample: dict[str, Exclusions] = field(
+        default_factory=dict
+    )  # if these are named samples, pooled
 
     def __len__(self) -> int:
         return self.excluded.used
@@ -43,6 +47,8 @@ class CompleteRows(Variables, frozen=True, kw_only=True):
         """Enter `n`, and what became of the source's other rows."""
         findings.add("n", len(self), "count")
         add_exclusions(findings, self.excluded)
+        for name, excluded in self.by_sample.items():
+            add_counts(findings.under(name), excluded.named())
 
 
 def load_rows(keys: TableKeys, limits: Limits) -> CompleteRows:
@@ -56,6 +62,10 @@ def load_rows(keys: TableKeys, limits: Limits) -> CompleteRows:
     >>> rows["height"].values.tolist(), dict(rows.excluded)
     ([170, 182], {'height': 1})
     """
+    if keys.named_samples:
+        from roc_engine.study.pooled import pooled_rows  # few blocks need what it loads
+
+        return pooled_rows(keys, limits)
     rows = read_rows(keys, asked_columns(keys), limits)
     picks, excluded = rows.picks(rows.lost()), rows.excluded()
     if not excluded.used:

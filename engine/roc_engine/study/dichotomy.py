@@ -44,8 +44,8 @@ def dichotomy(labels: Labels, positive: Given, negative: Given, prefix: str = ""
         raise labels.column.error(
             labels.row_of_rarest(strays),
             f"which is neither in `{yes_key}` nor in `{no_key}`. The column has "
-            f"{labels.summary()}. List each under one of those keys, "
-            "or under `missing_codes` to leave its rows out.",
+            f"{labels.summary()}. List each under one of those keys, or under `missing_codes` "
+            "if it means that there is no result. Leaving out unclear results flatters a test.",
         )
     return Dichotomy(labels.among(yes), _words(labels, yes), [labels.words[code] for code in rest])
 

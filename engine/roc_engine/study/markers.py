@@ -61,7 +61,7 @@ def _are_series(score: object) -> TypeGuard[Sequence[Any]]:
 def named_scores(keys: SampleKeys, limits: Limits, default: object) -> dict[KeyPath, object]:
     """Return `asked_scores`, but a list of words with no table is one rating's values."""
     score: object = default if keys.score is None else keys.score
-    tableless = keys.data is None and keys.dataset is None and keys.simulate is None
+    tableless = not keys.has_table and keys.simulate is None
     if tableless and is_list_of_values(score, keys.outcome):
         return {("score",): score}
     return asked_scores(score, limits)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 from msgspec import structs
@@ -11,13 +12,14 @@ from msgspec.structs import replace
 
 from roc_engine.errors import Fault, InputError
 from roc_engine.keys.columns import asked_columns, column_roles
-from roc_engine.keys.data import SampleKeys, StudyKeys
+from roc_engine.keys.data import SampleKeys, StudyKeys, TableKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
+from roc_engine.keys.preparing import PREPARING_KEYS
 from roc_engine.keys.spelling import loose_name
 from roc_engine.results.curves import in_group
 from roc_engine.results.exclusions import Exclusions
-from roc_engine.stats.sample import Study
+from roc_engine.stats.sample import Mask, Study
 from roc_engine.study.ids import id_ranks
 from roc_engine.study.markers import directions
 from roc_engine.study.rows import SelectedRows
@@ -26,6 +28,12 @@ from roc_engine.study.splitting import TableStudy, split_rows
 from roc_engine.tables.source import opened
 
 _SOURCES = ("data", "dataset", "simulate", "counts")
+
+
+class _RankedSampleKeys(SampleKeys, frozen=True, kw_only=True):
+    """A sample of a method that needs only the order of its scores."""
+
+    ranks_scores: ClassVar[bool] = True
 
 
 def sample_studies(keys: StudyKeys, limits: Limits) -> list[TableStudy]:
@@ -38,10 +46,10 @@ def sample_studies(keys: StudyKeys, limits: Limits) -> list[TableStudy]:
     added = {path: one for path, one in asked_columns(keys).items() if path[0] not in standard}
     size = 0
     for label, own in samples.items():
-        with _in_sample(label, own):
+        with in_sample(label, own):
             merged[label] = sample_keys(keys, label)
             scored_rows[label] = scored = read_scored(merged[label], limits, added)
-            if merged[label].data is None and not isinstance(own.outcome, str | None):
+            if not merged[label].own_data and not isinstance(own.outcome, str | None):
                 # Two studies of one size may well be given the same array of outcomes.
                 scored.rows.identity = label
             _require_same_scores(scored, *next(iter(scored_rows.items())))
@@ -50,10 +58,10 @@ def sample_studies(keys: StudyKeys, limits: Limits) -> list[TableStudy]:
     curves = sum(len(scored.markers) for scored in scored_rows.values())
     limits.require("curves", curves, "scores × samples", "samples")
     _inherit_directions(keys, scored_rows)
-    is_shared = _share_clusters([scored.rows for scored in scored_rows.values()])
+    is_shared = share_clusters([scored.rows for scored in scored_rows.values()])
     parts = {}
     for name, (label, scored) in zip(names, scored_rows.items(), strict=True):
-        with _in_sample(label, samples[label]):
+        with in_sample(label, samples[label]):
             part = split_rows(scored, limits, pairwise=keys.missing == "pairwise")
         named = [replace(s, curve=in_group(s.curve, name, label)) for s in part.study.samples]
         study = replace(part.study, samples=named, clusters_shared=is_shared)
@@ -66,24 +74,25 @@ def combined(parts: list[TableStudy]) -> Study:
     return Study(
         [sample for part in parts for sample in part.study.samples],
         clusters_shared=parts[0].study.clusters_shared,
-        excluded=_in_no_sample(parts),
+        excluded=in_no_sample([(p.scored.rows, p.unused, p.study.excluded) for p in parts]),
     )
 
 
-def _in_no_sample(parts: list[TableStudy]) -> Exclusions:
-    """Count each row of each table once: as used, else as excluded, else as filtered."""
-    reasons = dict.fromkeys(reason for part in parts for reason in part.study.excluded.counts)
-    counts = dict.fromkeys([*reasons, "filtered"], 0)
-    by_table: dict[Hashable, list[TableStudy]] = defaultdict(list)
-    for part in parts:
-        identity = part.scored.rows.identity
-        is_shared = identity is not None and part.study.samples[0].true_auc is None
-        by_table[identity if is_shared else id(part)].append(part)
+def in_no_sample(parts: list[tuple[SelectedRows, Mask | None, Exclusions]]) -> Exclusions:
+    """Count each row of each table once: as used, else as excluded, else as filtered.
+
+    Each sample gives its rows, those of them that are unused, and its own counts.
+    """
+    each = [excluded for _, _, excluded in parts]
+    counts = dict.fromkeys([*(reason for own in each for reason in own.counts), "filtered"], 0)
+    by_table = defaultdict[Hashable, list[tuple[SelectedRows, Mask | None]]](list)
+    for rows, unused, _ in parts:
+        by_table[id(rows) if rows.identity is None else rows.identity].append((rows, unused))
     for sharing in by_table.values():
-        tables = [part.scored.rows for part in sharing]
-        seen = np.concatenate([part.used() for part in sharing])
+        tables = [rows for rows, _ in sharing]
+        seen = np.concatenate([rows.positions()[rows.picks(unused)] for rows, unused in sharing])
         # An unused row that lacks nothing else lacks a score.
-        omitted = [entry for p in sharing for entry in p.scored.rows.incomplete(p.unused).items()]
+        omitted = [entry for rows, unused in sharing for entry in rows.incomplete(unused).items()]
         omitted += [("where", rows.undecided) for rows in tables]
         omitted += [("filtered", own) for rows in tables for own in rows.filtered.values()]
         for reason, (positions, weights) in omitted:
@@ -91,14 +100,17 @@ def _in_no_sample(parts: list[TableStudy]) -> Exclusions:
                 counts[reason] += int(weights[~np.isin(positions, seen)].sum())
                 seen = np.append(seen, positions)
     filtered = counts.pop("filtered")
-    each = [part.study.excluded for part in parts]
     return Exclusions(
-        counts, sum(own.used for own in each), filtered, any(own.uses_hidden for own in each)
+        counts,
+        sum(own.used for own in each),
+        filtered,
+        any(own.uses_hidden for own in each),
+        limits=[limit for own in each for limit in own.limits],
     )
 
 
 @contextmanager
-def _in_sample(label: str, own: SampleKeys) -> Iterator[None]:
+def in_sample(label: str, own: SampleKeys) -> Iterator[None]:
     """Name the sample in errors, and point at its key unless that is a default."""
     try:
         yield
@@ -111,13 +123,15 @@ def _in_sample(label: str, own: SampleKeys) -> Iterator[None]:
         raise InputError.of(faults) from None
 
 
-def sample_keys(keys: StudyKeys, label: str) -> SampleKeys:
+def sample_keys(keys: TableKeys, label: str) -> SampleKeys:
     """Return a named sample's keys, with those beside `samples` as their defaults."""
-    own, shared = (keys.samples or {})[label], structs.asdict(keys)
+    own, shared = keys.of_sample(label), structs.asdict(keys)
     given = {key: value for key, value in structs.asdict(own).items() if value is not None}
-    defaults = {key: shared[key] for key in own.__struct_fields__ if key != "direction"}
+    defaults = {key: shared.get(key) for key in own.__struct_fields__ if key != "direction"}
+    defaults |= dict.fromkeys(PREPARING_KEYS)
+    is_stacked = keys.named_samples[label].stacks_own_files
     lists = "cases" in given and not isinstance(own.cases, str)
-    if lists or any(key in given for key in _SOURCES):
+    if lists or is_stacked or any(key in given for key in _SOURCES):
         defaults |= dict.fromkeys((*_SOURCES, "publish"))
         if "data" not in given:
             defaults |= dict.fromkeys(
@@ -134,7 +148,7 @@ def sample_keys(keys: StudyKeys, label: str) -> SampleKeys:
             "where",
         )
     given["where"] = keys.where_of(label) or None
-    return SampleKeys(**defaults | given)
+    return (_RankedSampleKeys if keys.ranks_scores else SampleKeys)(**defaults | given)
 
 
 def _inherit_directions(keys: StudyKeys, scored_rows: dict[str, ScoredRows]) -> None:
@@ -159,7 +173,7 @@ def _require_same_scores(scored: ScoredRows, first_label: str, first: ScoredRows
         )
 
 
-def _share_clusters(samples: list[SelectedRows]) -> bool:
+def share_clusters(samples: list[SelectedRows]) -> bool:
     """Number all clusters in one series, if samples take them from one column."""
     by_column: dict[Hashable, list[SelectedRows]] = defaultdict(list)
     for rows in samples:

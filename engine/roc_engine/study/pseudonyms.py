@@ -6,6 +6,7 @@ somebody who lacks the file, or who has only its SHA-256.
 
 import hmac
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from msgspec import structs
 
@@ -24,10 +25,10 @@ _DIGITS = 16
 class IdColumn:
     """A column of a data file, whose labels may be ids."""
 
-    def __init__(self, column: Column, file: DataFile) -> None:
+    def __init__(self, column: Column, files: list[DataFile]) -> None:
         self._labels = column.labels(ids=True)
         self.distinct, self.rows = len(self._labels.words), len(self._labels.codes)
-        self._file = file
+        self._files = files
         self._as_in_file = {meant: meant for meant in self._labels.meanings}  # 7.0 may be 7 there
 
     def digest(self, label: str) -> str | None:
@@ -40,21 +41,27 @@ class IdColumn:
         return dict(zip(map(self._digest, self._labels.meanings), self._labels.words, strict=True))
 
     def _digest(self, meant: Meaning) -> str:
-        key = self._file.once("id key", self._key)
+        key = b"".join(file.once("id key", partial(_key, file)) for file in self._files)
         return hmac.digest(key, str(meant).encode(), "sha256").hex()[:_DIGITS]
 
-    def _key(self) -> bytes:
-        # Git may change a file's line ends.
-        return hmac.digest(b"ids", unix_line_ends(self._file.content), "sha256")
+
+def _key(file: DataFile) -> bytes:
+    # Git may change a file's line ends.
+    return hmac.digest(b"ids", unix_line_ends(file.content), "sha256")
+
+
+def _files(keys: TableKeys, limits: Limits) -> list[DataFile]:
+    """Open the files of a table. All of them key its pseudonyms, as one may be public."""
+    each = (opened(holder.data, limits) for holder in keys.own_data)
+    return [file for file in each if isinstance(file, DataFile)]
 
 
 def tested_columns(sources: Iterable[TableKeys], name: str, limits: Limits) -> list[IdColumn]:
     """Read a column in each of these sources that is a file, and whose `where` tests it."""
     return [
-        IdColumn(fetch(source, {("where", name): name}, limits)[1]["where", name], file)
+        IdColumn(fetch(source, {("where", name): name}, limits)[1]["where", name], files)
         for source in sources
-        if name in (source.where or {})
-        and isinstance(file := opened(source.data, limits), DataFile)
+        if name in (source.where or {}) and (files := _files(source, limits))
     ]
 
 
@@ -64,9 +71,8 @@ def with_real_ids(keys: TableKeys, columns: Mapping[KeyPath, Column], limits: Li
     for name, test in where.items():
         if not any(map(is_hidden_id, labels := labels_of(test))):
             continue
-        file, ids = opened(keys.data, limits), {}
-        if isinstance(file, DataFile):
-            ids = IdColumn(columns["where", name], file).by_digest()
+        files = _files(keys, limits)
+        ids = IdColumn(columns["where", name], files).by_digest() if files else {}
         real = [_real_id(label, ids, name) if is_hidden_id(label) else label for label in labels]
         where[name] = (
             structs.replace(test, other_than=real) if isinstance(test, Condition) else real

@@ -1,7 +1,7 @@
 """Hold the rows of one table that pass `where`, and tell which of them an analysis can use."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from roc_engine.errors import KeyPath
 from roc_engine.keys.columns import column_roles
 from roc_engine.keys.data import TableKeys, Where
+from roc_engine.results.detection import DetectionLimit
 from roc_engine.results.exclusions import Exclusions
 from roc_engine.stats.sample import Indices, Mask, RowIdentity
 from roc_engine.stats.variables import Picks, Variables
@@ -16,6 +17,9 @@ from roc_engine.study.columns import ReadColumn, read_column
 from roc_engine.study.ids import id_ranks
 from roc_engine.tables.cells import WordCells, either
 from roc_engine.tables.column import Column, Labels
+
+if TYPE_CHECKING:
+    from roc_engine.tables.preparing.prepared import Preparation
 
 
 class Omitted(NamedTuple):
@@ -50,6 +54,7 @@ class SelectedRows(Struct):
     is_file: bool = False
     hidden: Mask | None = None  # by a workbook
     where: Where = field(default_factory=dict)  # the tests of the columns in `whole`
+    preparation: "Preparation | None" = None
 
     def __len__(self) -> int:
         return self.size
@@ -111,18 +116,28 @@ class SelectedRows(Struct):
         if left_out is not None:
             counts["left_out"] = self.count(left_out)
         used = self.count() - sum(counts.values())
-        uses_hidden = False
-        if self.hidden is not None:
-            unused = either(self.lost(no_score), left_out)
-            uses_hidden = bool(self.hidden[self.picks(unused)].any())
+        unused = either(self.lost(no_score), left_out)
+        uses_hidden = self.hidden is not None and bool(self.hidden[self.picks(unused)].any())
         counts = {"where": self.undecided.total()} | counts
         by_test = {name: rows.total() for name, rows in self.filtered.items()}
-        return Exclusions(counts, used, sum(by_test.values()), uses_hidden, by_test)
+        of_joins = self.preparation.counts if self.preparation else {}
+        filtered, limits = sum(by_test.values()), self.limits(unused)
+        return Exclusions(counts, used, filtered, uses_hidden, by_test, of_joins, limits)
+
+    def limits(self, unused: Mask | None) -> list[DetectionLimit]:
+        """List the limits, as in `<0.5`, that the scores of the other rows lie beyond."""
+        columns = [*self.scores, *(read.column for read in self.columns.values())]
+        return [
+            limit._replace(rows=rows)
+            for limit, beyond in (each for column in columns for each in column.limits)
+            if (rows := self.count(beyond if unused is None else beyond & ~unused))
+        ]
 
     def excluded_from_group(self, no_score: Mask | None, group: Mask) -> Exclusions:
         incomplete = self.incomplete(no_score, group)
         counts = {why: rows.total() for why, rows in incomplete.items() if why != "group"}
-        return Exclusions(counts, self.count(group) - sum(counts.values()), None)
+        limits = self.limits(either(self.lost(no_score), ~group))
+        return Exclusions(counts, self.count(group) - sum(counts.values()), None, limits=limits)
 
     def picks(self, lost: Mask | None) -> Picks:
         """Return an index of the rows that are not lost, each as often as its weight says."""

@@ -71,7 +71,7 @@ def read_scored(keys: SampleKeys, limits: Limits, added: AskedColumns | None = N
         return _rating_table(keys, keys.counts, limits)
     if keys.cases is not None or keys.controls is not None:
         return _two_lists(keys, limits)
-    if keys.data is None and keys.dataset is None and keys.outcome is None and keys.score is None:
+    if not keys.has_table and keys.outcome is None and keys.score is None:
         raise InputError(
             "there is nothing to analyse. "
             "Give `data`, `dataset`, `simulate`, `counts`, or `cases` and `controls`."

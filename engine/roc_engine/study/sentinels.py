@@ -36,6 +36,8 @@ def refuse_sentinels(keys: TableKeys, pooled: Sequence[tuple[Column, Numbers]]) 
 
 def _is_real(keys: TableKeys, column: Column) -> bool:
     """Return whether an empty list of codes says that every number means itself."""
+    if column.has_no_codes:
+        return True
     codes = keys.missing_codes
     if isinstance(codes, dict):
         return any(

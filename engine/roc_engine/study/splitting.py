@@ -80,7 +80,7 @@ def _by_group(
     whole = fewest > 0
     asked = group.named(first)
     group.require(asked, "group_order")
-    order = natural_order(group.words, [group.meanings.index(meant) for meant in asked])
+    order = natural_order(group.words, [*map(group.meanings.index, asked), *group.in_own_order()])
     lacking = np.count_nonzero(~whole)
     if not whole.any():
         _samples(scored, no_score, pairwise)  # says so, if all the rows together lack an outcome

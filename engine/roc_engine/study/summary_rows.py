@@ -10,9 +10,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath
 from roc_engine.keys.data import TableKeys
@@ -24,6 +26,9 @@ from roc_engine.study.columns import filled, numbers_if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.source import fetch
 from roc_engine.tables.table import Table
+
+if TYPE_CHECKING:
+    from roc_engine.tables.preparing.prepared import Preparation
 
 Sign = tuple[int | None, str]  # a measured column's index and its statistic, or None and a label
 
@@ -65,6 +70,10 @@ class SummarySearch(Struct, frozen=True, dict=True):
     kept: Indices | None
 
     def refuse(self) -> None:
+        if self.table.preparation:
+            for search in self._in_each_source(self.table.preparation):
+                search.refuse()
+            return
         if not self.table.is_file or not self.measured:
             return
         gaps, size = list(self.table.after_gaps), len(self.measured[0].cells)
@@ -75,6 +84,19 @@ class SummarySearch(Struct, frozen=True, dict=True):
         if cells <= _HANDMADE_CELLS:
             for start in np.flatnonzero(self._counted)[-_MOST_SUMMARY_ROWS:-1]:
                 self._judge_last_rows(int(start))
+
+    def _in_each_source(self, preparation: "Preparation") -> Iterator["SummarySearch"]:
+        """Search each stacked table's own columns: a ratio of means is no mean of ratios."""
+        measured = {column.asked for column in preparation.sources_behind(self.measured)}
+        table = preparation.table
+        counted = np.arange(table.starts[-1]) if self.kept is None else self.kept
+        if self.outcome is not None:
+            counted = counted[filled(self.outcome.take(self.kept), codes_count=False)]
+        for part, start in zip(table.parts, table.starts, strict=False):
+            columns = {c.asked: c for c in part.columns.values() if c.asked in measured}
+            own = counted[(counted >= start) & (counted < start + part.size)] - start
+            outcome, keys = part.columns.get(("outcome",)), replace(part.keys, missing_codes=None)
+            yield SummarySearch(keys, self.limits, part.table, [*columns.values()], outcome, own)
 
     def _judge_block(self, before: int, start: int, end: int, surprising: float) -> None:
         block = start + np.flatnonzero(self._counted[start:end])

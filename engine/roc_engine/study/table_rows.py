@@ -11,6 +11,7 @@ from roc_engine.keys.columns import AskedColumn
 from roc_engine.keys.data import Condition, LabelledKeys, TableKeys
 from roc_engine.keys.declaring import Role
 from roc_engine.keys.limits import Limits
+from roc_engine.keys.preparing import ONE_ROW
 from roc_engine.stats.sample import Indices
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
 from roc_engine.study.pseudonyms import with_real_ids
@@ -18,7 +19,7 @@ from roc_engine.study.rows import Omitted, SelectedRows
 from roc_engine.study.sentinels import refuse_sentinels
 from roc_engine.study.summary_rows import SummarySearch
 from roc_engine.study.where import select
-from roc_engine.tables.cells import Numbers
+from roc_engine.tables.cells import Numbers, if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.datasets import DEFAULTS
 from roc_engine.tables.source import fetch
@@ -43,10 +44,18 @@ def read_rows(
     size = _common_length(list(whole.values()))
     tests = with_real_ids(keys, whole, limits)
     kept, filtered, undecided = select(tests, whole)
+    for path, column in whole.items():
+        column.is_ranked = keys.ranks_scores and path[0] == "score"
 
     numeric = [path for path, one in asked.items() if one.role in ("number", "number or label")]
     measured = [whole[path] for path in (*scores, *numeric)]
     SummarySearch(keys, limits, table, measured, whole.get(("outcome",)), kept).refuse()
+    if table.preparation and keys.one_row:
+        passing = np.arange(size) if kept is None else kept
+        kept = table.preparation.one_row_each(passing)
+        filtered[ONE_ROW] = np.setdiff1d(passing, kept, assume_unique=True)
+    elif table.preparation:
+        table.preparation.refuse_repeated_people(kept)
 
     weights = {}
     weighting = next((path for path, one in asked.items() if one.role == "weight"), None)
@@ -65,6 +74,7 @@ def read_rows(
         weighted(undecided, weight),
         table.is_file,
         where=tests,
+        preparation=table.preparation,
     )
     if len(table.hidden):
         rows.hidden = np.isin(rows.positions(), table.hidden)
@@ -78,7 +88,15 @@ def read_rows(
             if read.role == "number":
                 refuse_sentinels(keys, [(read.column, Numbers(read.values, read.absent))])
         refuse_sentinels_in_tests(keys, whole, kept)
+        refuse_sentinels_in_formulas(keys, table, kept)
     return rows
+
+
+def refuse_sentinels_in_formulas(keys: TableKeys, table: Table, kept: Indices | None) -> None:
+    """Look for a code such as -99 in the columns that formulas use, as a ratio would hide it."""
+    for column, values in table.preparation.measurements() if table.preparation else ():
+        own = values if kept is None else values[kept]
+        refuse_sentinels(keys, [(column.take(kept), Numbers(own, if_any(np.isnan(own))))])
 
 
 def refuse_sentinels_in_tests(
@@ -113,9 +131,9 @@ def weighted(positions: Indices, weight: Column | None) -> Omitted:
 
 def smallest_group(keys: TableKeys, table: Table) -> int:
     """Return a curve's `smallest_group`, which is 0 but for an unpublished file that asks."""
-    if not table.is_file or keys.publish is True or keys.smallest_group is None:
+    if not table.is_file or keys.consent is True or keys.smallest_group is None:
         return 0
-    return 1 if keys.publish == "exact" else keys.smallest_group
+    return 1 if keys.consent == "exact" else keys.smallest_group
 
 
 def check_size(rows: int, scores: int, limits: Limits) -> None:

@@ -8,6 +8,7 @@ from roc_engine.errors import InputError, KeyPath
 from roc_engine.keys.data import SampleKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import tidy
+from roc_engine.results.detection import DetectionLimit
 from roc_engine.stats.sample import Indices, Mask
 from roc_engine.study.columns import filled
 from roc_engine.study.markers import read_scores
@@ -16,6 +17,7 @@ from roc_engine.study.sentinels import refuse_sentinels
 from roc_engine.study.summary_rows import SummarySearch
 from roc_engine.study.table_rows import (
     check_size,
+    refuse_sentinels_in_formulas,
     refuse_sentinels_in_tests,
     smallest_group,
 )
@@ -36,6 +38,8 @@ def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask
     are_columns = all(isinstance(given, str) for given in asked.values())
     if not are_columns and (keys.data is not None or keys.where):
         raise InputError("with `data` or `where`, `cases` and `controls` name columns.", "cases")
+    if step := next((own for own in ("stack", "join", "one_row") if getattr(keys, own)), ""):
+        raise InputError(f"`{step}` needs a row for each person: use `outcome` and `score`.", step)
     if isinstance(keys.levels, Mapping):
         raise InputError("with `cases` and `controls`, `levels` is one list.", "levels")
     tests = keys.where or {}
@@ -47,22 +51,47 @@ def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask
     SummarySearch(keys, limits, table, columns, None, selection.kept).refuse()
 
     kept = [column.take(selection.kept) for column in columns]
-    halves = [read_scores(column, keys.levels) for column in kept]
+    halves, beyond = _read_halves(kept, keys.levels, keys.ranks_scores)
     if are_columns:
         halves = list(map(_without_padding, kept, halves))
     if table.is_file:
         refuse_sentinels_in_tests(keys, whole, selection.kept)
+        refuse_sentinels_in_formulas(keys, table, selection.kept)
         if not keys.levels:
             refuse_sentinels(keys, list(zip(kept, halves, strict=True)))
     sizes = [len(half.values) for half in halves]
     check_size(sum(sizes), 1, limits)
     is_case = np.repeat([False, True], sizes)
     score = Column("score", _joined([NumberCells(*half) for half in halves]), ("cases",))
+    score.limits = [
+        (limit._replace(column="score"), np.concatenate([v == limit.stand_in for v, _ in halves]))
+        for limit in beyond
+    ]
     rows = rows_of(is_case, [score])
     rows.smallest_group = smallest_group(keys, table)
     if are_columns:
         _locate(rows, table, selection, list(zip(columns, sizes, strict=True)))
     return rows, is_case
+
+
+def _read_halves(
+    columns: list[Column], levels: list[str] | None, ranks: bool
+) -> tuple[list[Numbers], list[DetectionLimit]]:
+    """Read the controls and the cases. A limit such as `<0.5` is judged against both."""
+    try:
+        return [read_scores(column, levels) for column in columns], []
+    except InputError:
+        words = (word for column in columns for word in column.cells.words().spellings)
+        if levels or not ranks or not any(tidy(w)[:1] in set("<>≤≥") for w in words):
+            raise
+    from roc_engine.tables.preparing.assembled import assembled
+
+    sizes = [len(column.cells) for column in columns]
+    pooled = assembled(columns, np.arange(sum(sizes)), str)
+    pooled.name, pooled.is_ranked = " or ".join(column.name for column in columns), True
+    values, absent = pooled.numbers()
+    gaps = [None, None] if absent is None else np.split(absent, sizes[:1])
+    return list(map(Numbers, np.split(values, sizes[:1]), gaps)), [own for own, _ in pooled.limits]
 
 
 def _without_padding(column: Column, numbers: Numbers) -> Numbers:
@@ -80,9 +109,10 @@ def _locate(
 ) -> None:
     """Record each cell's place, counted as if the table's columns stood end to end."""
     kept, undecided, hidden = [], [], []
+    defined = table.preparation.keys.define or {} if table.preparation else {}
     filtered: dict[str, list[Indices]] = {name: [] for name in selection.filtered}
     for column, size in halves:
-        start = list(map(tidy, table.header)).index(column.name) * len(column.cells)
+        start = [*map(tidy, table.header), *defined].index(column.name) * len(column.cells)
         lines = np.arange(size) if selection.kept is None else selection.kept[:size]
         kept.append(start + lines)
         hidden.append(np.isin(lines, table.hidden))

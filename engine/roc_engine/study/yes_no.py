@@ -47,7 +47,7 @@ def read_tests(keys: YesNoKeys, limits: Limits) -> tuple[ScoredRows, list[Dichot
 def _asked_tests(keys: YesNoKeys, limits: Limits) -> dict[KeyPath, object]:
     if keys.test is None:
         raise InputError("this needs `test`, the column of results, or else `table`.", "test")
-    if keys.data is None and keys.dataset is None and is_list_of_values(keys.test, keys.outcome):
+    if not keys.has_table and is_list_of_values(keys.test, keys.outcome):
         return {("test",): keys.test}
     return asked_scores(keys.test, limits, "test")
 

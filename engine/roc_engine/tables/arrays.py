@@ -52,7 +52,7 @@ def _from_numpy(values: Any) -> Cells:
     if values.dtype.kind in "biuf":
         return NumberCells(values, masked)
     if values.dtype.kind in "mM":
-        values = values.astype(str)
+        values = np.where(np.isnat(values), "", values.astype(str))
     return (values.dtype.kind == "U" and _few_words(values)) or _from_list(values.tolist())
 
 

@@ -1,7 +1,7 @@
 """Read a column as numbers or labels, with errors that say where a bad cell is."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +10,20 @@ from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath, did_you_mean, listed
 from roc_engine.keys.spelling import (
+    GRADE,
+    TWO_WAYS,
     UNCALCULATED,
     Meaning,
+    in_formula,
     in_order,
     is_missing,
     is_sheet_error,
     meaning,
     meanings,
     tidy,
+    without_zeros,
 )
+from roc_engine.results.detection import DetectionLimit
 from roc_engine.stats.sample import Indices, Mask
 from roc_engine.tables.cells import CellError, Cells, Codes, NumberCells, Numbers, either, if_any
 from roc_engine.tables.labelled import LabelledCells
@@ -34,11 +39,22 @@ _MEANS_MISSING = re.compile(
     r"|fehlend|unbekannt|keine angabe|manquante?|inconnue?|perdido|desconocido)\b",
     re.IGNORECASE,
 )
+# What to do about a cell that is no number. Leaving out a person who has a value is never advised.
 _ADVICE = {
-    r"[<>≤≥].*": "Put a number past that limit in its place, so that the row keeps its rank",
+    r"(?i)[<>≤≥]|(undetect|not detect|below|above|[bu]?l?lo[dq]$|bdl$|blq$|trace$|neg(ative)?$)": (
+        "Give such rows a value in a new column, and use that: "
+        "`define: {{filled: \"if({column} == '{word}', VALUE, {column})\"}}`. "
+        "Leaving them out would bias the result"
+    ),
     r".*\d ?%": "Write the column as plain numbers, without %",
+    TWO_WAYS + "$": "Say what its mark is with `decimal: point` or `decimal: comma`",
     r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}.*|\d+:\d\d.*|\d+-[A-Z][a-z]{2}": (
-        "A spreadsheet may have turned it into a date or time. Mend the cell"
+        "A spreadsheet may have turned it into a date or time. Mend the cell or, if the column "
+        "holds dates, count the days between two with `days(FROM, TO)` under `define`"
+    ),
+    GRADE + "$": (
+        "Mend the cell or, if the column holds grades, give them labels in a new column: "
+        "`define: {{grade: {{recode: {name}, to: {{low: […], high: […]}}}}}}`"
     ),
     r".*": "Mend the cell",
 }
@@ -69,6 +85,12 @@ class Labels(NamedTuple):
             matches: Mask = self.codes == chosen.index(True)
             return matches
         return np.array([*chosen, False])[self.codes]
+
+    def in_own_order(self) -> list[int]:
+        """List the codes in the order that `stack` or `define` gave the labels, if one did."""
+        return [
+            self.meanings.index(m) for m in meanings(list(self.column.levels)) if m in self.meanings
+        ]
 
     def first_row(self, code: int) -> int:
         return int(np.argmax(self.codes == code))
@@ -106,6 +128,10 @@ class Column(Struct):
     decimal: str | None = None
     variable_label: str = ""  # as SPSS, Stata and SAS files have
     has_no_codes: bool = False  # `missing_codes` is an empty list: every number means itself
+    date_order: str | None = None
+    levels: Sequence[str] = ()  # its labels in order, if `stack` or `define` gave them
+    is_ranked: bool = False  # only the order of its numbers counts, so `<0.5` can be read
+    limits: Sequence[tuple[DetectionLimit, Mask]] = ()  # those that `numbers` met, with their rows
 
     @property
     def title(self) -> str:
@@ -119,17 +145,23 @@ class Column(Struct):
             self, cells=self.cells.take(rows), place=lambda at: self.place(int(rows[at]))
         )
 
+    def leniently(self) -> "Column":
+        """Return the column with blanks for the rows that its definition cannot work out."""
+        lenient = getattr(self.cells, "leniently", None)
+        return replace(self, cells=lenient()) if lenient else self
+
     def error(self, row: int, problem: str) -> InputError:
-        cell = self.cells.take(np.array([row])).words()
-        value = tidy(cell.spellings[cell.codes[0]])
+        value = self._word(row)
         place = ", ".join(filter(None, [self.source, self.place(row)]))
         if value == UNCALCULATED:
             found = "a formula that was never calculated. Open the workbook and save it again."
         elif is_sheet_error(value):
             found = (
                 f"`{value}`, a spreadsheet's error. "
-                "Mend the cell, or list it under `missing_codes` to leave its row out."
+                "Mend its formula. List it under `missing_codes` only if nothing was measured."
             )
+        elif not value:
+            found = f"no value, {problem}"
         else:
             found = f"`{_shortened(value)}`, {problem}"
         return InputError(f"in {place}, `{self.name}` has {found}", *self.key)
@@ -149,7 +181,7 @@ class Column(Struct):
             )
         words = list(map(tidy, cells.spellings))
         meant = [
-            self._meaning(word) if rows else None for word, rows in zip(words, tally, strict=True)
+            self.meaning(word) if rows else None for word, rows in zip(words, tally, strict=True)
         ]
         best: dict[Meaning, tuple[int, str]] = {}
         gaps = 0
@@ -180,12 +212,8 @@ class Column(Struct):
 
     def numbers(self, remedy: str = "") -> Numbers:
         """Read the cells as numbers. `remedy` is further advice for a cell that is none."""
-        try:
-            values, absent = self.cells.numbers(self.decimal)
-        except CellError as error:
-            raise self.error(error.row, error.problem) from None
-        if absent is not None and not isinstance(self.cells, NumberCells):
-            self._require_missing(np.flatnonzero(absent), remedy)
+        values, absent = self.raw_numbers()
+        is_word = self.words_among(absent)
         for code in self.missing_codes:
             if not isinstance(code, str):
                 absent = either(absent, if_any(values == code))
@@ -197,9 +225,23 @@ class Column(Struct):
             cells = self.cells.words()
             is_code = np.array([tidy(word) in spelled for word in cells.spellings])
             absent = either(absent, if_any(is_code[cells.codes]))
+        if is_word is not None and self.is_ranked:
+            from roc_engine.tables.detection import with_limits
+
+            (values, absent), self.limits = with_limits(self, Numbers(values, absent))
+            is_word = None if absent is None else if_any(is_word & absent)
+        if is_word is not None:
+            raise self.not_a_number(int(is_word.argmax()), remedy=remedy)
         if isinstance(self.cells, LabelledCells) and not self.has_no_codes:
             self._refuse_labelled_missing(self.cells, Numbers(values, absent))
         return Numbers(values, absent)
+
+    def raw_numbers(self, cells: Cells | None = None) -> Numbers:
+        """Read these cells or others, with any word as absent and missing codes as numbers."""
+        try:
+            return (self.cells if cells is None else cells).numbers(self.decimal)
+        except CellError as error:
+            raise self.error(error.row, error.problem) from None
 
     def _refuse_labelled_missing(self, cells: LabelledCells, numbers: Numbers) -> None:
         """Refuse a number such as 99 that is labelled "Missing" but not declared missing."""
@@ -217,19 +259,48 @@ class Column(Struct):
                     f"If it is a real value, say so with `missing_codes: {{{self.name}: []}}`.",
                 )
 
-    def _require_missing(self, rows: Indices, remedy: str) -> None:
-        """Refuse the first of these cells that holds a word."""
-        cells = self.cells.take(rows).words()
-        for first in np.sort(np.unique(cells.codes, return_index=True)[1]):
-            word = tidy(cells.spellings[cells.codes[first]])
-            if self._meaning(word) is not None:
-                advice = next(text for form, text in _ADVICE.items() if re.match(form, word[:80]))
-                # Leaving out people who have a measurement, such as <0.5, would bias the result.
-                if not any(map(str.isdigit, word)):
-                    advice += " or, if it means that there is no value, list it in `missing_codes`"
-                raise self.error(rows[first], f"which is not a number. {advice}.{remedy}")
+    def words_among(self, no_number: Mask | None) -> Mask | None:
+        """Return those of these rows that hold a word which does not mean missing, if any."""
+        if no_number is None or isinstance(self.cells, NumberCells):
+            return None
+        cells = self.cells.take(rows := np.flatnonzero(no_number)).words()
+        used = zip(cells.spellings, cells.tally(), strict=True)
+        is_word = np.array([bool(n) and self.meaning(tidy(word)) is not None for word, n in used])
+        found = np.zeros(len(no_number), bool)
+        found[rows] = is_word[cells.codes]
+        return if_any(found)
 
-    def _meaning(self, word: str) -> Meaning | None:
+    def not_a_number(
+        self, row: int, problem: str = "which is not a number.", remedy: str = ""
+    ) -> InputError:
+        """Make the error for a cell that holds a word, with advice that fits the word."""
+        word = self._word(row)[:80]
+        advice = next(text for form, text in _ADVICE.items() if re.match(form, word))
+        remedy = "" if "VALUE" in advice else remedy
+        advice = advice.format(word=word, column=in_formula(self.name), name=self.name)
+        if advice == "Mend the cell" and not any(map(str.isdigit, word)):
+            advice += " or, if it means that there is no value, list it in `missing_codes`"
+        return self.error(row, f"{problem} {advice}.{remedy}")
+
+    def require_one_spelling(self) -> None:
+        """Refuse ids such as 7 and 007, or aB1 and Ab1, which may be one person or two."""
+        cells, seen = self.cells.words(), dict[Meaning, str]()
+        for code in np.flatnonzero(cells.tally()).tolist():
+            word = without_zeros(tidy(cells.spellings[code]))
+            if not is_missing(word) and seen.setdefault(meant := meaning(word), word) != word:
+                raise self.error(
+                    cells.first_row(code),
+                    f"and another row has `{seen[meant]}`, which may be the same id. For one id, "
+                    "spell them alike; for two, make them differ by more than zeros or letter "
+                    "case.",
+                )
+
+    def _word(self, row: int) -> str:
+        cell = self.cells.take(np.array([row])).words()
+        return tidy(cell.spellings[cell.codes[0]])
+
+    def meaning(self, word: str) -> Meaning | None:
+        """Return what a word stands for in this column, or None if it means missing."""
         meant = meaning(word)
         return None if is_missing(word) or meant in self.missing_codes else meant
 

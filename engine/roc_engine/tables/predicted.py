@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from roc_engine.errors import InputError, KeyPath, listed
 from roc_engine.keys.equation import Equation, Term
+from roc_engine.keys.spelling import in_formula
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask, Scores
@@ -45,8 +46,13 @@ def term_values(term: Term, numbers: Scores) -> Floats:
 
 def unusable(term: Term) -> str:
     """Say what is wrong with a value for which `term_values` is not finite."""
-    needs = "a logarithm needs a finite number above 0" if term.is_log else "that is not finite"
-    return f"but {needs}. Mend the cell, or list it under `missing_codes` to leave its row out."
+    if not term.is_log:
+        return "but that is not finite. Mend the cell, or give it a value with `define`."
+    column = in_formula(term.column)
+    return (
+        "but a logarithm needs a finite number above 0. Leaving such people out would bias the "
+        f"result, so give the model a new column, as in `define: {{logged: log({column} + 1)}}`."
+    )
 
 
 class RiskCells(Struct, frozen=True):
@@ -108,6 +114,6 @@ class RiskCells(Struct, frozen=True):
 
 def _unseen(known: list[str]) -> str:
     return (
-        f"a level that the model never saw: it knows {listed(known)}. Mend the cell, or leave "
-        "such rows out with `where` or `missing_codes`."
+        f"a level that the model never saw: it knows {listed(known)}. Mend the cell, or "
+        "`recode` it under `define`. If the model is not meant for such people, say so in `where`."
     )

@@ -1,13 +1,14 @@
 """Fetch the columns that the keys ask for, from wherever they are."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from roc_engine.errors import InputError, KeyPath, suggestion
-from roc_engine.keys.columns import asked_columns, column_roles
+from roc_engine.keys.columns import asked_columns, column_roles, id_columns
 from roc_engine.keys.data import TableKeys
 from roc_engine.keys.equation import Equation
 from roc_engine.keys.limits import Limits
+from roc_engine.keys.preparing import PREPARING_KEYS
 from roc_engine.keys.spelling import loose_name, meanings, tidy
 from roc_engine.tables.arrays import cells_of
 from roc_engine.tables.column import Column
@@ -56,36 +57,58 @@ def _fetch(
     keys: TableKeys, asked: Mapping[KeyPath, object], limits: Limits, aligned: bool
 ) -> tuple[Table, dict[KeyPath, Column]]:
     names = {key: name for key, name in asked.items() if isinstance(name, str)}
-    table = _table(keys, names, limits)
-    columns = {}
-    for key, given in asked.items():
-        if key in names:
-            columns[key] = Column(*table.columns[key], key, table.source, table.place)
-            columns[key].asked = names[key]
-            columns[key].variable_label = table.variable_labels.get(key, "")
-        else:
-            columns[key] = Column(_array_name(given, key), cells_of(given, key), key)
-        columns[key].decimal = keys.decimal
+    if keys.is_prepared:
+        from roc_engine.tables.preparing.prepared import prepared_columns
+
+        if not keys.has_table:
+            key = next(key for key in PREPARING_KEYS if getattr(keys, key))
+            raise InputError(f"`{key}` needs a table. Add `data` or `dataset`.", key)
+        table, named = prepared_columns(keys, names, limits)
+    else:
+        table, named = named_columns(keys, names, limits, id_columns(keys))
+    columns = {
+        key: named.get(key)
+        or _declared(keys, Column(_array_name(own, key), cells_of(own, key), key))
+        for key, own in asked.items()
+    }
     indexes = [*table.indexes, *row_indexes(list(asked.values()))]
     if aligned and not all(index.equals(indexes[0]) for index in indexes[1:]):
         raise InputError(
             "the pandas series have different indexes, so their rows may not match. "
             "Put them in one frame, or pass `.to_numpy()` to match them by position."
         )
-    if keys.missing_codes is not None:
-        for column in columns.values():
-            codes = _missing_codes(keys, column)
-            column.missing_codes, column.has_no_codes = meanings(codes), codes == []
-            if isinstance(column.cells, LabelledCells):
-                column.cells = column.cells.without(column.missing_codes)
-        _check_coded_columns(keys, [*table.header, *(column.name for column in columns.values())])
+    _check_coded_columns(keys, [*table.header, *(column.name for column in columns.values())])
     return table, columns
 
 
-def _table(keys: TableKeys, names: Wanted, limits: Limits) -> Table:
+def named_columns(
+    keys: TableKeys, names: Wanted, limits: Limits, ids: Collection[str]
+) -> tuple[Table, dict[KeyPath, Column]]:
+    """Return columns of one file, frame or data set. Only `ids` may have merged cells."""
+    id_names = set(map(loose_name, ids))
+    table = _table(keys, names, limits, [k for k in names if loose_name(names[k]) in id_names])
+    columns = {}
+    for key, name in names.items():
+        column = Column(*table.columns[key], key, table.source, table.place, asked=name)
+        column.variable_label = table.variable_labels.get(key, "")
+        columns[key] = _declared(keys, column)
+    return table, columns
+
+
+def _declared(keys: TableKeys, column: Column) -> Column:
+    """Tell a column what the keys say of its decimal mark, its dates and its missing values."""
+    column.decimal, column.date_order = keys.decimal, keys.dates
+    if keys.missing_codes is not None:
+        codes = _missing_codes(keys, column)
+        column.missing_codes, column.has_no_codes = meanings(codes), codes == []
+        if isinstance(column.cells, LabelledCells):
+            column.cells = column.cells.without(column.missing_codes)
+    return column
+
+
+def _table(keys: TableKeys, names: Wanted, limits: Limits, ids: list[KeyPath]) -> Table:
     data = opened(keys.data, limits)
     if isinstance(data, DataFile):
-        ids = _of_ids(keys, names)
         table = file_table(
             data, keys.sheet, keys.header, names, limits, encoding=keys.encoding, ids=ids
         )
@@ -111,13 +134,6 @@ def _table(keys: TableKeys, names: Wanted, limits: Limits) -> Table:
     return Table({})
 
 
-def _of_ids(keys: TableKeys, names: Wanted) -> list[KeyPath]:
-    """Return the keys that ask for a column of ids, as `where` may for that of `cluster`."""
-    given = (column.given for column in asked_columns(keys).values() if column.role == "id")
-    id_names = {loose_name(name) for name in given if isinstance(name, str)}
-    return [key for key, name in names.items() if loose_name(name) in id_names]
-
-
 def _require_weight(keys: TableKeys, table: Table) -> None:
     """Refuse a file that SPSS would weight, until the keys say how often a row counts."""
     if not table.weighted_by or keys.unweighted:
@@ -126,8 +142,8 @@ def _require_weight(keys: TableKeys, table: Table) -> None:
         return
     name = table.weighted_by
     remedy = f"If `{name}` says how often each row counts, add `weight: {name}`."
-    if "weight" not in column_roles(type(keys)).values():
-        remedy = "This method takes no weights."
+    if "weight" not in column_roles(type(keys)).values() or not keys.takes_weights:
+        remedy = "This method takes no weights, so give each person their own rows."
     raise InputError(
         f"{table.source} was saved with WEIGHT BY {name}, so a row may stand for several people. "
         f"{remedy} Only if each row is to count once, add `unweighted: true`.",
@@ -151,6 +167,9 @@ def _check_coded_columns(keys: TableKeys, known: list[str]) -> None:
     """Refuse a misspelt column, whose codes would be read as scores."""
     if isinstance(keys.missing_codes, dict):
         for name in keys.missing_codes:
+            if loose_name(name) in map(loose_name, keys.define or ()):
+                message = f"`{name}` is defined here. List the codes of the columns behind it."
+                raise InputError(message, "missing_codes", name)
             if loose_name(name) not in map(loose_name, known):
                 raise InputError(
                     f"`missing_codes` names `{name}`, which is not a column. "

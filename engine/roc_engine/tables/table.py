@@ -1,12 +1,15 @@
 """Find the columns that an author names in a table's header, and read them from a frame."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from roc_engine.errors import Fault, InputError, KeyPath, did_you_mean, suggestion
 from roc_engine.keys.spelling import as_number, loose_name, tidy
 from roc_engine.tables.arrays import cells_of, library_of
 from roc_engine.tables.cells import Cells
+
+if TYPE_CHECKING:
+    from roc_engine.tables.preparing.prepared import Preparation
 
 Wanted = Mapping[KeyPath, str]
 
@@ -31,6 +34,7 @@ class Table(NamedTuple):
     hidden: Sequence[int] = ()  # the rows that a workbook hides
     variable_labels: Mapping[KeyPath, str] = {}
     weighted_by: str = ""  # the column of an SPSS file's WEIGHT BY
+    preparation: "Preparation | None" = None  # how `stack`, `join` and `define` made it
 
 
 def find_columns(header: Sequence[str], wanted: Wanted, source: str) -> dict[KeyPath, int]:

@@ -19,6 +19,7 @@ class Sheet(Struct):
 
     reserved: tuple[str, ...] = ()
     columns: dict[str, Numbers | WordCells] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)  # the name that each was added under
 
     def free_name(self, name: str) -> str:
         """Return `name`, numbered if another column has it."""
@@ -27,9 +28,9 @@ class Sheet(Struct):
         return next(free for free in names if free not in (*self.columns, *self.reserved))
 
     def add(self, name: str, column: Numbers | WordCells) -> str:
-        name = self.free_name(name)
-        self.columns[name] = column
-        return name
+        free = self.free_name(name)
+        self.columns[free], self.origins[free] = column, name
+        return free
 
 
 def csv_bytes(sheets: list[Sheet]) -> bytes:

@@ -18,7 +18,7 @@ from roc_docs_plugin.config.methods import (
 from roc_docs_plugin.config.templates import render
 from roc_docs_plugin.hosts.sections.coverage_figures import section as coverage
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.claims.claims import claims_of
+from roc_docs_plugin.pages.claims import claims_of
 from roc_docs_plugin.problems import Place, Problem, ProblemError
 from roc_docs_plugin.render.literals import as_yaml
 from roc_docs_plugin.render.scripts import named_releases

@@ -77,7 +77,7 @@ def statistics_of(analysis: Analysis, prefix: str, column: Described) -> list[st
 
 def groups_of(analysis: Analysis) -> dict[str, str]:
     """Return each group's label, by the prefix of its values."""
-    if analysis.keys.group is None:
+    if analysis.keys.group is None and not analysis.keys.samples:
         words = {"cases": analysis.cases, "controls": analysis.controls}
         return {curve.prefix: words[curve.name] for curve in analysis.curves}
     given = analysis.figure.curves

@@ -4,9 +4,10 @@ from typing import Any
 
 from roc_docs_plugin.render.views.formatting import constant
 from roc_docs_plugin.render.views.grouping import by_group, group
+from roc_docs_plugin.render.views.preparation import PICKED_OUT, combining, definitions, one_row
 from roc_docs_plugin.render.views.subject import Subject, joined
 from roc_docs_plugin.render.views.typesetting import typeset
-from roc_engine.keys.data import Condition, StudyKeys, Where, is_hidden_id, labels_of
+from roc_engine.keys.data import Condition, TableKeys, Where, is_hidden_id, labels_of
 from roc_engine.keys.names import filter_names
 from roc_engine.keys.spelling import is_missing
 from roc_engine.results.curves import group_label, group_name
@@ -32,6 +33,8 @@ def selection(subject: Subject[Any]) -> list[str]:
         filters[label] = _tests(subject, where, short=True)
         if by_id := _excluded_by_id(subject, prefix, where):
             filters[label].append(f"{constant(by_id)} excluded by id")
+        if (keys := keys_of_rows(subject, prefix)).one_row:
+            filters[label].append(one_row(subject, keys))
     first = next(iter(filters.values()))
     shared = [test for test in first if all(test in tests for tests in filters.values())]
     lines = [f"Rows: {'; '.join(shared)}"] if shared else []
@@ -48,12 +51,28 @@ def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
     """
     sentences = []
     for label, prefix, where in filters_of(subject):
-        facts = []
+        facts, keys = [], keys_of_rows(subject, prefix)
+        prepared = [*combining(subject, keys, prefix), *definitions(subject, keys)]
+        is_own = keys.join or keys.stack
+        sentences += [
+            f"{label}: {own}" if label and is_own else own
+            for own in prepared
+            if own not in sentences
+        ]
         if by_id := _excluded_by_id(subject, prefix, where):
             facts.append(f"{constant(by_id)} {'was' if by_id == 1 else 'were'} excluded by id")
         if tests := _tests(subject, where):
             others = " of the others" if by_id else ""
-            facts.append(f"{subject.text(f'{prefix}selected')}{others} had {joined(tests)}")
+            passed = subject.text(f"{prefix}selected")
+            if keys.one_row:
+                passed = constant(
+                    sum(subject.number(prefix + n) or 0 for n in ("selected", PICKED_OUT))
+                )
+            facts.append(f"{passed}{others} had {joined(tests)}")
+        if keys.one_row:
+            facts.append(
+                f"{subject.text(f'{prefix}selected')} were kept as {one_row(subject, keys)}"
+            )
         if facts:
             opening = f"For {label}, of" if label else "Of"
             rows = subject.text(f"{prefix}rows")
@@ -101,10 +120,17 @@ def _with_noun(reasons: str) -> str:
 def filters_of(subject: Subject[Any]) -> list[tuple[str, str, Where]]:
     """Return each named sample's label, prefix and `where`, or else the block's own."""
     keys = subject.keys
-    if isinstance(keys, StudyKeys) and keys.samples:
+    if isinstance(keys, TableKeys) and keys.named_samples:
         samples = _one_of_each_group(subject)
         return [(group(subject, c), c.prefix, keys.where_of(group_label(c))) for c in samples]
     return [("", "", getattr(keys, "where", None) or {})]
+
+
+def keys_of_rows(subject: Subject[Any], prefix: str) -> TableKeys:
+    """Return the keys that prepare the rows of one of `filters_of`, by its prefix."""
+    keys = subject.keys if isinstance(subject.keys, TableKeys) else TableKeys()
+    labels = (group_label(c) for c in subject.curves if keys.named_samples and c.prefix == prefix)
+    return next(map(keys.of_sample, labels), keys)
 
 
 def _one_of_each_group(subject: Subject[Any]) -> list[Curve]:

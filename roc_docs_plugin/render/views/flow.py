@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from roc_docs_plugin.render.figures.chart import Flow, Stage
 from roc_docs_plugin.render.views import grouping
-from roc_docs_plugin.render.views.exclusions import failure, filters_of, reason
+from roc_docs_plugin.render.views.exclusions import failure, filters_of, keys_of_rows, reason
 from roc_docs_plugin.render.views.measures import is_clustered
 from roc_docs_plugin.render.views.parts import Output
+from roc_docs_plugin.render.views.preparation import PICKED_OUT, one_row, table_name
 from roc_docs_plugin.render.views.reporting import simulated
 from roc_docs_plugin.render.views.subject import Subject, capitalized
-from roc_engine.keys.data import Where
+from roc_engine.keys.data import TableKeys, Where
 from roc_engine.keys.names import filter_names
 from roc_engine.results.curves import group_name
 from roc_engine.results.record import Curve
@@ -23,6 +24,7 @@ _REASONS = {
     "score": "No index test result",
     "left_out": "In a group with too few cases or controls",
 }
+_UNMATCHED = {"unmatched": "Of these, not found in", "unused": "Not among these, and only in"}
 
 
 class Split(NamedTuple):
@@ -97,14 +99,19 @@ class _Builder(Struct, frozen=True):
 
     def source(self, prefix: str, where: Where, curves: list[Curve], label: str) -> Stage:
         of_sample = f": {label}" if label else ""
+        keys = keys_of_rows(self.subject, prefix)
         words = ("Eligible" if where else "Participants") + of_sample
         size = self.count(f"{prefix}selected")
         if grouping.split_by(self.subject) and not label:
             selected = self.groups(words, size, curves)
         else:
             selected = self.cohort(words, size, curves)
+        if keys.one_row:
+            others = f"Not {one_row(self.subject, keys)}", self.count(prefix + PICKED_OUT)
+            selected = _thinned("Eligible rows" if where else "Rows", [others], selected, size)
+            size += others[1]
         if not where:
-            return selected
+            return self.with_joins(selected, keys, prefix)
         tests = zip(filter_names(where), where.items(), strict=True)
         losses = [
             (
@@ -115,7 +122,19 @@ class _Builder(Struct, frozen=True):
         ]
         if undecided := self.count(f"{prefix}excluded.where"):
             losses.append((self.why("where", prefix), undecided))
-        return _thinned("Assessed for eligibility", losses, selected, size)
+        assessed = "Rows assessed" if keys.one_row else "Assessed"
+        first = _thinned(f"{assessed} for eligibility", losses, selected, size)
+        return self.with_joins(first, keys, prefix)
+
+    def with_joins(self, first: Stage, keys: TableKeys, prefix: str) -> Stage:
+        """Count in the first box the rows that a join left without a match, on either side."""
+        lines = [
+            _counted(f"{words} {table_name(join)}", self.count(prefix + own + name))
+            for join, own in zip(keys.joins, keys.join_prefixes, strict=True)
+            for name, words in _UNMATCHED.items()
+            if self.count(prefix + own + name)
+        ]
+        return replace(first, text="\n".join([first.text, *lines]))
 
     def groups(self, words: str, size: int, curves: list[Curve]) -> Stage:
         """Fork into groups. A group's own losses stand in its branch, the others before it."""

@@ -131,7 +131,7 @@ def test_bad_input(keys, why):
     assert why in refusal(**keys)
 
 
-def test_only_files_and_simulations_load_further_libraries():
+def test_only_files_load_further_libraries():
     script = """
 import sys
 from tests.engine.data.loading import *
@@ -145,7 +145,7 @@ for keys in (
     clean_copy(keys_for(**keys), Limits())
 assert not heavy(), heavy()
 study(simulate=dict(seed=1, cases=5, controls=5, auc=0.7))
-assert heavy() == {"scipy"}, heavy()
+assert not heavy(), heavy()
 """
     root = __file__.rpartition("tests")[0]
     subprocess.run([sys.executable, "-c", script], check=True, cwd=root)

@@ -91,7 +91,11 @@ def test_a_file_as_people_save_it_gives_the_clean_rows(content):
 
 
 FAULTS = [
-    (CLEAN.replace("-2.25", "<0.01"), "line 4, `dose µg` has `<0.01`", "keeps its rank"),
+    (
+        CLEAN.replace("-2.25", "<0.01"),
+        "line 4, `dose µg` has `<0.01`",
+        "if(dose_µg == '<0.01', VALUE, dose_µg)",
+    ),
     (CLEAN.replace("-2.25", "high"), "line 4, `dose µg` has `high`", "levels"),
     (CLEAN.replace("-2.25", "#DIV/0!"), "line 4, `dose µg` has `#DIV/0!`", "spreadsheet"),
     (CLEAN.replace("-2.25", "3-Feb"), "line 4", "date"),

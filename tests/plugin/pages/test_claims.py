@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from roc_docs_plugin.pages.claims.evaluation import NotDefinedError, evaluate
-from roc_docs_plugin.pages.claims.syntax import names_in, parse_claim, parse_sum
 from roc_engine import InputError
+from roc_engine.expressions.scalars import NotDefinedError, evaluate
+from roc_engine.expressions.syntax import names_in, parse_claim, parse_sum
 from roc_engine.results.record import Value
 from tests.plugin.sites import CT, RATINGS, block
 
@@ -25,6 +25,12 @@ VALUES = {"a": Value(0.8, "number"), "1.n": Value(3, "count"), "way": Value("hig
         ("a < 0.5 or abs(a - 1) < max(0.1, sqrt(0.09))", True),
         ("way == 'lower'", False),
         ("a != 0.8", False),
+        ("not (a < 0.5 or a > 0.9) and if(a > 1, 1 / 0, 2) == 2", True),
+        ("missing(1 / 0) and (1 / 0 > 1 or a > 0)", True),
+        ("log(0) > 1 and a < 0", False),
+        ("logit(a) == log(4) and expit(log(4)) == a and log2(8) + log10(100) == exp(log(5))", True),
+        ("qnorm(0.975) == 1.959964 ± 1e-6 and pnorm(1) == 0.841345 ± 1e-6", True),
+        ("dnorm(1) == 0.241971 ± 1e-6", True),
     ],
 )
 def test_claims(claim, holds):
@@ -40,6 +46,8 @@ def test_claims(claim, holds):
         "(a < 1",
         "__import__('os') == 1",
         "way > 1",
+        "a and a > 0",
+        "days(a, a) > 0",
         "(" * 99 + "a" + ")" * 99 + " > 0",
         "1+" * 2000 + "1 > 0",
     ],

@@ -95,7 +95,7 @@ def _variable_label(rows: CompleteRows, *path: str) -> str | Undefined:
 
 def _groups(keys: DescribeKeys, rows: CompleteRows, limits: Limits) -> list[tuple[Curve, Mask]]:
     if "group" in rows:
-        levels = categories.levels_of(rows["group"], ("group",), rows, limits)
+        levels = categories.levels_of(rows["group"], ("group",), rows, limits, keys.group_order)
     elif "outcome" in rows:
         is_case = rows.is_case(keys)
         levels = {"cases": is_case, "controls": ~is_case}

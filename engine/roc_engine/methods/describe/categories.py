@@ -35,8 +35,17 @@ def as_categories(variable: Variable) -> Variable | None:
     return None
 
 
-def levels_of(variable: Variable, path: KeyPath, rows: CompleteRows, limits: Limits) -> Levels:
-    """Return the levels that occur, sorted by code or else by text. Refuse ids and free text."""
+def levels_of(
+    variable: Variable,
+    path: KeyPath,
+    rows: CompleteRows,
+    limits: Limits,
+    order: list[str] | None = None,
+) -> Levels:
+    """Return the levels that occur: those of `order`, then the rest by code or else by text.
+
+    Refuse ids and free text.
+    """
     assert variable.labels is not None
     key = path[0]
     present = variable.values[~variable.missing]
@@ -53,9 +62,13 @@ def levels_of(variable: Variable, path: KeyPath, rows: CompleteRows, limits: Lim
     cells, sort_by = rows.read.columns[path].column.cells, labels
     if isinstance(cells, LabelledCells):
         sort_by = [str(cells.code_of(variable.labels[code])) for code in codes]
+    first = variable.first
+    if order and (read := rows.read.columns[path].labels):
+        read.require(asked := read.named(order), "group_order")
+        first = [*map(read.meanings.index, asked), *first]
     return {
         labels[at]: (variable.values == codes[at]) & ~variable.missing
-        for at in natural_order(sort_by)
+        for at in natural_order(sort_by, [codes.index(code) for code in first if code in codes])
     }
 
 
@@ -66,9 +79,7 @@ def in_given_order(
     wanted, found = meanings(given), {meaning(label): label for label in levels}
     for meant, label in found.items():
         if meant not in wanted:
-            problem = (
-                f"but its `categories` are {listed(given)}. Add it to those, or to `missing_codes`."
-            )
+            problem = f"but its `categories` are {listed(given)}. Add it to those."
             raise rows.error(variable, int(np.argmax(levels[label])), problem)
     nobody = np.zeros(len(rows), bool)
     return {

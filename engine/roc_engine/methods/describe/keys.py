@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import field, structs
 
 from roc_engine.errors import InputError, KeyPath, suggestion
-from roc_engine.keys.data import OutcomeKeys
+from roc_engine.keys.data import GroupOrder, OutcomeKeys, Samples, check_splitting
 from roc_engine.keys.declaring import Label, Role, about, column
 from roc_engine.keys.names import identifiers
 
@@ -17,6 +17,7 @@ _GIVE_SHORT_NAMES = (
 class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
     """The characteristics of a study's participants, overall and by outcome or group."""
 
+    ranks_scores: ClassVar[bool] = True
     needs_outcome: ClassVar[bool] = False
     takes_risk: ClassVar[bool] = True
 
@@ -46,6 +47,8 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
     group: Annotated[
         str | None, column("A column to split the rows by, in place of `outcome`.", "label")
     ] = None
+    group_order: GroupOrder = None
+    samples: Samples = None
     categories: Annotated[
         list[str] | dict[str, list[Label]],
         about(
@@ -60,6 +63,7 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_splitting(self)
         if not len(self.columns):
             raise InputError("`columns` needs at least one column.", "columns")
         if not isinstance(self.columns, dict):
@@ -74,7 +78,8 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
             if name not in (known := self.value_names):
                 message = f"`{name}` is not one of `columns`. {suggestion(name, known)}"
                 raise InputError(message, "categories")
-        if self.missing == "pairwise" and self.score is not None:
+        scores = [self.score, *(own.score for own in self.named_samples.values())]
+        if self.missing == "pairwise" and any(score is not None for score in scores):
             raise InputError(
                 "with `missing: pairwise` each score has its own rows. Add `missing: complete` to "
                 "describe those that have every score, or `score: null` to describe all.",

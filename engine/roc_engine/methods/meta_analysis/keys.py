@@ -41,11 +41,11 @@ class MetaAnalysisKeys(TableKeys, frozen=True, kw_only=True):
         if self.dataset is not None:
             raise InputError("no bundled data set is a table of studies. Use `data`.", "dataset")
         named = [key for key in (*CELLS, "study") if isinstance(getattr(self, key), str)]
-        if self.data is None and named:
+        if not self.has_table and named:
             raise InputError(
                 f"without `data`, `{named[0]}` needs a list with one entry for each study, "
                 "in square brackets.",
                 named[0],
             )
-        if self.data is not None and not set(named) & set(CELLS):
+        if self.has_table and not set(named) & set(CELLS):
             raise InputError("`data` and the lists of counts are both sources. Keep one.", "data")

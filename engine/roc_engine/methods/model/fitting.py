@@ -132,8 +132,8 @@ def _refuse_separation(predictor: Predictor, is_case: Mask) -> None:
                 raise InputError(
                     f"there are no {group} where `{predictor.name}` is "
                     f"`{predictor.terms[sizes.argmin()].level}`. With such separation a "
-                    "coefficient is infinite. Merge that level with another, or leave it out "
-                    "with `where`.",
+                    "coefficient is infinite. Merge that level with another by `recode` under "
+                    "`define`, or drop the predictor.",
                     *predictor.key,
                 )
     elif cases.min() >= controls.max() or controls.min() >= cases.max():

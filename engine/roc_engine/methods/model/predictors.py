@@ -95,6 +95,6 @@ def _require_level_sizes(sizes: Indices, fewest: int, column: str, key: KeyPath)
         raise InputError(
             f"a level of `{column}` has only {sizes.min()} of the rows, so its coefficient would "
             f"tell of those few people. In a file that is not published, each level needs "
-            f"{fewest}. Merge it with another, or leave it out with `where`.",
+            f"{fewest}. Merge it with another by `recode` under `define`.",
             *key,
         )

@@ -1,6 +1,6 @@
 """Declare the keys of `method: precision-recall`."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from roc_engine.keys.data import StudyKeys
 from roc_engine.keys.declaring import DEFAULT_SEED, Level, Probability, Resamples, Seed, about
@@ -8,6 +8,8 @@ from roc_engine.keys.declaring import DEFAULT_SEED, Level, Probability, Resample
 
 class PrecisionRecallKeys(StudyKeys, frozen=True, kw_only=True):
     """Precision-recall curves and their average precision."""
+
+    ranks_scores: ClassVar[bool] = True
 
     prevalence: Annotated[
         Probability | None, about("The prevalence for precision, instead of the sample's.")

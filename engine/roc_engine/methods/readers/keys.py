@@ -1,6 +1,6 @@
 """Declare the keys of `method: readers`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from roc_engine.errors import InputError
 from roc_engine.keys.data import SampleKeys
@@ -11,6 +11,9 @@ _WITHOUT_READERS = ("dataset", "simulate", "counts", "cases", "controls", "weigh
 
 class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
     """Several readers who each score every subject in every modality, one reading in each row."""
+
+    takes_weights: ClassVar[bool] = False
+    ranks_scores: ClassVar[bool] = True
 
     reader: Annotated[str, column("The column that says who read.", "label")]
     modality: Annotated[

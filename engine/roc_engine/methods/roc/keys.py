@@ -1,6 +1,6 @@
 """Keys of `method: roc`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import field
 
@@ -58,6 +58,8 @@ class Partial(Keys, frozen=True, kw_only=True):
 
 class RocKeys(StudyKeys, frozen=True, kw_only=True):
     """ROC curves, their AUCs, cut-offs and comparisons."""
+
+    ranks_scores: ClassVar[bool] = True
 
     level: Level = 0.95
     interval: Annotated[

@@ -106,7 +106,7 @@ class Subgroups(Struct, frozen=True):
                 raise InputError(message, "subgroup_order", asked)
             first.append(meant.index(meaning(tidy(label))))
         levels = []
-        for code in natural_order(labels, first):
+        for code in natural_order(labels, first + column.first):
             if (rows := column.values == code).any():
                 own = sample.take(rows)
                 absent = [side for side in _SIDES if side not in own.is_case]

@@ -81,8 +81,9 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
     rows = load_rows(structs.replace(keys, score=named) if named else keys, limits)
     time = rows["time"]
     if not (is_valid := np.isfinite(time.values) & (time.values >= 0)).all():
-        problem = "but a time of follow-up is finite, and 0 or more. Mend it, or list it under "
-        raise rows.error(time, int(is_valid.argmin()), f"{problem}`missing_codes`.")
+        problem = "but a time of follow-up is finite, and 0 or more. Mend it or the dates behind "
+        remedy = "it. List it under `missing_codes` only if it is a code for no time."
+        raise rows.error(time, int(is_valid.argmin()), problem + remedy)
     outcome = rows.read.outcome
     events, competing, censored = _endings(outcome, positive_outcome(rows.read, keys), keys)
     is_event, is_censored = (

@@ -21,6 +21,7 @@ DEPENDENCE_P = 0.1
 class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
     """How well a score at the start of follow-up predicts an event, when some are censored."""
 
+    ranks_scores: ClassVar[bool] = True
     OTHER_OUTCOMES: ClassVar[tuple[str, ...]] = ("negative", "competing")
 
     time: Annotated[

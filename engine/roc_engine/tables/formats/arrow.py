@@ -1,5 +1,6 @@
 """Read cells that Arrow holds. Text becomes numbers without a loop over rows."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -29,6 +30,8 @@ from roc_engine.tables.formats.numerals import (
 )
 
 _USUAL_GAPS = ["", "NA", "NaN", ".", " "]
+# Whole numbers, or codes that begin with a letter and end in a digit, all in one letter case.
+_PLAIN_IDS = [f"|[1-9][0-9]*|[{az}][-_/0-9{az}]*[0-9]" for az in ("A-Z", "a-z")]
 
 
 def arrow_cells(array: Any) -> Cells:
@@ -97,6 +100,40 @@ class TextCells:
     def _matching(self, pattern: str) -> Mask:
         matches = (_matches(_tidied(chunk), pattern) for chunk in self.text.chunks)
         return to_numpy(pa.chunked_array(matches, pa.bool_()))
+
+
+def plain_id_numbers(columns: list[Any]) -> Indices | None:
+    """Number the ids of `TextCells` set end to end, with -1 for a blank.
+
+    Return None unless two ids are the same only if they are spelled the same.
+    """
+    chunks = [chunk.cast(pa.string()) for cells in columns for chunk in cells.text.chunks]
+    ids = pa.chunked_array(chunks, pa.string())
+    if (serial := _serial_numbers(ids)) is not None:
+        return serial
+    packed = pc.dictionary_encode(ids)
+    distinct = packed.chunk(0).dictionary
+    if not any(pc.all(_matches(distinct, form)).as_py() for form in _PLAIN_IDS):
+        return None
+    numbers = np.concatenate([to_numpy(chunk.indices) for chunk in packed.chunks]).astype(np.intp)
+    for blank in np.flatnonzero(to_numpy(pc.binary_length(distinct)) == 0):
+        numbers[numbers == blank] = -1
+    return numbers
+
+
+def _serial_numbers(ids: Any) -> Indices | None:
+    """Read ids such as 17 or P0017 as numbers from 0, which is much faster than hashing them."""
+    first = re.fullmatch(r"([A-Za-z][-_A-Za-z]*)?[0-9]+", ids[0].as_py())
+    if not first or not pc.all(pc.starts_with(ids, prefix := first[1] or "")).as_py():
+        return None
+    digits = pc.binary_replace_slice(ids, 0, len(prefix), "") if prefix else ids
+    lengths = to_numpy(pc.binary_length(digits))
+    if lengths.max() > 18 or not pc.all(pc.ascii_is_decimal(digits)).as_py():
+        return None
+    if lengths.min() < lengths.max() and pc.any(pc.starts_with(digits, "0")).as_py():
+        return None
+    numbers = to_numpy(digits.cast(pa.int64()))
+    return numbers - numbers.min() if np.ptp(numbers) < 4 * len(numbers) else None
 
 
 def _tidied(chunk: Any) -> Any:

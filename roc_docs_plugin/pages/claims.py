@@ -1,15 +1,15 @@
-"""A block's claims and derived values."""
+"""Check a block's claims, and work out its derived values."""
 
 import re
 from collections.abc import Callable
 
 from roc_docs_plugin.pages.block import Block
-from roc_docs_plugin.pages.claims.evaluation import NotDefinedError, derived, evaluate
-from roc_docs_plugin.pages.claims.syntax import Node, names_in, parse_claim, parse_sum
 from roc_docs_plugin.pages.memo import Memo
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.render.views.formatting import in_full
 from roc_engine.errors import InputError
+from roc_engine.expressions.scalars import NotDefinedError, derived, evaluate
+from roc_engine.expressions.syntax import KEYWORDS, Node, names_in, parse_claim, parse_sum
 from roc_engine.results.record import Value
 
 
@@ -53,7 +53,7 @@ class Claims:
             place = block.line_of("derive", name)
             if name in computed or name.endswith(".ci"):
                 problems.append(Problem(place, f"the name `{name}` is taken. Choose another."))
-            elif not re.fullmatch(r"[^\W\d]\w*(\.\w+)*", name) or name in ("and", "or"):
+            elif not re.fullmatch(r"[^\W\d]\w*(\.\w+)*", name) or name in KEYWORDS:
                 message = f"`{name}` cannot name a value. Use letters, digits and underscores."
                 problems.append(Problem(place, message))
             else:

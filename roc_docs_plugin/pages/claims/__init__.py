@@ -1,1 +1,0 @@
-"""`expect` and `derive`: arithmetic on named values, parsed and never executed."""
