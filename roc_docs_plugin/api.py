@@ -1,14 +1,18 @@
-"""All that the view of a method in another package needs. These names stay where they are.
+"""All that a method's view needs of the plugin. The built-in methods use nothing else.
 
-They only declare what to show, so importing them loads neither NumPy nor matplotlib.
+These names only declare what to show, so importing them loads neither NumPy nor matplotlib. Those
+that the manual shows stay as they are from release to release.
 """
 
 from roc_docs_plugin.render.figures.chart import (
+    CHANCE,
     Annotation,
     Area,
     Axis,
     Chart,
     Diamonds,
+    Flow,
+    Layer,
     Line,
     Panels,
     Points,
@@ -17,33 +21,19 @@ from roc_docs_plugin.render.figures.chart import (
     Rows,
     Rules,
 )
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.render.views.subject import Subject
-from roc_docs_plugin.render.views.typesetting import interval_text, worded
-
-__all__ = [
-    "Annotation",
-    "Area",
-    "Axis",
-    "Cell",
-    "Chart",
-    "Diamonds",
-    "Line",
-    "Output",
-    "Panels",
-    "Points",
-    "Prose",
-    "Region",
-    "Row",
-    "Rows",
-    "Rules",
-    "Subject",
-    "Table",
-    "View",
-    "exclusions",
-    "interval_text",
-    "percent",
-    "worded",
-]
+from roc_docs_plugin.render.views import differences, grouping, measures, per_curve, reporting
+from roc_docs_plugin.render.views.differences import Pair
+from roc_docs_plugin.render.views.exclusions import exclusions, selection
+from roc_docs_plugin.render.views.flow import FLOW, Split, diagrams
+from roc_docs_plugin.render.views.formatting import chance, constant, percent, printed, tabled
+from roc_docs_plugin.render.views.measures import CHECKS, auc_method_words, by_label, is_clustered
+from roc_docs_plugin.render.views.parts import Cell, Explorer, Output, Prose, Table, View
+from roc_docs_plugin.render.views.reporting import report_output
+from roc_docs_plugin.render.views.subject import Subject, capitalized, joined, of_column, qualified
+from roc_docs_plugin.render.views.typesetting import (
+    Printed,
+    interval_text,
+    typeset,
+    typeset_note,
+    worded,
+)

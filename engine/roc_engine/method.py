@@ -1,10 +1,9 @@
 """A method: the one object that a package registers under `roc_docs.methods`."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, kw_only=True)
-class Method:
+class Method(Struct, frozen=True, kw_only=True):
     """Where a method's parts are. Each loads when it is first needed, so naming them is free.
 
     Code is named as `module:attribute`, and a file as `package:name`.

@@ -8,11 +8,11 @@ import os
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 _ENTRY = re.compile(r"[0-9a-f]{64}(\.\w+)*")
-_SEAL = 32
+_SEAL = 4
 
 
 class Cache:
@@ -64,6 +64,5 @@ class Cache:
 
 
 def _seal(name: str, content: bytes) -> bytes:
-    seal = sha256(name.encode())
-    seal.update(content)
-    return seal.digest()
+    """Make the checksum that tells an entry which is damaged, cut short or under another name."""
+    return crc32(content, crc32(name.encode())).to_bytes(_SEAL)

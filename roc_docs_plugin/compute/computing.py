@@ -14,7 +14,7 @@ from roc_docs_plugin.compute.job import Basis, File, Footprint, Job, data_paths,
 from roc_docs_plugin.compute.provenance import carrying_of, study_keys
 from roc_docs_plugin.config.changes import changes_of
 from roc_docs_plugin.config.fingerprints import library_versions, package_versions
-from roc_docs_plugin.config.methods import method_named
+from roc_docs_plugin.config.methods import distribution_of, method_named
 from roc_engine import footprints
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import check
@@ -43,6 +43,7 @@ def compute(job: Job) -> Computed:
         raise InputError(f'the method `{job.method}` must begin with `Findings("{job.method}")`.')
     if not job.is_for_site:
         return Computed(record, call)
+    distribution_of(job.method)  # refuses a package that takes a built-in method's name
     samples = result.samples if carrying or isinstance(result.inputs, SampleKeys) else []
     known = {sample.curve.name: footprint_of(sample) for sample in samples}
     copy = _copy(job, result, is_long=len(call) > LONGEST_CALL)

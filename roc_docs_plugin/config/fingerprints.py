@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from functools import cache
 from hashlib import sha256
@@ -83,14 +84,16 @@ def version_of(library: str) -> str:
     """Return an installed library's version."""
     from importlib import metadata  # it loads `email`
 
-    return metadata.version(library)
+    # `metadata.version` would parse the whole description, which can have thousands of lines.
+    about = metadata.distribution(library).read_text("METADATA") or ""
+    return found[1] if (found := re.search(r"^Version: (\S+)", about, re.M)) else "unknown"
 
 
 @cache
 def package_versions(method: str) -> dict[str, str]:
     """Name the release of the engine and, for another package's method, of that package."""
     versions = {"engine": roc_engine.__version__}
-    if (owner := distribution_of(method)) and method_named(method).package != ENGINE:
+    if method_named(method).package != ENGINE and (owner := distribution_of(method)):
         versions[owner.name] = owner.version
     return versions
 
@@ -107,7 +110,7 @@ def code_versions(method: str) -> dict[str, str]:
 def library_versions(method: str, *, reads_files: bool = True) -> dict[str, str]:
     """Give the version of each of the libraries that a method's code runs on."""
     names = [*ENGINE_LIBRARIES, *(FILE_LIBRARIES if reads_files else ())]
-    if (owner := distribution_of(method)) and method_named(method).package != ENGINE:
+    if method_named(method).package != ENGINE and (owner := distribution_of(method)):
         from packaging.requirements import Requirement
         from packaging.utils import canonicalize_name
 

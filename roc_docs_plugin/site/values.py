@@ -10,7 +10,7 @@ from roc_docs_plugin.compute.computed import Computed, NotStoredError
 from roc_docs_plugin.compute.job import Job, Printing, Provenance
 from roc_docs_plugin.compute.stored import needs_data
 from roc_docs_plugin.compute.stored_ids import masked
-from roc_docs_plugin.config.methods import distribution_of, keys_of
+from roc_docs_plugin.config.methods import keys_of
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.config.references import REF, Reference
@@ -86,7 +86,6 @@ class SiteValues:
         job = plan.job
         if self._is_own_view:
             return structs.replace(job, is_for_site=False)
-        distribution_of(job.method)  # refuses a package that takes a built-in method's name
         if not private_data(job.arguments):
             return job
         arguments = dict(job.arguments)

@@ -1,6 +1,6 @@
 """`method: accuracy`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(
     keys="roc_engine.methods.accuracy.keys:AccuracyKeys",

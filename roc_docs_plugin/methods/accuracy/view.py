@@ -2,15 +2,24 @@
 
 from collections.abc import Iterator
 
-from roc_docs_plugin.render.figures.chart import Flow
-from roc_docs_plugin.render.views import differences, grouping, measures
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.flow import Split, diagrams
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.reporting import report_output
-from roc_docs_plugin.render.views.subject import Subject, capitalized
+from roc_docs_plugin.api import (
+    Cell,
+    Flow,
+    Output,
+    Split,
+    Subject,
+    Table,
+    View,
+    capitalized,
+    diagrams,
+    differences,
+    exclusions,
+    grouping,
+    measures,
+    report_output,
+)
+from roc_engine.authoring import Curve
 from roc_engine.methods.accuracy.keys import AccuracyKeys
-from roc_engine.results.record import Curve
 
 Test = Subject[AccuracyKeys]
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from roc_docs_plugin.render.views import grouping, reporting
-from roc_docs_plugin.render.views.measures import is_clustered
-from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.api import Subject, grouping, is_clustered, reporting
 from roc_engine.methods.calibration.keys import CalibrationKeys
 
 Analysis = Subject[CalibrationKeys]

@@ -1,14 +1,27 @@
 """Make the tables and figures of `method: calibration`."""
 
+from roc_docs_plugin.api import (
+    FLOW,
+    Area,
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Points,
+    Subject,
+    Table,
+    View,
+    capitalized,
+    grouping,
+    measures,
+    per_curve,
+    percent,
+)
 from roc_docs_plugin.methods.calibration.report import REPORT, variances
-from roc_docs_plugin.render.figures.chart import Area, Axis, Chart, Layer, Line, Points
-from roc_docs_plugin.render.views import grouping, measures, per_curve
-from roc_docs_plugin.render.views.flow import FLOW
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.subject import Subject, capitalized
+from roc_engine.authoring import Curve
 from roc_engine.methods.calibration.keys import CalibrationKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[CalibrationKeys]
 

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
-from roc_docs_plugin.render.views import grouping, reporting
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.measures import is_clustered
-from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
+from roc_docs_plugin.api import (
+    Subject,
+    capitalized,
+    grouping,
+    is_clustered,
+    joined,
+    percent,
+    reporting,
+)
+from roc_engine.authoring import Curve, group_name
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
-from roc_engine.results.curves import group_name
-from roc_engine.results.record import Curve
 
 Analysis = Subject[DecisionCurveKeys]
 

@@ -2,15 +2,26 @@
 
 import math
 
+from roc_docs_plugin.api import (
+    FLOW,
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Points,
+    Subject,
+    Table,
+    View,
+    grouping,
+    measures,
+    per_curve,
+    percent,
+)
 from roc_docs_plugin.methods.decision_curve.report import REPORT, clustering, compared
-from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points
-from roc_docs_plugin.render.views import grouping, measures, per_curve
-from roc_docs_plugin.render.views.flow import FLOW
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.subject import Subject
+from roc_engine.authoring import Curve
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[DecisionCurveKeys]
 

@@ -1,6 +1,6 @@
 """Register `method: describe`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(
     keys="roc_engine.methods.describe.keys:DescribeKeys",

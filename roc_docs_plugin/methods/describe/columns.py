@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from roc_docs_plugin.render.views.subject import Subject, of_column
-from roc_engine.errors import InputError, suggestion
+from roc_docs_plugin.api import Subject, of_column
+from roc_engine.authoring import InputError, suggestion
 from roc_engine.methods.describe.keys import DescribeKeys
 
 Analysis = Subject[DescribeKeys]

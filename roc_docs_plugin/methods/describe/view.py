@@ -2,6 +2,18 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import (
+    Cell,
+    Output,
+    Prose,
+    Table,
+    View,
+    capitalized,
+    exclusions,
+    interval_text,
+    joined,
+    worded,
+)
 from roc_docs_plugin.methods.describe.columns import (
     MEAN,
     Analysis,
@@ -11,10 +23,6 @@ from roc_docs_plugin.methods.describe.columns import (
     groups_of,
     statistics_of,
 )
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.render.views.subject import capitalized, joined
-from roc_docs_plugin.render.views.typesetting import interval_text, worded
 
 _INDENT = "\N{EM SPACE}"
 

@@ -3,9 +3,7 @@
 import math
 from pathlib import PureWindowsPath
 
-from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.render.views.subject import Subject, joined
-from roc_docs_plugin.render.views.typesetting import worded
+from roc_docs_plugin.api import Cell, Output, Prose, Subject, Table, View, joined, worded
 from roc_engine.methods.imported.keys import ImportedKeys
 
 Analysis = Subject[ImportedKeys]

@@ -1,6 +1,6 @@
 """Declare `method: meta-analysis`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(
     keys="roc_engine.methods.meta_analysis.keys:MetaAnalysisKeys",

@@ -3,9 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from roc_docs_plugin.methods.meta_analysis import wording
-from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, Analysis
-from roc_docs_plugin.render.figures.chart import (
+from roc_docs_plugin.api import (
     CHANCE,
     Axis,
     Chart,
@@ -16,9 +14,11 @@ from roc_docs_plugin.render.figures.chart import (
     Region,
     Row,
     Rows,
+    exclusions,
+    percent,
 )
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.formatting import percent
+from roc_docs_plugin.methods.meta_analysis import wording
+from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, Analysis
 from roc_engine.methods.meta_analysis.keys import CELLS
 
 # Each measure's own counts, which stand beside its plot.

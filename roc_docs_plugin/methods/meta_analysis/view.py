@@ -1,14 +1,19 @@
 """Build the outputs of `method: meta-analysis`."""
 
+from roc_docs_plugin.api import (
+    Cell,
+    Output,
+    Table,
+    View,
+    exclusions,
+    joined,
+    measures,
+    percent,
+    report_output,
+    worded,
+)
 from roc_docs_plugin.methods.meta_analysis import charts, wording
 from roc_docs_plugin.methods.meta_analysis.wording import MEASURES, Analysis, has
-from roc_docs_plugin.render.views import measures
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.reporting import report_output
-from roc_docs_plugin.render.views.subject import joined
-from roc_docs_plugin.render.views.typesetting import worded
 from roc_engine.methods.meta_analysis.keys import CELLS
 
 _RATIOS = {

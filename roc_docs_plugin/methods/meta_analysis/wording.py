@@ -1,8 +1,8 @@
 """Word what the tables, figures and paragraph of a meta-analysis share."""
 
-from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.api import Subject
+from roc_engine.authoring import Curve
 from roc_engine.methods.meta_analysis.keys import MetaAnalysisKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[MetaAnalysisKeys]
 

@@ -1,6 +1,6 @@
 """Register `method: model`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(
     keys="roc_engine.methods.model.keys:ModelKeys",

@@ -9,7 +9,7 @@ from msgspec import structs
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Provenance
 from roc_docs_plugin.compute.provenance import Carrying, bases_of
-from roc_engine.keys.equation import Equation
+from roc_engine.authoring import Equation
 
 
 def mark_apparent(job: Job) -> dict[str, Any]:

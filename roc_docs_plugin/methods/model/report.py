@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import joined, reporting
 from roc_docs_plugin.methods.model import wording
 from roc_docs_plugin.methods.model.wording import Analysis
-from roc_docs_plugin.render.views import reporting
-from roc_docs_plugin.render.views.subject import joined
 
 
 def methods(analysis: Analysis) -> Iterator[str]:

@@ -1,11 +1,22 @@
 """Make the tables and figures of `method: model`."""
 
+from roc_docs_plugin.api import (
+    CHANCE,
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Prose,
+    Table,
+    View,
+    measures,
+    per_curve,
+    report_output,
+)
 from roc_docs_plugin.methods.model import report, wording
 from roc_docs_plugin.methods.model.wording import Analysis
-from roc_docs_plugin.render.figures.chart import CHANCE, Axis, Chart, Layer, Line
-from roc_docs_plugin.render.views import measures, per_curve
-from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table, View
-from roc_docs_plugin.render.views.reporting import report_output
 
 
 def summary(analysis: Analysis) -> list[Table]:

@@ -1,7 +1,7 @@
 """Supply the words that the model's tables, figure and paragraph share."""
 
-from roc_docs_plugin.render.views.subject import Subject, joined
-from roc_engine.keys.equation import Term
+from roc_docs_plugin.api import Subject, joined
+from roc_engine.authoring import Term
 from roc_engine.methods.model.keys import ModelKeys
 
 Analysis = Subject[ModelKeys]

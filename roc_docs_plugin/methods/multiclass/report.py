@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import capitalized, joined, reporting
 from roc_docs_plugin.methods.multiclass import wording
 from roc_docs_plugin.methods.multiclass.wording import Analysis
-from roc_docs_plugin.render.views import reporting
-from roc_docs_plugin.render.views.subject import capitalized, joined
 
 
 def _methods(analysis: Analysis) -> Iterator[str]:

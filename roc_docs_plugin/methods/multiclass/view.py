@@ -1,13 +1,24 @@
 """Make the tables and figures of `method: multiclass`."""
 
+from roc_docs_plugin.api import (
+    CHANCE,
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Table,
+    View,
+    capitalized,
+    exclusions,
+    measures,
+    per_curve,
+    selection,
+)
 from roc_docs_plugin.methods.multiclass import wording
 from roc_docs_plugin.methods.multiclass.report import REPORT
 from roc_docs_plugin.methods.multiclass.wording import Analysis
-from roc_docs_plugin.render.figures.chart import CHANCE, Axis, Chart, Layer, Line
-from roc_docs_plugin.render.views import measures, per_curve
-from roc_docs_plugin.render.views.exclusions import exclusions, selection
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.subject import capitalized
 
 
 def _topic(analysis: Analysis) -> str:

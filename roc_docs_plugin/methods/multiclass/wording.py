@@ -2,11 +2,9 @@
 
 from itertools import combinations, pairwise
 
-from roc_docs_plugin.render.views.formatting import constant
-from roc_docs_plugin.render.views.measures import auc_method_words
-from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.api import Subject, auc_method_words, constant
+from roc_engine.authoring import Curve
 from roc_engine.methods.multiclass.keys import MulticlassKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[MulticlassKeys]
 

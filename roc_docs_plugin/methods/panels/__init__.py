@@ -1,5 +1,5 @@
 """`method: panels`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(keys=f"{__name__}.view:PanelsKeys", compute=None, view=f"{__name__}.view:VIEW")

@@ -5,11 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from roc_docs_plugin.render.figures.chart import Chart, Flow, Panels
-from roc_docs_plugin.render.views.parts import Output, View
-from roc_docs_plugin.render.views.subject import Subject
-from roc_engine.errors import InputError
-from roc_engine.keys.declaring import Keys, about
+from roc_docs_plugin.api import Chart, Flow, Output, Panels, Subject, View
+from roc_engine.authoring import InputError, Keys, about
 
 MOST_PANELS = 12
 

@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 
-from roc_docs_plugin.render.views import grouping, measures, reporting
-from roc_docs_plugin.render.views.formatting import constant, percent
-from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
+from roc_docs_plugin.api import (
+    Subject,
+    capitalized,
+    constant,
+    grouping,
+    joined,
+    measures,
+    percent,
+    reporting,
+)
 from roc_engine.methods.precision_recall.keys import PrecisionRecallKeys
 
 Analysis = Subject[PrecisionRecallKeys]

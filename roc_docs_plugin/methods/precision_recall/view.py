@@ -1,11 +1,21 @@
 """Make the tables and figures of `method: precision-recall`."""
 
+from roc_docs_plugin.api import (
+    FLOW,
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Subject,
+    Table,
+    View,
+    joined,
+    measures,
+    per_curve,
+)
 from roc_docs_plugin.methods.precision_recall.report import REPORT, directions, interval_method
-from roc_docs_plugin.render.figures.chart import Area, Axis, Chart, Layer, Line
-from roc_docs_plugin.render.views import measures, per_curve
-from roc_docs_plugin.render.views.flow import FLOW
-from roc_docs_plugin.render.views.parts import Output, Table, View
-from roc_docs_plugin.render.views.subject import Subject, joined
 from roc_engine.methods.precision_recall.keys import PrecisionRecallKeys
 
 Analysis = Subject[PrecisionRecallKeys]

@@ -2,9 +2,7 @@
 
 import math
 
-from roc_docs_plugin.methods.readers import wording
-from roc_docs_plugin.methods.readers.wording import Analysis
-from roc_docs_plugin.render.figures.chart import (
+from roc_docs_plugin.api import (
     CHANCE,
     Axis,
     Chart,
@@ -14,9 +12,11 @@ from roc_docs_plugin.render.figures.chart import (
     Points,
     Row,
     Rows,
+    per_curve,
+    selection,
 )
-from roc_docs_plugin.render.views import per_curve
-from roc_docs_plugin.render.views.exclusions import selection
+from roc_docs_plugin.methods.readers import wording
+from roc_docs_plugin.methods.readers.wording import Analysis
 
 
 def _means(analysis: Analysis) -> str:

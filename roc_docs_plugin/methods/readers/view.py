@@ -1,12 +1,17 @@
 """Build the outputs of `method: readers`."""
 
+from roc_docs_plugin.api import (
+    Cell,
+    Output,
+    Table,
+    View,
+    exclusions,
+    joined,
+    measures,
+    report_output,
+)
 from roc_docs_plugin.methods.readers import charts, wording
 from roc_docs_plugin.methods.readers.wording import Analysis
-from roc_docs_plugin.render.views import measures
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.reporting import report_output
-from roc_docs_plugin.render.views.subject import joined
 
 
 def _random_effects(analysis: Analysis) -> str:

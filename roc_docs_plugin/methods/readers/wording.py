@@ -2,9 +2,9 @@
 
 from itertools import combinations
 
-from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.api import Subject
+from roc_engine.authoring import Curve
 from roc_engine.methods.readers.keys import ReadersKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[ReadersKeys]
 

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from roc_docs_plugin.api import Cell, Table, capitalized, grouping, joined, measures
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.render.views import grouping, measures
-from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import capitalized, joined
-from roc_engine.results.record import Curve
+from roc_engine.authoring import Curve
 
 
 def _bands(analysis: Analysis, curve: Curve) -> list[tuple[str, str]]:

@@ -8,10 +8,7 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Provenance, Taken
 from roc_docs_plugin.compute.provenance import Carrying, bases_of, joined
 from roc_docs_plugin.methods.model.carrying import mark_apparent
-from roc_engine.errors import InputError
-from roc_engine.keys.names import identifier
-from roc_engine.results.curves import aliases
-from roc_engine.results.record import Curve
+from roc_engine.authoring import Curve, InputError, aliases, identifier
 
 _NOT_THRESHOLDS = ("sensitivity", "specificity", "miss_cost", "prevalence")
 

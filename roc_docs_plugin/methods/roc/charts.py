@@ -2,9 +2,7 @@
 
 from itertools import pairwise
 
-from roc_docs_plugin.methods.roc import comparing, wording
-from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.render.figures.chart import (
+from roc_docs_plugin.api import (
     CHANCE,
     Annotation,
     Area,
@@ -13,12 +11,16 @@ from roc_docs_plugin.render.figures.chart import (
     Layer,
     Line,
     Points,
+    capitalized,
+    differences,
+    grouping,
+    per_curve,
+    percent,
+    typeset,
 )
-from roc_docs_plugin.render.views import differences, grouping, per_curve
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.subject import capitalized
-from roc_docs_plugin.render.views.typesetting import typeset
-from roc_engine.results.record import Curve
+from roc_docs_plugin.methods.roc import comparing, wording
+from roc_docs_plugin.methods.roc.wording import Analysis, Cut
+from roc_engine.authoring import Curve
 
 X_AXIS, Y_AXIS = Axis("1 − specificity"), Axis("Sensitivity")
 # With more curves and marks than this, the marks stay and their figures are left to the table.

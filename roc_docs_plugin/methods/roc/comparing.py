@@ -2,12 +2,9 @@
 
 from msgspec import Struct
 
+from roc_docs_plugin.api import by_label, differences, grouping, is_clustered, joined
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts, repeats, used
-from roc_docs_plugin.render.views import differences, grouping
-from roc_docs_plugin.render.views.measures import by_label, is_clustered
-from roc_docs_plugin.render.views.subject import joined
-from roc_engine.keys.names import identifier
-from roc_engine.results.curves import equal_sets, group_name, is_crossed
+from roc_engine.authoring import equal_sets, group_name, identifier, is_crossed
 
 CHOSEN_CUTOFFS = (
     "Tests at cut-offs chosen from these data ignore the choice, and find differences too often."

@@ -2,11 +2,9 @@
 
 from msgspec.structs import replace
 
+from roc_docs_plugin.api import Cell, Table, constant, differences, grouping
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.render.views import differences, grouping
-from roc_docs_plugin.render.views.formatting import constant
-from roc_docs_plugin.render.views.parts import Cell, Table
 
 
 def comparison(analysis: Analysis) -> list[Table]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
+from roc_docs_plugin.api import Cell, Table, grouping, measures
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.render.views import grouping, measures
-from roc_docs_plugin.render.views.parts import Cell, Table
 
 _RATES = ("sensitivity", "specificity", "ppv", "npv")
 _RATIOS = ("accuracy", "youden", "lr_positive", "lr_negative", "odds_ratio")

@@ -4,15 +4,22 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from roc_docs_plugin.api import (
+    CHANCE,
+    Axis,
+    Chart,
+    Explorer,
+    Line,
+    Points,
+    capitalized,
+    grouping,
+    per_curve,
+    tabled,
+    typeset,
+)
 from roc_docs_plugin.methods.roc import charts, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.render.figures.chart import CHANCE, Axis, Chart, Line, Points
-from roc_docs_plugin.render.views import grouping, per_curve
-from roc_docs_plugin.render.views.formatting import tabled
-from roc_docs_plugin.render.views.parts import Explorer
-from roc_docs_plugin.render.views.subject import capitalized
-from roc_docs_plugin.render.views.typesetting import typeset
-from roc_engine.results.record import Curve, Value
+from roc_engine.authoring import Curve, Value
 
 
 def explorer(analysis: Analysis) -> list[Explorer]:

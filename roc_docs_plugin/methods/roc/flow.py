@@ -2,11 +2,9 @@
 
 from msgspec.structs import replace
 
+from roc_docs_plugin.api import Flow, Split, diagrams, grouping
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.render.figures.chart import Flow
-from roc_docs_plugin.render.views import grouping
-from roc_docs_plugin.render.views.flow import Split, diagrams
 
 _OPPOSITE = {"≥": "<", "≤": ">"}
 

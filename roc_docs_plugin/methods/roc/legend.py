@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import Prose, grouping, joined, measures, per_curve, percent, selection
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.render.views import grouping, measures, per_curve
-from roc_docs_plugin.render.views.exclusions import selection
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.parts import Prose
-from roc_docs_plugin.render.views.subject import joined
 
 
 def legend(analysis: Analysis) -> list[Prose]:

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import (
+    Pair,
+    Prose,
+    constant,
+    differences,
+    exclusions,
+    grouping,
+    measures,
+    percent,
+)
 from roc_docs_plugin.methods.roc import bands, comparing, subgroups, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.render.views import differences, grouping, measures
-from roc_docs_plugin.render.views.differences import Pair
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.formatting import constant, percent
-from roc_docs_plugin.render.views.parts import Prose
-from roc_engine.results.record import Curve
+from roc_engine.authoring import Curve
 
 
 def report(analysis: Analysis) -> list[Prose]:

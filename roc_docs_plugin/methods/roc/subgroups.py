@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from roc_docs_plugin.methods.roc import comparing, wording
-from roc_docs_plugin.methods.roc.wording import Analysis, Cut
-from roc_docs_plugin.render.figures.chart import (
+from roc_docs_plugin.api import (
     Axis,
+    Cell,
     Chart,
     Diamonds,
     Layer,
@@ -15,13 +14,16 @@ from roc_docs_plugin.render.figures.chart import (
     Row,
     Rows,
     Rules,
+    Table,
+    capitalized,
+    grouping,
+    joined,
+    measures,
+    selection,
 )
-from roc_docs_plugin.render.views import grouping, measures
-from roc_docs_plugin.render.views.exclusions import selection
-from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import capitalized, joined
-from roc_engine.keys.names import identifier
-from roc_engine.results.record import Curve
+from roc_docs_plugin.methods.roc import comparing, wording
+from roc_docs_plugin.methods.roc.wording import Analysis, Cut
+from roc_engine.authoring import Curve, identifier
 
 _RATES = ("sensitivity", "specificity")
 _FORMS = {"logit": "on the logit scale", "f": "referred to the F distribution"}

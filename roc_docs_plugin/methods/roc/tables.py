@@ -1,14 +1,23 @@
 """The tables of an ROC analysis' areas and scores."""
 
+from roc_docs_plugin.api import (
+    Cell,
+    Table,
+    capitalized,
+    chance,
+    constant,
+    grouping,
+    joined,
+    measures,
+    per_curve,
+    qualified,
+    tabled,
+    typeset,
+)
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis
-from roc_docs_plugin.render.views import grouping, measures, per_curve
-from roc_docs_plugin.render.views.formatting import chance, constant, tabled
-from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import capitalized, joined, qualified
-from roc_docs_plugin.render.views.typesetting import typeset
+from roc_engine.authoring import Curve, Value
 from roc_engine.methods.roc.keys import MOST_THRESHOLDS
-from roc_engine.results.record import Curve, Value
 
 
 def summary(analysis: Analysis) -> list[Table]:

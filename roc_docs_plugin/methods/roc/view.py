@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
+from roc_docs_plugin.api import CHECKS, Output, View
 from roc_docs_plugin.methods.roc import (
     bands,
     charts,
@@ -17,9 +18,7 @@ from roc_docs_plugin.methods.roc import (
     subgroups,
     tables,
 )
-from roc_docs_plugin.render.views.measures import CHECKS
-from roc_docs_plugin.render.views.parts import Output, View
-from roc_engine.keys.cutoffs import CRITERIA
+from roc_engine.authoring import CRITERIA
 
 # The warnings that concern only some outputs. Others, such as that of a small group, concern all.
 _AUC, _TIES, _SUBGROUPS, _WITHHELD = (

@@ -4,14 +4,18 @@ import re
 
 from msgspec import Struct
 
-from roc_docs_plugin.render.views import grouping
-from roc_docs_plugin.render.views.formatting import constant, percent
-from roc_docs_plugin.render.views.measures import auc_method_words, by_label
-from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
-from roc_engine.keys.cutoffs import CRITERIA, ORIGINS, Rule
-from roc_engine.keys.names import identifier
+from roc_docs_plugin.api import (
+    Subject,
+    auc_method_words,
+    by_label,
+    capitalized,
+    constant,
+    grouping,
+    joined,
+    percent,
+)
+from roc_engine.authoring import CRITERIA, ORIGINS, Curve, Rule, identifier
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[RocKeys]
 

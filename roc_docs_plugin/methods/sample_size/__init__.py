@@ -1,6 +1,6 @@
 """`method: sample-size`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(
     keys="roc_engine.methods.sample_size.keys:SampleSizeKeys",

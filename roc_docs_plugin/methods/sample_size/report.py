@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import chance, joined, percent, reporting
 from roc_docs_plugin.methods.sample_size import wording
 from roc_docs_plugin.methods.sample_size.wording import Plan
-from roc_docs_plugin.render.views import reporting
-from roc_docs_plugin.render.views.formatting import chance, percent
-from roc_docs_plugin.render.views.subject import joined
 
 
 def _rates(plan: Plan) -> list[str]:

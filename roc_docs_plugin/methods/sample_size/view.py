@@ -1,14 +1,25 @@
 """The view of `method: sample-size`."""
 
+from roc_docs_plugin.api import (
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Points,
+    Table,
+    View,
+    capitalized,
+    chance,
+    joined,
+    measures,
+    percent,
+    worded,
+)
 from roc_docs_plugin.methods.sample_size import wording
 from roc_docs_plugin.methods.sample_size.report import REPORT
 from roc_docs_plugin.methods.sample_size.wording import Plan
-from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points
-from roc_docs_plugin.render.views import measures
-from roc_docs_plugin.render.views.formatting import chance, percent
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.subject import capitalized, joined
-from roc_docs_plugin.render.views.typesetting import worded
 
 
 def _assumptions(plan: Plan) -> str:

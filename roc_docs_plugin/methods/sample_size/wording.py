@@ -1,7 +1,6 @@
 """The phrases that a plan's table, figure and paragraph share."""
 
-from roc_docs_plugin.render.views.formatting import percent
-from roc_docs_plugin.render.views.subject import Subject, joined
+from roc_docs_plugin.api import Subject, joined, percent
 from roc_engine.methods.sample_size.keys import SampleSizeKeys
 
 Plan = Subject[SampleSizeKeys]

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
+from roc_docs_plugin.api import chance, constant, joined, percent, reporting
 from roc_docs_plugin.methods.simulation import wording
 from roc_docs_plugin.methods.simulation.wording import Repeats
-from roc_docs_plugin.render.views import reporting
-from roc_docs_plugin.render.views.formatting import chance, constant, percent
-from roc_docs_plugin.render.views.subject import joined
 
 _DISTRIBUTIONS = {
     "normal": "was normally distributed in each group",

@@ -1,13 +1,23 @@
 """The view of `method: simulation`."""
 
+from roc_docs_plugin.api import (
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Output,
+    Points,
+    Printed,
+    Table,
+    View,
+    capitalized,
+    percent,
+    printed,
+)
 from roc_docs_plugin.methods.simulation import wording
 from roc_docs_plugin.methods.simulation.report import REPORT
 from roc_docs_plugin.methods.simulation.wording import Repeats
-from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points
-from roc_docs_plugin.render.views.formatting import percent, printed
-from roc_docs_plugin.render.views.parts import Cell, Output, Table, View
-from roc_docs_plugin.render.views.subject import capitalized
-from roc_docs_plugin.render.views.typesetting import Printed
 
 _INTERVALS = {
     "auto": "default",

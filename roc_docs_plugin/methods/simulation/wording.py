@@ -1,8 +1,7 @@
 """The phrases that a simulation's tables, figures and paragraph share."""
 
-from roc_docs_plugin.render.views.formatting import constant, percent
-from roc_docs_plugin.render.views.subject import Subject
-from roc_engine.keys.cutoffs import Rule
+from roc_docs_plugin.api import Subject, constant, percent
+from roc_engine.authoring import Rule
 from roc_engine.methods.simulation.keys import SimulationKeys
 
 Repeats = Subject[SimulationKeys]

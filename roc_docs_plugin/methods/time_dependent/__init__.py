@@ -1,6 +1,6 @@
 """Declare `method: time-dependent`."""
 
-from roc_engine.method import Method
+from roc_engine.authoring import Method
 
 METHOD = Method(
     keys="roc_engine.methods.time_dependent.keys:TimeDependentKeys",

@@ -4,9 +4,7 @@ from typing import Any
 
 from roc_docs_plugin.compute.job import Job, with_data
 from roc_docs_plugin.compute.provenance import Carrying
-from roc_engine.errors import InputError
-from roc_engine.keys.checking import check
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import InputError, Limits, check
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 
 

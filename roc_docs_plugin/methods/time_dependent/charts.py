@@ -2,9 +2,7 @@
 
 import math
 
-from roc_docs_plugin.methods.time_dependent import wording
-from roc_docs_plugin.methods.time_dependent.wording import Analysis, WordedHorizon
-from roc_docs_plugin.render.figures.chart import (
+from roc_docs_plugin.api import (
     CHANCE,
     Area,
     Axis,
@@ -12,11 +10,13 @@ from roc_docs_plugin.render.figures.chart import (
     Layer,
     Line,
     Points,
+    Prose,
     Rules,
+    per_curve,
+    selection,
 )
-from roc_docs_plugin.render.views import per_curve
-from roc_docs_plugin.render.views.exclusions import selection
-from roc_docs_plugin.render.views.parts import Prose
+from roc_docs_plugin.methods.time_dependent import wording
+from roc_docs_plugin.methods.time_dependent.wording import Analysis, WordedHorizon
 
 # More bands than this hide one another.
 MOST_BANDS = 3

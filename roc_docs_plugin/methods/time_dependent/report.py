@@ -1,11 +1,9 @@
 """Word the methods and results of a follow-up study, as a paper would."""
 
+from roc_docs_plugin.api import joined, reporting
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
-from roc_docs_plugin.render.views import reporting
-from roc_docs_plugin.render.views.subject import joined
-from roc_engine.keys.cutoffs import CHOSEN_WARNING
-from roc_engine.results.record import Curve
+from roc_engine.authoring import CHOSEN_WARNING, Curve
 
 
 def methods(analysis: Analysis) -> list[str]:

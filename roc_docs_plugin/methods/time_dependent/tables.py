@@ -1,10 +1,8 @@
 """Build the tables of a follow-up study."""
 
+from roc_docs_plugin.api import Cell, Table, capitalized, exclusions
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
-from roc_docs_plugin.render.views.exclusions import exclusions
-from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import capitalized
 
 
 def summary(analysis: Analysis) -> list[Table]:

@@ -1,9 +1,7 @@
 """Build the outputs of `method: time-dependent`."""
 
+from roc_docs_plugin.api import Output, View, measures, report_output
 from roc_docs_plugin.methods.time_dependent import charts, report, tables
-from roc_docs_plugin.render.views import measures
-from roc_docs_plugin.render.views.parts import Output, View
-from roc_docs_plugin.render.views.reporting import report_output
 
 VIEW = View(
     {

@@ -3,11 +3,9 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
-from roc_docs_plugin.render.views.typesetting import typeset_note
-from roc_engine.keys.cutoffs import ORIGINS
+from roc_docs_plugin.api import Subject, capitalized, joined, typeset_note
+from roc_engine.authoring import ORIGINS, Curve
 from roc_engine.methods.time_dependent.keys import FEWEST_FOR_COX, TimeDependentKeys
-from roc_engine.results.record import Curve
 
 Analysis = Subject[TimeDependentKeys]
 

@@ -21,6 +21,7 @@ def _widths() -> dict[str, float]:
     return listed | dict.fromkeys(" \xa0", _SPACE)
 
 
+@cache
 def _advance(character: str) -> float:
     return _widths().get(character, 0.0 if unicodedata.combining(character) else _UNLISTED)
 

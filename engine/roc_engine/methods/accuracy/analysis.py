@@ -2,21 +2,25 @@
 
 from msgspec.structs import replace
 
-from roc_engine.entry import takes
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    CountedResult,
+    Curve,
+    Exclusions,
+    Findings,
+    Limits,
+    Values,
+    add_counts,
+    check_group_sizes,
+    load_test,
+    takes,
+    verdict,
+)
 from roc_engine.methods.accuracy.keys import AccuracyKeys
-from roc_engine.results.checks import check_group_sizes, verdict
-from roc_engine.results.counted import CountedResult
-from roc_engine.results.exclusions import Exclusions, add_counts
-from roc_engine.results.findings import Findings
-from roc_engine.results.record import Curve
-from roc_engine.results.result import Values
 from roc_engine.stats.confusion import Confusion, Measurer, Measures
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study, add_row_counts
 from roc_engine.stats.two_tests import add_differences
-from roc_engine.study import load_test
 
 
 class AccuracyResult(CountedResult, Measures):

@@ -2,18 +2,21 @@
 
 from typing import Annotated
 
-from roc_engine.errors import InputError
-from roc_engine.keys.checking import fields
-from roc_engine.keys.cutoffs import ClusterInterval, Prevalence, Proportions, refuse_with_cluster
-from roc_engine.keys.data import YesNoKeys
-from roc_engine.keys.declaring import (
+from roc_engine.authoring import (
     DEFAULT_SEED,
+    ClusterInterval,
     Count,
+    InputError,
     Keys,
     Level,
+    Prevalence,
+    Proportions,
     Resamples,
     Seed,
+    YesNoKeys,
     about,
+    fields,
+    refuse_with_cluster,
 )
 
 

@@ -2,22 +2,28 @@
 
 import numpy as np
 
-from roc_engine.entry import takes
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    CountedResult,
+    Estimate,
+    Estimated,
+    Findings,
+    Limits,
+    Named,
+    Undefined,
+    check_group_sizes,
+    load_study,
+    takes,
+    verdict,
+)
 from roc_engine.methods.calibration.curves import add_bins, bin_edges, smooth_curve
 from roc_engine.methods.calibration.keys import CalibrationKeys
 from roc_engine.methods.calibration.predictions import Fit, Predictions
-from roc_engine.results.checks import check_group_sizes, verdict
-from roc_engine.results.counted import CountedResult
-from roc_engine.results.findings import Findings, Undefined
-from roc_engine.results.result import Estimate, Estimated, Named
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import note_withheld, withheld
 from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.risks import in_own_rows, note_own_rows
 from roc_engine.stats.sample import Sample
-from roc_engine.study import load_study
 
 _NO_VARIANCE = Undefined("the estimated variance is zero")
 _NO_PEAK = Undefined("the logistic fit does not converge")

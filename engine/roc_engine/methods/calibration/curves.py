@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from roc_engine.authoring import Columns, Findings, Interval, Undefined
 from roc_engine.methods.calibration.keys import FEWEST_IN_BIN
 from roc_engine.methods.calibration.predictions import Predictions
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening
 from roc_engine.stats.distributions import critical_t

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from roc_engine.keys.data import StudyKeys
-from roc_engine.keys.declaring import Level, about
+from roc_engine.authoring import Level, StudyKeys, about
 
 FEWEST_IN_BIN = 5  # so that no bin shows one person's risk
 

@@ -7,14 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    Columns,
+    CountedResult,
+    Estimate,
+    Estimated,
+    Findings,
+    InputError,
+    Interval,
+    Limits,
+    Named,
+    Undefined,
+    Values,
+    check_group_sizes,
+    load_study,
+    takes,
+)
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
-from roc_engine.results.checks import check_group_sizes
-from roc_engine.results.counted import CountedResult
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
-from roc_engine.results.result import Estimate, Estimated, Named, Values
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
 from roc_engine.stats.distributions import critical_t
@@ -22,7 +31,6 @@ from roc_engine.stats.independence import effective_size, too_few
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.risks import in_own_rows, note_own_rows, risks_of
 from roc_engine.stats.sample import Sample
-from roc_engine.study import load_study
 
 _GRID_STEPS = 100
 

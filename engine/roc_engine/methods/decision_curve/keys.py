@@ -5,10 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from roc_engine.errors import InputError
-from roc_engine.keys.data import StudyKeys
-from roc_engine.keys.declaring import Level, Probability, about
-from roc_engine.keys.names import named_numbers
+from roc_engine.authoring import InputError, Level, Probability, StudyKeys, about, named_numbers
 
 Threshold = Annotated[float, Meta(ge=1e-9, lt=1)]
 Bound = Annotated[float, Meta(ge=0, lt=1)]

@@ -4,21 +4,26 @@ from collections.abc import Collection
 
 import numpy as np
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import curve_names
-from roc_engine.keys.spelling import meanings
+from roc_engine.authoring import (
+    CompleteRows,
+    Curve,
+    Findings,
+    InputError,
+    Limits,
+    Result,
+    Undefined,
+    add_nesting,
+    add_size,
+    curve_names,
+    load_rows,
+    meanings,
+    takes,
+)
 from roc_engine.methods.describe import categories
 from roc_engine.methods.describe.keys import DescribeKeys
 from roc_engine.methods.describe.measurements import add_measurements
-from roc_engine.results.findings import Findings, Undefined
-from roc_engine.results.record import Curve
-from roc_engine.results.result import Result
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.sample import Mask
-from roc_engine.study import CompleteRows, load_rows
-from roc_engine.study.people import add_nesting, add_size
 
 
 @takes(DescribeKeys)

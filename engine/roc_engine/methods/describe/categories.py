@@ -3,19 +3,25 @@
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.errors import InputError, KeyPath, listed
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import curve_names
-from roc_engine.keys.spelling import meaning, meanings, without_zeros
+from roc_engine.authoring import (
+    CompleteRows,
+    Findings,
+    InputError,
+    KeyPath,
+    LabelledCells,
+    Limits,
+    add_size,
+    curve_names,
+    listed,
+    meaning,
+    meanings,
+    natural_order,
+    without_zeros,
+)
 from roc_engine.methods.describe.measurements import NO_VALUES
-from roc_engine.results.findings import Findings
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.sample import Indices, Mask
 from roc_engine.stats.variables import Variable
-from roc_engine.study import CompleteRows
-from roc_engine.study.natural_order import natural_order
-from roc_engine.study.people import add_size
-from roc_engine.tables.labelled import LabelledCells
 
 Levels = dict[str, Mask]  # each label's rows
 

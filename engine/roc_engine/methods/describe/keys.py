@@ -4,10 +4,20 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import field, structs
 
-from roc_engine.errors import InputError, KeyPath, suggestion
-from roc_engine.keys.data import GroupOrder, OutcomeKeys, Samples, check_splitting
-from roc_engine.keys.declaring import Label, Role, about, column
-from roc_engine.keys.names import identifiers
+from roc_engine.authoring import (
+    GroupOrder,
+    InputError,
+    KeyPath,
+    Label,
+    OutcomeKeys,
+    Role,
+    Samples,
+    about,
+    check_splitting,
+    column,
+    identifiers,
+    suggestion,
+)
 
 _GIVE_SHORT_NAMES = (
     "List each column once, or give short names, as in `columns: {age: Age (years)}`."

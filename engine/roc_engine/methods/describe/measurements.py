@@ -4,14 +4,18 @@ import math
 
 import numpy as np
 
-from roc_engine.errors import InputError
-from roc_engine.keys.data import is_named_like_an_id
-from roc_engine.results.findings import Findings, Undefined, Withheld
+from roc_engine.authoring import (
+    CompleteRows,
+    Findings,
+    InputError,
+    Undefined,
+    Withheld,
+    is_named_like_an_id,
+)
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask
 from roc_engine.stats.variables import Variable
-from roc_engine.study import CompleteRows
 
 Summary = dict[str, float | Undefined]
 

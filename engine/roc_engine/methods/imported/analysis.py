@@ -3,18 +3,22 @@
 import re
 from collections import defaultdict
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import identifier
+from roc_engine.authoring import (
+    EXACT_INTEGERS,
+    DataFile,
+    Findings,
+    InputError,
+    Limits,
+    Result,
+    Undefined,
+    Value,
+    identifier,
+    opened,
+    stored,
+    takes,
+)
 from roc_engine.methods.imported.keys import ImportedKeys
 from roc_engine.methods.imported.reading import ImportedValue, as_rows, entries
-from roc_engine.results.findings import Findings, Undefined, stored
-from roc_engine.results.record import Value
-from roc_engine.results.result import Result
-from roc_engine.tables.cells import EXACT_INTEGERS
-from roc_engine.tables.file import DataFile
-from roc_engine.tables.source import opened
 
 MOST_VALUES = 500
 MOST_NUMBERED = 10

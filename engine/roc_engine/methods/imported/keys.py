@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from roc_engine.keys.declaring import Keys, about
+from roc_engine.authoring import Keys, about
 
 
 class ImportedKeys(Keys, frozen=True, kw_only=True):

@@ -5,17 +5,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from roc_engine.errors import InputError
-from roc_engine.keys.data import TableKeys
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.spelling import as_number, is_missing, is_sheet_error, meaning, tidy
-from roc_engine.results.record import Scalar
-from roc_engine.tables.cells import CellError
-from roc_engine.tables.column import Column
-from roc_engine.tables.file import DataFile
-from roc_engine.tables.formats.decoding import decoded
-from roc_engine.tables.formats.kinds import kind_of
-from roc_engine.tables.source import fetch
+from roc_engine.authoring import (
+    CellError,
+    Column,
+    DataFile,
+    InputError,
+    Limits,
+    Scalar,
+    TableKeys,
+    as_number,
+    decoded,
+    fetch,
+    is_missing,
+    is_sheet_error,
+    kind_of,
+    meaning,
+    tidy,
+)
 
 # R's write.csv leaves the column of row names unnamed, and calls a bare vector `x`.
 _OTHER_HEADERS = (("", "value"), ("", "x"))

@@ -2,13 +2,19 @@
 
 from collections import Counter
 
-from roc_engine.entry import takes
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    Estimate,
+    Estimated,
+    Findings,
+    Limits,
+    Named,
+    Result,
+    Undefined,
+    takes,
+)
 from roc_engine.methods.meta_analysis.keys import CELLS, MetaAnalysisKeys
 from roc_engine.methods.meta_analysis.studies import StudyTables, load_studies
 from roc_engine.methods.meta_analysis.summary import MEASURES, StudiesSummary
-from roc_engine.results.findings import Findings, Undefined
-from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats.intervals import binomial
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from msgspec import Struct
 
+from roc_engine.authoring import Undefined
 from roc_engine.methods.meta_analysis.laplace import IN_ROOT, LaplaceLikelihood
-from roc_engine.results.findings import Undefined
 from roc_engine.stats.newton import minimize_each
 from roc_engine.stats.ranking import Counts, Floats
 from roc_engine.stats.sample import Indices, Mask

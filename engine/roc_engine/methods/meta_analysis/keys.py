@@ -2,10 +2,16 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from roc_engine.errors import InputError
-from roc_engine.keys.cutoffs import Proportions
-from roc_engine.keys.data import TableKeys
-from roc_engine.keys.declaring import Count, Label, Level, about, column
+from roc_engine.authoring import (
+    Count,
+    InputError,
+    Label,
+    Level,
+    Proportions,
+    TableKeys,
+    about,
+    column,
+)
 
 CELLS = ("tp", "fp", "fn", "tn")
 

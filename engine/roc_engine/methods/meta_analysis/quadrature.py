@@ -6,8 +6,8 @@ widely, its integrand is nothing like the bell that Laplace's approximation puts
 
 import numpy as np
 
+from roc_engine.authoring import Undefined
 from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, NO_FIT, StudiesFit
-from roc_engine.results.findings import Undefined
 from roc_engine.stats.newton import minimize
 from roc_engine.stats.ranking import Counts, Floats
 

@@ -5,13 +5,17 @@ from collections import Counter
 import numpy as np
 from msgspec import Struct, structs
 
-from roc_engine.errors import InputError, listed
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import identifier
-from roc_engine.keys.spelling import without_zeros
+from roc_engine.authoring import (
+    CompleteRows,
+    InputError,
+    Limits,
+    identifier,
+    listed,
+    load_rows,
+    without_zeros,
+)
 from roc_engine.methods.meta_analysis.keys import CELLS, MetaAnalysisKeys
 from roc_engine.stats.ranking import Counts
-from roc_engine.study import CompleteRows, load_rows
 
 MOST_STUDIES = 10_000
 LARGEST_COUNT = 10**9

@@ -6,10 +6,10 @@ from functools import reduce
 import numpy as np
 from msgspec import Struct, structs
 
+from roc_engine.authoring import Columns, Findings, Interval, Undefined
 from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, NO_FIT, StudiesFit, fit
 from roc_engine.methods.meta_analysis.quadrature import fit_alone
 from roc_engine.methods.meta_analysis.studies import StudyTables
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats

@@ -6,10 +6,24 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError
-from roc_engine.keys.equation import FittedEquation
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    Columns,
+    CompleteRows,
+    CountedResult,
+    Curve,
+    Estimate,
+    Estimated,
+    Findings,
+    FittedEquation,
+    InputError,
+    Interval,
+    Limits,
+    Undefined,
+    load_rows,
+    split_outcome,
+    takes,
+    verdict,
+)
 from roc_engine.methods.model.fitting import Fitted, count_coefficients, fit_model
 from roc_engine.methods.model.keys import ModelKeys
 from roc_engine.methods.model.likelihood_ratio import add_test, overall_p
@@ -17,18 +31,11 @@ from roc_engine.methods.model.names import term_names
 from roc_engine.methods.model.optimism import Refits, refit
 from roc_engine.methods.model.performance import add_performance, mean_of
 from roc_engine.methods.model.predictors import Predictor, read_predictors
-from roc_engine.results.checks import verdict
-from roc_engine.results.counted import CountedResult
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
-from roc_engine.results.record import Curve
-from roc_engine.results.result import Estimate, Estimated
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening, withheld
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import RowIdentity, Sample, Study
 from roc_engine.stats.thinning import thinned
-from roc_engine.study import CompleteRows, load_rows
-from roc_engine.study.scored import split_outcome
 
 FEW_EVENTS = 10  # for each coefficient
 # Each refit has a fixed cost, which is about that of so many rows.

@@ -5,14 +5,12 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from roc_engine.errors import InputError, listed
-from roc_engine.keys.equation import Equation, Term
+from roc_engine.authoring import Equation, InputError, Term, listed, risks
 from roc_engine.methods.model.predictors import Predictor
 from roc_engine.stats import logistic
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask
-from roc_engine.tables.predicted import risks
 
 # A term is collinear if the earlier ones leave less than this share of its standard deviation.
 _LEAST_OWN_SPREAD = 1e-5

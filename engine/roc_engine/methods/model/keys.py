@@ -5,11 +5,22 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from roc_engine.errors import InputError, suggestion
-from roc_engine.keys.data import OutcomeKeys
-from roc_engine.keys.declaring import DEFAULT_SEED, Label, Level, Resamples, Seed, about, column
-from roc_engine.keys.equation import Equation, Term
-from roc_engine.keys.spelling import loose_name, tidy
+from roc_engine.authoring import (
+    DEFAULT_SEED,
+    Equation,
+    InputError,
+    Label,
+    Level,
+    OutcomeKeys,
+    Resamples,
+    Seed,
+    Term,
+    about,
+    column,
+    loose_name,
+    suggestion,
+    tidy,
+)
 from roc_engine.methods.model.names import term_names
 
 _LOG = re.compile(r"log\((.+)\)")

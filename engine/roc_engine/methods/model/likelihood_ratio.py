@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from roc_engine.authoring import Findings
 from roc_engine.methods.model.fitting import Fitted
-from roc_engine.results.findings import Findings
 from roc_engine.stats import logistic
 from roc_engine.stats.distributions import chi_squared_tail
 from roc_engine.stats.intervals import expit

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from roc_engine.keys.equation import Term
-from roc_engine.keys.names import curve_names
+from roc_engine.authoring import Term, curve_names
 
 
 def term_names(terms: Iterable[Term]) -> dict[Term, str]:

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from roc_engine.authoring import Findings, Interval, Undefined
 from roc_engine.methods.model.optimism import Refits
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import delong, intervals
 from roc_engine.stats.auc_intervals import newcombe
 from roc_engine.stats.ranking import Floats, Ranking

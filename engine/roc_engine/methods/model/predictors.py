@@ -4,16 +4,23 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roc_engine.errors import InputError, KeyPath, suggestion
-from roc_engine.keys.equation import Term
-from roc_engine.keys.spelling import meaning, meanings, without_zeros
+from roc_engine.authoring import (
+    CompleteRows,
+    InputError,
+    KeyPath,
+    NumberCells,
+    Term,
+    meaning,
+    meanings,
+    natural_order,
+    suggestion,
+    term_values,
+    unusable,
+    without_zeros,
+)
 from roc_engine.methods.model.keys import ModelKeys
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices
-from roc_engine.study import CompleteRows
-from roc_engine.study.natural_order import natural_order
-from roc_engine.tables.cells import NumberCells
-from roc_engine.tables.predicted import term_values, unusable
 
 MOST_LEVELS = 50
 

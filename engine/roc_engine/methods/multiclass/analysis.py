@@ -6,15 +6,25 @@ from itertools import chain
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError, listed
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    SMALL_GROUP,
+    Curve,
+    Estimate,
+    Estimated,
+    Findings,
+    InputError,
+    Limits,
+    Named,
+    Result,
+    Undefined,
+    Withheld,
+    listed,
+    load_classes,
+    takes,
+    verdict,
+)
 from roc_engine.methods.multiclass.keys import MulticlassKeys
 from roc_engine.methods.multiclass.pairs import ClassPairs, Sides, tallies_of
-from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Findings, Undefined, Withheld
-from roc_engine.results.record import Curve
-from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import AucInterval, default_interval, logit, standard_error
 from roc_engine.stats.coarsening import note_withheld
@@ -23,7 +33,6 @@ from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import add_exclusions, count_clusters
-from roc_engine.study import load_classes
 
 
 class MulticlassResult(Result):

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from roc_engine.keys.data import ClassKeys, Direction
-from roc_engine.keys.declaring import DEFAULT_SEED, Level, Resamples, Seed, about
+from roc_engine.authoring import DEFAULT_SEED, ClassKeys, Direction, Level, Resamples, Seed, about
 
 
 class MulticlassKeys(ClassKeys, frozen=True, kw_only=True):

@@ -9,16 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from roc_engine.keys.data import Direction
-from roc_engine.results.findings import Columns
-from roc_engine.results.record import Curve
+from roc_engine.authoring import Classes, Columns, Curve, Direction
 from roc_engine.stats.coarsening import Coarsening
 from roc_engine.stats.delong import Placements
 from roc_engine.stats.ranking import Floats, Ranking, Staircase
 from roc_engine.stats.resampling import Units, cluster_units
 from roc_engine.stats.sample import Indices, Sample
 from roc_engine.stats.thinning import thinned
-from roc_engine.study import Classes
 
 Pair = tuple[int, int]  # the class that counts as cases, then the one that counts as controls
 Sides = tuple[list[int], list[int]]  # the same for several classes

@@ -2,13 +2,23 @@
 
 import numpy as np
 
-from roc_engine.entry import takes
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    SMALL_GROUP,
+    Columns,
+    CountedResult,
+    Estimate,
+    Estimated,
+    Findings,
+    Interval,
+    Limits,
+    Named,
+    Undefined,
+    check_group_sizes,
+    load_study,
+    takes,
+    verdict,
+)
 from roc_engine.methods.precision_recall.keys import PrecisionRecallKeys
-from roc_engine.results.checks import SMALL_GROUP, check_group_sizes, verdict
-from roc_engine.results.counted import CountedResult
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
-from roc_engine.results.result import Estimate, Estimated, Named
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
 from roc_engine.stats.distributions import critical_t
@@ -17,7 +27,6 @@ from roc_engine.stats.ranking import Floats, Ranking, Staircase
 from roc_engine.stats.resampling import Draw, Resampler
 from roc_engine.stats.sample import Sample
 from roc_engine.stats.thinning import thinned
-from roc_engine.study import load_study
 
 # Where a control stands for many, some of those outscore every case, which no resample can show.
 # The lower limit supposes that this share of one control's added weight does.

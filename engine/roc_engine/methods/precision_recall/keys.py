@@ -2,8 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from roc_engine.keys.data import StudyKeys
-from roc_engine.keys.declaring import DEFAULT_SEED, Level, Probability, Resamples, Seed, about
+from roc_engine.authoring import DEFAULT_SEED, Level, Probability, Resamples, Seed, StudyKeys, about
 
 
 class PrecisionRecallKeys(StudyKeys, frozen=True, kw_only=True):

@@ -6,16 +6,25 @@ from itertools import combinations
 
 import numpy as np
 
-from roc_engine.entry import takes
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    Columns,
+    Curve,
+    Estimate,
+    Estimated,
+    Findings,
+    Interval,
+    Limits,
+    Named,
+    Result,
+    Undefined,
+    add_exclusions,
+    check_group_sizes,
+    takes,
+    verdict,
+)
 from roc_engine.methods.readers.design import CrossedDesign, load_design
 from roc_engine.methods.readers.keys import ReadersKeys
 from roc_engine.methods.readers.variance import NO_VARIATION, Areas, Error
-from roc_engine.results.checks import check_group_sizes, verdict
-from roc_engine.results.exclusions import add_exclusions
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
-from roc_engine.results.record import Curve
-from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats.auc_intervals import NO_OVERLAP, AucInterval, default_interval
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
 from roc_engine.stats.intervals import holm

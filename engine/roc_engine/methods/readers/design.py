@@ -6,19 +6,21 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roc_engine.errors import InputError
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import curve_names
-from roc_engine.keys.spelling import without_zeros
+from roc_engine.authoring import (
+    Column,
+    Curve,
+    Exclusions,
+    InputError,
+    Limits,
+    curve_names,
+    natural_order,
+    read_scored,
+    split_rows,
+    without_zeros,
+)
 from roc_engine.methods.readers.keys import ReadersKeys
-from roc_engine.results.exclusions import Exclusions
-from roc_engine.results.record import Curve
 from roc_engine.stats.sample import Indices, Mask, Sample
 from roc_engine.stats.variables import Variable
-from roc_engine.study.natural_order import natural_order
-from roc_engine.study.scored import read_scored
-from roc_engine.study.splitting import split_rows
-from roc_engine.tables.column import Column
 
 
 class CrossedDesign(Struct, frozen=True):

@@ -2,9 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from roc_engine.errors import InputError
-from roc_engine.keys.data import SampleKeys
-from roc_engine.keys.declaring import Level, about, column
+from roc_engine.authoring import InputError, Level, SampleKeys, about, column
 
 _WITHOUT_READERS = ("dataset", "simulate", "counts", "cases", "controls", "weight")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from roc_engine.results.findings import Interval, Undefined
+from roc_engine.authoring import Interval, Undefined
 from roc_engine.stats.delong import Placements
 from roc_engine.stats.distributions import critical_t, f_tail
 from roc_engine.stats.intervals import expit

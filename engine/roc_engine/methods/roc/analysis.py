@@ -1,8 +1,6 @@
 """ROC curves, their AUCs, cut-offs and comparisons."""
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import Findings, InputError, Limits, group_label, load_study, takes
 from roc_engine.methods.roc.area import add_auc, add_partial_auc
 from roc_engine.methods.roc.band import add_band
 from roc_engine.methods.roc.bands import add_bands, check_band_names
@@ -19,12 +17,9 @@ from roc_engine.methods.roc.optimism import for_optimism
 from roc_engine.methods.roc.result import RocResult
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.methods.roc.subgroups import Subgroups
-from roc_engine.results.curves import group_label
-from roc_engine.results.findings import Findings
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study
-from roc_engine.study import load_study
 
 # Each resample has a fixed cost, which is about that of so many rows.
 _LEAST_ROWS = 300

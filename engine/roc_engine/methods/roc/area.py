@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from roc_engine.authoring import Findings, Interval, Undefined, verdict
 from roc_engine.methods.roc.keys import Partial, RocKeys
-from roc_engine.results.checks import verdict
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import auc_intervals, delong, intervals
 from roc_engine.stats.auc_intervals import AucInterval
 from roc_engine.stats.distributions import t_tail

@@ -7,9 +7,9 @@ combines the two AUCs' own limits, as Newcombe (1998) did for proportions.
 import math
 from typing import NamedTuple
 
+from roc_engine.authoring import Findings, Interval, Undefined
 from roc_engine.methods.roc.design import Design
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import OuterLimits, standard_error
 from roc_engine.stats.differences import NO_VARIANCE

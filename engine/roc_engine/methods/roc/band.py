@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from roc_engine.authoring import Columns, Findings, Interval, Undefined
 from roc_engine.methods.roc.stops import Stops
-from roc_engine.results.findings import Columns, Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import newcombe
 from roc_engine.stats.coarsening import withheld

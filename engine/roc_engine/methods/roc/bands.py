@@ -4,12 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from roc_engine.errors import InputError, suggestion
+from roc_engine.authoring import Findings, InputError, Undefined, Withheld, aliases, suggestion
 from roc_engine.methods.roc.cutoffs import given_score
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.methods.roc.stops import Stops
-from roc_engine.results.curves import aliases
-from roc_engine.results.findings import Findings, Undefined, Withheld
 from roc_engine.stats.confusion import Measurer
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.printing import score_text, threshold_value

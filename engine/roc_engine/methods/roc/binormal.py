@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roc_engine.authoring import Findings, Interval, Undefined
 from roc_engine.methods.roc import likelihood
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.distributions import normal_cdf, normal_quantile

@@ -4,10 +4,8 @@ import sys
 
 import numpy as np
 
+from roc_engine.authoring import Findings, Note, check_group_sizes, verdict
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.checks import check_group_sizes, verdict
-from roc_engine.results.findings import Findings
-from roc_engine.results.record import Note
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Scores
 

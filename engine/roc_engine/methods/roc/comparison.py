@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
+from roc_engine.authoring import Findings, Interval, Undefined, equal_sets
 from roc_engine.methods.roc.area import partial_areas
 from roc_engine.methods.roc.auc_difference import add_auc_difference
 from roc_engine.methods.roc.design import Design, of_differences
 from roc_engine.methods.roc.keys import Partial, RocKeys
 from roc_engine.methods.roc.permutation import venkatraman
-from roc_engine.results.curves import equal_sets
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import newcombe_variance
 from roc_engine.stats.distributions import f_tail, t_tail

@@ -8,11 +8,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roc_engine.keys.cutoffs import Rule
+from roc_engine.authoring import Findings, Interval, Rule, Undefined
 from roc_engine.methods.roc.cutoffs import Thresholds
 from roc_engine.methods.roc.design import APPARENT, Design
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.confusion import Confusion, Measurer

@@ -3,17 +3,31 @@
 import math
 from typing import get_args
 
-from roc_engine.errors import InputError, suggestion
-from roc_engine.keys.cutoffs import CHOSEN_WARNING, CRITERIA, Criterion, Rule
-from roc_engine.keys.names import identifiers
-from roc_engine.keys.spelling import as_number, meaning, tidy
+from roc_engine.authoring import (
+    CHOSEN_WARNING,
+    CRITERIA,
+    Criterion,
+    Findings,
+    InputError,
+    Rule,
+    Undefined,
+    Value,
+    Withheld,
+    aliases,
+    as_number,
+    group_label,
+    group_name,
+    identifiers,
+    meaning,
+    score_name,
+    stored,
+    suggestion,
+    tidy,
+    verdict,
+)
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.methods.roc.optimism import add_optimism
 from roc_engine.methods.roc.stops import Stops
-from roc_engine.results.checks import verdict
-from roc_engine.results.curves import aliases, group_label, group_name, score_name
-from roc_engine.results.findings import Findings, Undefined, Withheld, stored
-from roc_engine.results.record import Value
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.confusion import Measurer

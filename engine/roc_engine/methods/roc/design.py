@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
+from roc_engine.authoring import Undefined
 from roc_engine.methods.roc.folds import Folds
-from roc_engine.results.findings import Undefined
 from roc_engine.stats import delong
 from roc_engine.stats.auc_intervals import suits_delong
 from roc_engine.stats.delong import Placements

@@ -11,17 +11,15 @@ from functools import cached_property
 
 import numpy as np
 
-from roc_engine.errors import InputError
+from roc_engine.authoring import Columns, Findings, InputError, Undefined, natural_order
 from roc_engine.methods.roc.area import add_interval, add_wald_test, interval_from_se
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.findings import Columns, Findings, Undefined
 from roc_engine.stats import delong
 from roc_engine.stats.auc_intervals import standard_error
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import count_clusters
-from roc_engine.study.natural_order import natural_order
 
 _MOST_SEGMENTS = 500
 # So many standard errors above 0.5, the folds' models agree, and their errors barely correlate.

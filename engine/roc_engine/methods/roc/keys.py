@@ -4,32 +4,31 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import field
 
-from roc_engine.errors import InputError
-from roc_engine.keys.cutoffs import (
-    ClusterInterval,
-    OneRule,
-    Prevalence,
-    Proportions,
-    Rule,
-    as_rule,
-    refuse_with_cluster,
-)
-from roc_engine.keys.data import StudyKeys
-from roc_engine.keys.declaring import (
+from roc_engine.authoring import (
     DEFAULT_SEED,
+    ClusterInterval,
+    Curve,
+    InputError,
     Keys,
     Label,
     Level,
+    OneRule,
+    Prevalence,
     Probability,
     Proportion,
+    Proportions,
     Resamples,
+    Rule,
     Score,
     Seed,
+    StudyKeys,
     about,
+    aliases,
+    as_rule,
     column,
+    refuse_with_cluster,
+    score_name,
 )
-from roc_engine.results.curves import aliases, score_name
-from roc_engine.results.record import Curve
 
 MOST_THRESHOLDS = 1000  # rows in the table of thresholds
 

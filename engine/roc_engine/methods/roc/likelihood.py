@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roc_engine.results.findings import Undefined
+from roc_engine.authoring import Undefined
 from roc_engine.stats.distributions import normal_cdf, normal_quantile
 from roc_engine.stats.newton import minimize
 from roc_engine.stats.ranking import Floats, Ranking

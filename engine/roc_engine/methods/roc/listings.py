@@ -7,11 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from roc_engine.authoring import Columns, Findings, Value, stored
 from roc_engine.methods.roc.keys import MOST_THRESHOLDS
 from roc_engine.methods.roc.result import CurvePoints
 from roc_engine.methods.roc.stops import MOST_EXPLORED, Stops
-from roc_engine.results.findings import Columns, Findings, stored
-from roc_engine.results.record import Value
 from roc_engine.stats.coarsening import note_withheld, withheld
 from roc_engine.stats.confusion import MEASURES, Confusion, measure_or_reason
 from roc_engine.stats.printing import score_text, threshold_value

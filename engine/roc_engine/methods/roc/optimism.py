@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.keys.cutoffs import Rule
+from roc_engine.authoring import Findings, Rule, Undefined
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.findings import Findings, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.confusion import MEASURES, Confusion, Measurer

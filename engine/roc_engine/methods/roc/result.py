@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from roc_engine.results.counted import CountedResult
-from roc_engine.results.result import Estimate, Estimated, Named, Values
+from roc_engine.authoring import CountedResult, Estimate, Estimated, Named, Values
 from roc_engine.stats.confusion import Measures
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Scores

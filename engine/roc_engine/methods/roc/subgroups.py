@@ -4,18 +4,29 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roc_engine.errors import InputError, suggestion
-from roc_engine.keys.columns import asked_columns
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import curve_names
-from roc_engine.keys.spelling import meaning, tidy, without_zeros
+from roc_engine.authoring import (
+    SMALL_GROUP,
+    Findings,
+    InputError,
+    Interval,
+    Limits,
+    Undefined,
+    add_nesting,
+    add_size,
+    asked_columns,
+    curve_names,
+    meaning,
+    natural_order,
+    suggestion,
+    tidy,
+    verdict,
+    without_zeros,
+)
 from roc_engine.methods.roc.area import interval_by_keys
 from roc_engine.methods.roc.comparison import equality_method, equality_test
 from roc_engine.methods.roc.cutoffs import Thresholds
 from roc_engine.methods.roc.design import Design
 from roc_engine.methods.roc.keys import RocKeys
-from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import AucInterval
 from roc_engine.stats.confusion import Measurer
@@ -24,8 +35,6 @@ from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Mask, Sample, Study
 from roc_engine.stats.variables import Variable
-from roc_engine.study.natural_order import natural_order
-from roc_engine.study.people import add_nesting, add_size
 
 # Each rate, with the outcome of the rows that it is a share of.
 _RATES = {"sensitivity": True, "specificity": False}

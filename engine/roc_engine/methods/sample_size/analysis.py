@@ -8,14 +8,19 @@ from statistics import NormalDist
 import numpy as np
 from msgspec import Struct
 
-from roc_engine.entry import takes
-from roc_engine.errors import InputError
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    SMALL_GROUP,
+    Columns,
+    Curve,
+    Findings,
+    InputError,
+    Limits,
+    Named,
+    Result,
+    takes,
+    verdict,
+)
 from roc_engine.methods.sample_size.keys import MOST_IN_GROUP, SampleSizeKeys
-from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Columns, Findings
-from roc_engine.results.record import Curve
-from roc_engine.results.result import Named, Result
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import suits_delong
 

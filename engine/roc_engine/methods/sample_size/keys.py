@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from roc_engine.errors import InputError
-from roc_engine.keys.declaring import Keys, Probability, Proportion, about
+from roc_engine.authoring import InputError, Keys, Probability, Proportion, about
 
 MOST_IN_GROUP = 10**12
 

@@ -4,20 +4,28 @@ import math
 
 import numpy as np
 
-from roc_engine.entry import takes
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import (
+    Estimate,
+    Estimated,
+    Findings,
+    Kind,
+    Limits,
+    Named,
+    Result,
+    Undefined,
+    draw_studies,
+    takes,
+    true_auc,
+    true_rates,
+)
 from roc_engine.methods.simulation.keys import SimulationKeys
 from roc_engine.methods.simulation.studies import Studies
-from roc_engine.results.findings import Findings, Undefined
-from roc_engine.results.record import Kind
-from roc_engine.results.result import Estimate, Estimated, Named, Result
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import hanley_mcneil_variance, newcombe_variance, suits_delong
 from roc_engine.stats.buffers import Buffers
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.resampling import in_chunks
 from roc_engine.stats.sample import Mask
-from roc_engine.synthetic.drawing import draw_studies, true_auc, true_rates
 
 _DRAWN_STUDIES = 100
 _TOO_FEW = Undefined("fewer than two of the studies have it")

@@ -4,11 +4,22 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from roc_engine.errors import InputError, listed, suggestion
-from roc_engine.keys.cutoffs import OneRule, Proportions, Rule, as_rule
-from roc_engine.keys.declaring import DEFAULT_SEED, Keys, Level, Seed, about
-from roc_engine.keys.names import identifiers
-from roc_engine.keys.simulate import Population
+from roc_engine.authoring import (
+    DEFAULT_SEED,
+    InputError,
+    Keys,
+    Level,
+    OneRule,
+    Population,
+    Proportions,
+    Rule,
+    Seed,
+    about,
+    as_rule,
+    identifiers,
+    listed,
+    suggestion,
+)
 
 
 class Repeated(Population, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from roc_engine.keys.cutoffs import Rule
+from roc_engine.authoring import Rule
 from roc_engine.methods.roc.area import default_z
 from roc_engine.stats import delong
 from roc_engine.stats.buffers import Buffers

@@ -3,11 +3,11 @@
 import numpy as np
 from msgspec.structs import replace
 
+from roc_engine.authoring import Undefined
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore
 from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.inference import Inference, Linearized
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
-from roc_engine.results.findings import Undefined
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import Mask
 

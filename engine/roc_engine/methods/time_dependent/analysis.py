@@ -6,9 +6,7 @@ from itertools import combinations
 
 from msgspec import structs
 
-from roc_engine.entry import takes
-from roc_engine.keys.cutoffs import CHOSEN_WARNING
-from roc_engine.keys.limits import Limits
+from roc_engine.authoring import CHOSEN_WARNING, Columns, Findings, Limits, Undefined, stored, takes
 from roc_engine.methods.time_dependent import accuracy, checks, drawing
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore, load_cohort
 from roc_engine.methods.time_dependent.concordance import Concordances
@@ -16,7 +14,6 @@ from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.inference import Inference, Linearized
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.methods.time_dependent.result import TimeDependentResult
-from roc_engine.results.findings import Columns, Findings, Undefined, stored
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.printing import score_text, threshold_value
 from roc_engine.stats.sample import count_clusters

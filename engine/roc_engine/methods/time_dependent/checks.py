@@ -1,12 +1,11 @@
 """Check a follow-up study for what its reader should be told."""
 
+from roc_engine.authoring import SMALL_GROUP, Findings, verdict
 from roc_engine.methods.time_dependent import accuracy
 from roc_engine.methods.time_dependent.cohort import Cohort
 from roc_engine.methods.time_dependent.drawing import known_rows
 from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
-from roc_engine.results.checks import SMALL_GROUP, verdict
-from roc_engine.results.findings import Findings
 from roc_engine.stats.coarsening import note_withheld, withheld
 from roc_engine.stats.independence import independent_units
 

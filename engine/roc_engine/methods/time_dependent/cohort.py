@@ -7,21 +7,27 @@ from typing import TypeVar
 import numpy as np
 from msgspec import Struct, structs
 
-from roc_engine.errors import InputError, listed
-from roc_engine.keys.limits import Limits
-from roc_engine.keys.names import curve_names
+from roc_engine.authoring import (
+    CompleteRows,
+    Curve,
+    InputError,
+    Labels,
+    Limits,
+    asked_scores,
+    by_name,
+    curve_names,
+    directions,
+    is_binary,
+    listed,
+    load_rows,
+    positive_outcome,
+)
 from roc_engine.methods.time_dependent.censoring import Censoring
 from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
-from roc_engine.results.record import Curve
 from roc_engine.stats.distributions import normal_quantile
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask, Sample
-from roc_engine.study import CompleteRows, load_rows
-from roc_engine.study.dichotomy import is_binary
-from roc_engine.study.markers import asked_scores, by_name, directions
-from roc_engine.study.scored import positive_outcome
-from roc_engine.tables.column import Labels
 
 T = TypeVar("T")
 

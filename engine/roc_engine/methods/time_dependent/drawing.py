@@ -6,11 +6,11 @@ from decimal import Decimal
 import numpy as np
 from msgspec.structs import replace
 
+from roc_engine.authoring import Columns, Interval
 from roc_engine.methods.time_dependent import accuracy
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore
 from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
-from roc_engine.results.findings import Columns, Interval
 from roc_engine.stats.coarsening import Coarsening
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Ranking

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from roc_engine.authoring import Findings, Interval, Undefined
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
-from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import auc_intervals, intervals
 from roc_engine.stats.auc_intervals import AucInterval
 from roc_engine.stats.distributions import critical_t, t_tail

@@ -5,10 +5,20 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, field
 
-from roc_engine.errors import InputError, suggestion
-from roc_engine.keys.data import Direction, OutcomeKeys
-from roc_engine.keys.declaring import Label, Level, Positive, Score, about, column
-from roc_engine.keys.names import identifiers, named_numbers
+from roc_engine.authoring import (
+    Direction,
+    InputError,
+    Label,
+    Level,
+    OutcomeKeys,
+    Positive,
+    Score,
+    about,
+    column,
+    identifiers,
+    named_numbers,
+    suggestion,
+)
 
 Origin = Literal["carried", "chosen"]
 

@@ -1,6 +1,6 @@
 """Give the result of a time-dependent analysis its typed attributes."""
 
-from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
+from roc_engine.authoring import Estimate, Estimated, Named, Result, Values
 
 
 class AtCutoff(Values):
