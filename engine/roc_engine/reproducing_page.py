@@ -11,7 +11,7 @@ from typing import Any
 DIFFERS, CANNOT_RUN = 1, 2
 
 
-class Page:
+class PageRun:
     """A page's scripts and values. It needs only Python, so it can say what else is missing."""
 
     def __init__(self, script: str, python: str) -> None:

@@ -8,13 +8,13 @@ import yaml
 _WIDTH = 88
 
 
-class Source(str):
+class Code(str):
     """Python source, to be written as it is."""
 
 
 def literal(value: object, indent: int = 0, taken: int = 0) -> str:
     """Write `value` as Python: on one line if it fits after `taken` characters, else on many."""
-    if isinstance(value, Source):
+    if isinstance(value, Code):
         return value
     if isinstance(value, str):
         text = repr(value)

@@ -16,7 +16,7 @@ from roc_docs_plugin.config.options import DEFAULT_SMALLEST_GROUP, IntendedChang
 from roc_docs_plugin.config.templates import render
 from roc_docs_plugin.privacy.rows import private_data
 from roc_docs_plugin.render.kit import Kit
-from roc_docs_plugin.render.literals import Source, as_yaml, keywords, literal
+from roc_docs_plugin.render.literals import Code, as_yaml, keywords, literal
 from roc_engine.keys.checking import fields
 from roc_engine.keys.data import DATASET_CREDITS, TableKeys
 from roc_engine.keys.names import identifier
@@ -136,8 +136,8 @@ def _file_name(path: str) -> str:
     return PureWindowsPath(path).name
 
 
-def _asking(path: str, sha256: str) -> Source:
-    return Source(
+def _asking(path: str, sha256: str) -> Code:
+    return Code(
         f'ask_for(\n        {literal(_file_name(path))},\n        sha256="{sha256}",\n    )'
     )
 

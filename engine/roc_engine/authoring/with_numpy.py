@@ -12,7 +12,7 @@ from roc_engine.study.scored import positive_outcome, read_scored, split_outcome
 from roc_engine.study.splitting import split_rows
 from roc_engine.synthetic.drawing import draw_studies, true_auc, true_rates
 from roc_engine.tables.cells import EXACT_INTEGERS, CellError, NumberCells
-from roc_engine.tables.column import Column, Labels
+from roc_engine.tables.column import Column, ColumnLabels
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats.decoding import decoded
 from roc_engine.tables.formats.kinds import kind_of

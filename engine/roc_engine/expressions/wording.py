@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from roc_engine.expressions.syntax import KEYWORDS, Node, parse_column
-from roc_engine.keys.preparing import Cut, Definition, Recode, as_list
+from roc_engine.keys.preparing import CutKeys, Definition, Recode, as_list
 
 _SIGNS = {"-": "−", "*": "×", "**": "to the power"}
 _COMPARISONS = {
@@ -37,8 +37,8 @@ def in_words(definition: Definition, label: Callable[[str], str]) -> str:
     >>> in_words("status == 'dead' and days(enrolled, seen) <= 1826", str)
     'true if status was “dead” and the number of days from enrolled to seen was at most 1826'
     """
-    if isinstance(definition, Cut):
-        ranges = Cut(cut="", at=definition.at).levels
+    if isinstance(definition, CutKeys):
+        ranges = CutKeys(cut="", at=definition.at).levels
         named = (f"“{name}” ({own})" for name, own in zip(definition.levels, ranges, strict=True))
         bands = list(named) if definition.labels else ranges
         return f"{label(definition.cut)} in the bands {_listed(bands)}"

@@ -76,7 +76,7 @@ class Join(OtherTable, frozen=True, kw_only=True):
         return self.by if isinstance(self.by, dict) else {name: name for name in as_list(self.by)}
 
 
-class Cut(Keys, frozen=True, kw_only=True):
+class CutKeys(Keys, frozen=True, kw_only=True):
     """Bands of a column of numbers."""
 
     cut: Annotated[str, about("The column to cut into bands.")]
@@ -160,14 +160,14 @@ class OneRow(Keys, frozen=True, kw_only=True):
         return [*as_list(self.per), *self.order]
 
 
-Definition = Label | Cut | Recode
+Definition = Label | CutKeys | Recode
 
 
 def made_from(definition: Definition) -> list[str]:
     """List the columns that a definition names."""
     if isinstance(definition, str):
         return names_in(parse_column(definition))
-    return [definition.cut if isinstance(definition, Cut) else definition.recode]
+    return [definition.cut if isinstance(definition, CutKeys) else definition.recode]
 
 
 def in_making_order(define: Mapping[str, Definition]) -> list[str]:

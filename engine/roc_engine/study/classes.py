@@ -21,7 +21,7 @@ from roc_engine.study.rows import SelectedRows
 from roc_engine.study.sentinels import refuse_sentinels
 from roc_engine.study.table_rows import read_rows
 from roc_engine.tables.cells import Numbers, either
-from roc_engine.tables.column import Labels
+from roc_engine.tables.column import ColumnLabels
 
 
 class Classes(Struct, frozen=True):
@@ -104,7 +104,7 @@ def read_classes(keys: ClassKeys, limits: Limits) -> ClassRows:
     return ClassRows(rows, scores, unused, classes)
 
 
-def _covering(outcome: Labels, labels: list[str], key: str) -> list[Meaning]:
+def _covering(outcome: ColumnLabels, labels: list[str], key: str) -> list[Meaning]:
     """Return the meanings of `labels`, which must be the outcome's own, each once."""
     given = outcome.named(labels)
     if len(given) < len(labels):

@@ -22,7 +22,7 @@ from roc_engine.study.markers import Marker
 from roc_engine.study.rows import SelectedRows
 from roc_engine.study.splitting import TableStudy
 from roc_engine.tables.cells import Numbers, WordCells, either
-from roc_engine.tables.column import Labels
+from roc_engine.tables.column import ColumnLabels
 from roc_engine.tables.predicted import RiskCells
 from roc_engine.tables.writing import Sheet
 
@@ -152,7 +152,7 @@ def _by_key(names: Mapping[KeyPath, str]) -> dict[str, str | list[str] | dict[st
     return shaped
 
 
-def enter_labels(sheet: Sheet, name: str, labels: Labels) -> str:
+def enter_labels(sheet: Sheet, name: str, labels: ColumnLabels) -> str:
     return sheet.add(name, WordCells(labels.codes + 1, ["", *labels.words]))
 
 

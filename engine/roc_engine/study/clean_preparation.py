@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from roc_engine.expressions.as_r import as_r, r_literal
 from roc_engine.expressions.syntax import Node
-from roc_engine.keys.preparing import ONE_ROW, Cut, Recode, as_list, behind
+from roc_engine.keys.preparing import ONE_ROW, CutKeys, Recode, as_list, behind
 from roc_engine.keys.spelling import guarded, loose_name, tidy
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask
@@ -158,8 +158,10 @@ class Remaking:
 
     def _nodes(self, names: list[str]) -> Iterator[Node]:
         for formula in map(self.definitions.formulas.get, names):
-            if isinstance(formula, Cut | Recode):
-                yield Node("name", text=formula.cut if isinstance(formula, Cut) else formula.recode)
+            if isinstance(formula, CutKeys | Recode):
+                yield Node(
+                    "name", text=formula.cut if isinstance(formula, CutKeys) else formula.recode
+                )
             elif formula:
                 yield from formula.walk()
 
@@ -195,7 +197,7 @@ class Remaking:
             formula, column = definitions.formulas[name], guarded(self._name(name))
             if not ways:
                 continue
-            if isinstance(formula, Cut):
+            if isinstance(formula, CutKeys):
                 limits, labels = r_literal(formula.limits), r_literal(formula.levels)
                 made = {"": f"bands(number({self._quoted(formula.cut)}), {limits}, {labels})"}
             elif isinstance(formula, Recode):

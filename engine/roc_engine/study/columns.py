@@ -12,7 +12,7 @@ from roc_engine.stats.sample import Mask, Scores
 from roc_engine.stats.variables import Picks, Variable
 from roc_engine.study.ids import id_ranks
 from roc_engine.tables.cells import Numbers
-from roc_engine.tables.column import Column, Labels
+from roc_engine.tables.column import Column, ColumnLabels
 from roc_engine.tables.labelled import LabelledCells
 
 
@@ -23,7 +23,7 @@ class ReadColumn(Struct, frozen=True):
     role: Role  # never `number or label`, which reading settles
     values: Scores  # numbers, weights, the codes of labels or the ranks of ids
     absent: Mask | None = None
-    labels: Labels | None = None
+    labels: ColumnLabels | None = None
     keep_missing: bool = False
 
     def variable(self, picks: Picks) -> Variable:

@@ -9,7 +9,7 @@ from roc_engine.expressions.syntax import Node
 from roc_engine.keys.columns import id_columns
 from roc_engine.keys.data import TableKeys, has_many_values, is_named_like_an_id
 from roc_engine.keys.limits import Limits
-from roc_engine.keys.preparing import Cut, Recode, as_list
+from roc_engine.keys.preparing import CutKeys, Recode, as_list
 from roc_engine.keys.spelling import as_number, loose_name
 from roc_engine.stats.sample import Indices
 from roc_engine.tables.preparing.defining import Definitions
@@ -42,9 +42,9 @@ def refuse_defined_ids(keys: TableKeys, limits: Limits) -> None:
                 )
 
 
-def _uses(formula: Node | Cut | Recode) -> Iterator[tuple[str, str | None]]:
+def _uses(formula: Node | CutKeys | Recode) -> Iterator[tuple[str, str | None]]:
     """Yield each column whose values are read, with any label that it is matched against."""
-    if isinstance(formula, Cut):
+    if isinstance(formula, CutKeys):
         yield formula.cut, None
     elif isinstance(formula, Recode):
         yield from (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from roc_engine.errors import InputError, listed
 from roc_engine.keys.spelling import Meaning
 from roc_engine.stats.sample import Mask
-from roc_engine.tables.column import Labels
+from roc_engine.tables.column import ColumnLabels
 
 Given = str | list[str] | None
 
@@ -16,12 +16,14 @@ class Dichotomy(NamedTuple):
     negative: list[str]
 
 
-def is_binary(labels: Labels) -> bool:
+def is_binary(labels: ColumnLabels) -> bool:
     """Tell whether the labels are 0/1 or true/false."""
     return set(labels.meanings) <= {0, 1}
 
 
-def dichotomy(labels: Labels, positive: Given, negative: Given, prefix: str = "") -> Dichotomy:
+def dichotomy(
+    labels: ColumnLabels, positive: Given, negative: Given, prefix: str = ""
+) -> Dichotomy:
     """Split labels in two. `prefix` stands before the keys `positive` and `negative`."""
     yes_key, no_key = f"{prefix}positive", f"{prefix}negative"
     yes, no = labels.named(positive), labels.named(negative)
@@ -50,6 +52,6 @@ def dichotomy(labels: Labels, positive: Given, negative: Given, prefix: str = ""
     return Dichotomy(labels.among(yes), _words(labels, yes), [labels.words[code] for code in rest])
 
 
-def _words(labels: Labels, chosen: dict[Meaning, str]) -> list[str]:
+def _words(labels: ColumnLabels, chosen: dict[Meaning, str]) -> list[str]:
     pairs = zip(labels.words, labels.meanings, strict=True)
     return [word for word, meant in pairs if meant in chosen]

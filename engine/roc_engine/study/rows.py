@@ -16,7 +16,7 @@ from roc_engine.stats.variables import Picks, Variables
 from roc_engine.study.columns import ReadColumn, read_column
 from roc_engine.study.ids import id_ranks
 from roc_engine.tables.cells import WordCells, either
-from roc_engine.tables.column import Column, Labels
+from roc_engine.tables.column import Column, ColumnLabels
 
 if TYPE_CHECKING:
     from roc_engine.tables.preparing.prepared import Preparation
@@ -60,7 +60,7 @@ class SelectedRows(Struct):
         return self.size
 
     @property
-    def outcome(self) -> Labels:
+    def outcome(self) -> ColumnLabels:
         labels = self.columns["outcome",].labels
         assert labels is not None
         return labels

@@ -17,7 +17,7 @@ from roc_engine.study.markers import Marker
 from roc_engine.study.natural_order import natural_order
 from roc_engine.study.scored import ScoredRows
 from roc_engine.tables.cells import Codes, either, if_any
-from roc_engine.tables.column import Labels
+from roc_engine.tables.column import ColumnLabels
 
 _USE_SAMPLES = "Name the groups yourself with `samples`, each with its own `where`."
 
@@ -64,7 +64,7 @@ def _by_score(scored: ScoredRows, pairwise: bool) -> TableStudy:
 
 
 def _by_group(
-    scored: ScoredRows, group: Labels, limits: Limits, pairwise: bool, first: list[str] | None
+    scored: ScoredRows, group: ColumnLabels, limits: Limits, pairwise: bool, first: list[str] | None
 ) -> TableStudy:
     rows, markers = scored.rows, scored.markers
     title, size = group.column.title, len(group.words)

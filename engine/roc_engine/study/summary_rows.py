@@ -25,7 +25,7 @@ from roc_engine.study.coincidences import ORDER_STATISTICS, equal_statistics
 from roc_engine.study.columns import filled, numbers_if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.source import fetch
-from roc_engine.tables.table import Table
+from roc_engine.tables.table import DataTable
 
 if TYPE_CHECKING:
     from roc_engine.tables.preparing.prepared import Preparation
@@ -64,7 +64,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
 
     keys: TableKeys
     limits: Limits
-    table: Table
+    table: DataTable
     measured: Sequence[Column]
     outcome: Column | None
     kept: Indices | None

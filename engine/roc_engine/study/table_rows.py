@@ -23,7 +23,7 @@ from roc_engine.tables.cells import Numbers, if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.datasets import DEFAULTS
 from roc_engine.tables.source import fetch
-from roc_engine.tables.table import Table
+from roc_engine.tables.table import DataTable
 
 AskedColumns = Mapping[KeyPath, AskedColumn]
 
@@ -92,7 +92,7 @@ def read_rows(
     return rows
 
 
-def refuse_sentinels_in_formulas(keys: TableKeys, table: Table, kept: Indices | None) -> None:
+def refuse_sentinels_in_formulas(keys: TableKeys, table: DataTable, kept: Indices | None) -> None:
     """Look for a code such as -99 in the columns that formulas use, as a ratio would hide it."""
     for column, values in table.preparation.measurements() if table.preparation else ():
         own = values if kept is None else values[kept]
@@ -129,7 +129,7 @@ def weighted(positions: Indices, weight: Column | None) -> Omitted:
     return Omitted(positions, np.where(fit, values, 1).astype(np.intp))
 
 
-def smallest_group(keys: TableKeys, table: Table) -> int:
+def smallest_group(keys: TableKeys, table: DataTable) -> int:
     """Return a curve's `smallest_group`, which is 0 but for an unpublished file that asks."""
     if not table.is_file or keys.consent is True or keys.smallest_group is None:
         return 0

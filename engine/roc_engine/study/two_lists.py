@@ -26,7 +26,7 @@ from roc_engine.tables.arrays import cells_of
 from roc_engine.tables.cells import NumberCells, Numbers, WordCells, past_exact, spelled
 from roc_engine.tables.column import Column
 from roc_engine.tables.source import fetch
-from roc_engine.tables.table import Table
+from roc_engine.tables.table import DataTable
 
 
 def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask]:
@@ -105,7 +105,7 @@ def _without_padding(column: Column, numbers: Numbers) -> Numbers:
 
 
 def _locate(
-    rows: SelectedRows, table: Table, selection: Selection, halves: list[tuple[Column, int]]
+    rows: SelectedRows, table: DataTable, selection: Selection, halves: list[tuple[Column, int]]
 ) -> None:
     """Record each cell's place, counted as if the table's columns stood end to end."""
     kept, undecided, hidden = [], [], []

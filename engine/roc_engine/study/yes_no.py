@@ -19,7 +19,7 @@ from roc_engine.study.markers import (
 from roc_engine.study.scored import ScoredRows, split_outcome
 from roc_engine.study.table_rows import read_rows
 from roc_engine.tables.cells import Numbers
-from roc_engine.tables.column import Labels
+from roc_engine.tables.column import ColumnLabels
 
 
 def read_tests(keys: YesNoKeys, limits: Limits) -> tuple[ScoredRows, list[Dichotomy]]:
@@ -52,7 +52,7 @@ def _asked_tests(keys: YesNoKeys, limits: Limits) -> dict[KeyPath, object]:
     return asked_scores(keys.test, limits, "test")
 
 
-def _positive_like(outcome: Dichotomy, results: Labels) -> Given:
+def _positive_like(outcome: Dichotomy, results: ColumnLabels) -> Given:
     """Return the results that are spelled as a case's outcome is. None for 0/1 and true/false."""
     if not is_binary(results):
         # A number is no word: an outcome's 2 says nothing of a test's 2.

@@ -60,7 +60,7 @@ _ADVICE = {
 }
 
 
-class Labels(NamedTuple):
+class ColumnLabels(NamedTuple):
     """A column's sorted labels, all in use, with each row's index in them or -1 if missing."""
 
     column: "Column"
@@ -166,7 +166,7 @@ class Column(Struct):
             found = f"`{_shortened(value)}`, {problem}"
         return InputError(f"in {place}, `{self.name}` has {found}", *self.key)
 
-    def labels(self, *, ids: bool = False) -> Labels:
+    def labels(self, *, ids: bool = False) -> ColumnLabels:
         """Read the cells as labels. Of several spellings of one label, the most common stands.
 
         Only `ids` may have any number of values.
@@ -208,7 +208,7 @@ class Column(Struct):
             rank: dict[Meaning | None, int] = {label: at for at, label in enumerate(ordered)}
             codes = np.array([rank.get(label, -1) for label in meant], np.int32)[codes]
         spellings = [best[label][1] for label in ordered]
-        return Labels(self, codes, spellings, ordered, codes < 0 if gaps else None)
+        return ColumnLabels(self, codes, spellings, ordered, codes < 0 if gaps else None)
 
     def numbers(self, remedy: str = "") -> Numbers:
         """Read the cells as numbers. `remedy` is further advice for a cell that is none."""

@@ -17,7 +17,7 @@ from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats import file_table
 from roc_engine.tables.labelled import LabelledCells
 from roc_engine.tables.predicted import risk_column
-from roc_engine.tables.table import Table, Wanted, frame_table, row_indexes
+from roc_engine.tables.table import DataTable, Wanted, frame_table, row_indexes
 
 _NEEDED_BY_EVERY_ROW = ("outcome", "group", "cluster", "weight")
 
@@ -29,7 +29,7 @@ def opened(data: object, limits: Limits) -> object:
 
 def fetch(
     keys: TableKeys, asked: Mapping[KeyPath, object], limits: Limits, aligned: bool = True
-) -> tuple[Table, dict[KeyPath, Column]]:
+) -> tuple[DataTable, dict[KeyPath, Column]]:
     """Return a column for each key, which gives either its name or its values.
 
     A score may also be a model's equation, whose risks are computed from its predictors' columns.
@@ -55,7 +55,7 @@ def fetch(
 
 def _fetch(
     keys: TableKeys, asked: Mapping[KeyPath, object], limits: Limits, aligned: bool
-) -> tuple[Table, dict[KeyPath, Column]]:
+) -> tuple[DataTable, dict[KeyPath, Column]]:
     names = {key: name for key, name in asked.items() if isinstance(name, str)}
     if keys.is_prepared:
         from roc_engine.tables.preparing.prepared import prepared_columns
@@ -83,7 +83,7 @@ def _fetch(
 
 def named_columns(
     keys: TableKeys, names: Wanted, limits: Limits, ids: Collection[str]
-) -> tuple[Table, dict[KeyPath, Column]]:
+) -> tuple[DataTable, dict[KeyPath, Column]]:
     """Return columns of one file, frame or data set. Only `ids` may have merged cells."""
     id_names = set(map(loose_name, ids))
     table = _table(keys, names, limits, [k for k in names if loose_name(names[k]) in id_names])
@@ -106,7 +106,7 @@ def _declared(keys: TableKeys, column: Column) -> Column:
     return column
 
 
-def _table(keys: TableKeys, names: Wanted, limits: Limits, ids: list[KeyPath]) -> Table:
+def _table(keys: TableKeys, names: Wanted, limits: Limits, ids: list[KeyPath]) -> DataTable:
     data = opened(keys.data, limits)
     if isinstance(data, DataFile):
         table = file_table(
@@ -131,10 +131,10 @@ def _table(keys: TableKeys, names: Wanted, limits: Limits, ids: list[KeyPath]) -
             "Add `data` or `dataset`.",
             *key,
         )
-    return Table({})
+    return DataTable({})
 
 
-def _require_weight(keys: TableKeys, table: Table) -> None:
+def _require_weight(keys: TableKeys, table: DataTable) -> None:
     """Refuse a file that SPSS would weight, until the keys say how often a row counts."""
     if not table.weighted_by or keys.unweighted:
         return

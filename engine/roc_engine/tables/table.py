@@ -20,7 +20,7 @@ def _row_number(row: int) -> str:
     return f"row {row + 1}"
 
 
-class Table(NamedTuple):
+class DataTable(NamedTuple):
     """The columns that were asked for, each with its name as the source spells it."""
 
     columns: dict[KeyPath, tuple[str, Cells]]
@@ -75,7 +75,7 @@ def named_in(row: Sequence[str], wanted: Wanted) -> int:
     return sum(loose_name(name) in present for name in wanted.values())
 
 
-def frame_table(frame: Any, wanted: Wanted, source: str = "`data`") -> Table:
+def frame_table(frame: Any, wanted: Wanted, source: str = "`data`") -> DataTable:
     """Read columns of a pandas or Polars frame, an Arrow table, a record array or a mapping."""
     library, identity = library_of(frame), id(frame)
     if library == "polars" and hasattr(frame, "collect"):
@@ -95,7 +95,7 @@ def frame_table(frame: Any, wanted: Wanted, source: str = "`data`") -> Table:
     series = {key: frame[labels[at]] for key, at in found.items()}
     columns = {key: (tidy(header[at]), cells_of(series[key], key)) for key, at in found.items()}
     indexes = [frame.index] if library == "pandas" else row_indexes(list(series.values()))
-    return Table(columns, header, source, identity=identity, indexes=indexes)
+    return DataTable(columns, header, source, identity=identity, indexes=indexes)
 
 
 def row_indexes(columns: list[Any]) -> list[Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roc_docs_plugin.checks.lock.comparison import GATED, UNKNOWN, Comparison
+from roc_docs_plugin.checks.lock.comparison import GATED, UNKNOWN, LockComparison
 from roc_docs_plugin.checks.lock.file import Lock
 from roc_docs_plugin.checks.lock.pairing import locked_entries
 from roc_docs_plugin.checks.lock.parts import PartChange, changed_parts
@@ -58,10 +58,10 @@ def changes(site: Site, lock: Lock, *, is_for_readers: bool = False) -> list[Cha
     entries, quotes = locked_entries(site, pages, lock), Quotes(site, pages)
 
     @cache
-    def compared(block: Block) -> Comparison | None:
+    def compared(block: Block) -> LockComparison | None:
         if block not in entries:
             return None
-        own = Comparison(site, block, lock, entries[block], compared)
+        own = LockComparison(site, block, lock, entries[block], compared)
         for name in own.moved if is_for_readers else ():
             if (value := own.values[name]).withheld:  # so its former value must not be published
                 own.moved[name] = replace(value, text="a result")
@@ -85,7 +85,7 @@ def changes(site: Site, lock: Lock, *, is_for_readers: bool = False) -> list[Cha
 
 
 def _change(
-    site: Site, block: Block, own: Comparison, renamed: list[str], quotes: Quotes
+    site: Site, block: Block, own: LockComparison, renamed: list[str], quotes: Quotes
 ) -> Change | None:
     readings = {
         name: [
@@ -119,7 +119,7 @@ def _change(
     )
 
 
-def _parts(site: Site, block: Block, own: Comparison) -> list[PartChange]:
+def _parts(site: Site, block: Block, own: LockComparison) -> list[PartChange]:
     """Find the parts that changed, each with the reasons of the values that it prints."""
     lenders = [own.others(loan.block) for loan in site.loans.taken_by(block)]
     moved = [(each, name) for each in (own, *lenders) if each for name in sorted(each.counted)]
@@ -132,8 +132,8 @@ def _parts(site: Site, block: Block, own: Comparison) -> list[PartChange]:
     except (ProblemError, InputError):  # reported at the block
         return []
 
-    def changed(undone: Collection[tuple[Comparison, str]]) -> dict[str, PartChange]:
-        def as_locked(each: Comparison) -> Computed:
+    def changed(undone: Collection[tuple[LockComparison, str]]) -> dict[str, PartChange]:
+        def as_locked(each: LockComparison) -> Computed:
             return each.as_locked({name for owner, name in undone if owner is each})
 
         try:

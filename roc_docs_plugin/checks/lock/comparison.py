@@ -31,7 +31,7 @@ def recorded_names(name: str) -> set[str]:
     return {name, re.split(r"\.\d+\.", name)[0]}
 
 
-class Comparison:
+class LockComparison:
     """A block beside its entry. `others` finds the comparison of a block that it draws on."""
 
     def __init__(
@@ -40,7 +40,7 @@ class Comparison:
         block: Block,
         lock: Lock,
         locked_as: str,
-        others: Callable[[Block], "Comparison | None"],
+        others: Callable[[Block], "LockComparison | None"],
     ) -> None:
         self._site, self._block, self._lock, self.others = site, block, lock, others
         self.entry = entry = lock.blocks[locked_as]
@@ -54,10 +54,10 @@ class Comparison:
         changes = changes_of(self._computed.record.method)
         self._released = changes[entry.revision : self._computed.revision]
 
-    def _others_involved(self) -> list["Comparison"]:
+    def _others_involved(self) -> list["LockComparison"]:
         return list(filter(None, map(self.others, involved(self._site, self._block)[1:])))
 
-    def _operands(self, name: str) -> Iterator[tuple["Comparison", str]]:
+    def _operands(self, name: str) -> Iterator[tuple["LockComparison", str]]:
         """Yield the moved values from which a derived one is made."""
         if name in self._block.page_keys.derive:
             for block, operand in self._site.operands(self._block, name):

@@ -53,7 +53,7 @@ class Fitted(Struct, frozen=True, dict=True):
         """Estimate each coefficient's first-order bias (Cordeiro and McCullagh 1991)."""
         risks, pulls = expit(self.log_odds), self._covariance @ self.basis
         leverages = (pulls * self.basis).sum(axis=0) * risks * (1 - risks)
-        return self.to_own_units @ (pulls @ (leverages * (risks - 0.5)))
+        return np.asarray(self.to_own_units @ (pulls @ (leverages * (risks - 0.5))))
 
     @cached_property
     def _values(self) -> dict[Term, Floats]:

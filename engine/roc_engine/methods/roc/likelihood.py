@@ -20,7 +20,7 @@ MOST_CATEGORIES = 400
 _NO_FIT = Undefined("the curve has too few points inside the square for the fit to exist")
 
 
-class Fit(NamedTuple):
+class LikelihoodFit(NamedTuple):
     a: float
     b: float
     covariance: Floats  # of a and b, from the observed information
@@ -44,7 +44,7 @@ def categories(ranking: Ranking) -> tuple[Floats, Floats]:
     return counts[:, 0], counts[:, 1]
 
 
-def fit(cases: Floats, controls: Floats) -> Fit | Undefined:
+def fit(cases: Floats, controls: Floats) -> LikelihoodFit | Undefined:
     """Maximize the likelihood over a, b and the boundaries."""
     inside = [((share := c.cumsum()[:-1] / c.sum()) > 0) & (share < 1) for c in (cases, controls)]
     if len(cases) < 3 or not (inside[0] & inside[1]).any():
@@ -60,7 +60,7 @@ def fit(cases: Floats, controls: Floats) -> Fit | Undefined:
     if best is None:  # the likelihood keeps rising as the curve turns into a straight edge
         return _NO_FIT
     covariance = np.linalg.inv(objective(best)[2]).astype(float)[:2, :2]
-    return Fit(float(best[0]), float(best[1]), covariance)
+    return LikelihoodFit(float(best[0]), float(best[1]), covariance)
 
 
 def _shares(deviates: Floats) -> Floats:

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec import Struct, structs
 
 from roc_engine.authoring import (
+    ColumnLabels,
     CompleteRows,
     Curve,
     InputError,
-    Labels,
     Limits,
     asked_scores,
     by_name,
@@ -126,7 +126,7 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
 
 
 def _endings(
-    outcome: Labels, positive: str | list[str] | None, keys: TimeDependentKeys
+    outcome: ColumnLabels, positive: str | list[str] | None, keys: TimeDependentKeys
 ) -> tuple[list[str], list[str], list[str]]:
     """List the outcomes that mean the event, a competing event and censoring."""
     if not positive and not is_binary(outcome):

@@ -7,7 +7,7 @@ from roc_engine.keys.limits import Limits
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats.delimited import delimited_table
 from roc_engine.tables.formats.kinds import kind_of
-from roc_engine.tables.table import Table, Wanted
+from roc_engine.tables.table import DataTable, Wanted
 
 
 def file_table(
@@ -19,7 +19,7 @@ def file_table(
     *,
     encoding: str | None = None,
     ids: Collection[KeyPath] = (),
-) -> Table:
+) -> DataTable:
     """Return the wanted columns of a file of any kind. `ids` are the keys that name ids."""
     limits.require("file_bytes", len(file.content), f"bytes in {file.name}", "data")
     kind = file.once("kind", lambda: kind_of(file))

@@ -7,7 +7,7 @@ from roc_engine.errors import InputError
 from roc_engine.keys.spelling import Meaning, meaning, tidy
 from roc_engine.tables.cells import NumberCells
 from roc_engine.tables.file import DataFile
-from roc_engine.tables.table import Table
+from roc_engine.tables.table import DataTable
 
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be", "windows-1252")
 NAME_THE_ENCODING = "Name its character set with `encoding`, such as `encoding: windows-1250`"
@@ -58,7 +58,7 @@ def _transcoded(content: bytes) -> Decoded | None:
     return Decoded(str(read.unicode_markup).encode(), read.original_encoding == "windows-1252")
 
 
-def require_distinct_labels(table: Table) -> None:
+def require_distinct_labels(table: DataTable) -> None:
     """Refuse two labels that are one in Windows-1252, but two in a double-byte encoding.
 
     Shift-JIS has ア as `ƒA` and ヂ as `ƒa`, which would pass for one label in two letter cases.

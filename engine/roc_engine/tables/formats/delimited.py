@@ -12,7 +12,7 @@ from roc_engine.tables.formats.footnotes import Roles
 from roc_engine.tables.formats.header import require_header, require_numbers
 from roc_engine.tables.formats.layout import find_layout, with_tabs
 from roc_engine.tables.formats.tail import table_end
-from roc_engine.tables.table import Table, Wanted, find_columns
+from roc_engine.tables.table import DataTable, Wanted, find_columns
 
 # Up to this size every column is kept, so that no later block parses the file again.
 _KEEP_ALL_BYTES = 1 << 26
@@ -22,7 +22,7 @@ _ARROW_FROM_BYTES = 1 << 16
 
 def delimited_table(
     file: DataFile, header: bool | None, wanted: Wanted, limits: Limits, encoding: str | None
-) -> Table:
+) -> DataTable:
     """Return the wanted columns of a text file."""
     if encoding is not None:  # what is parsed of the file in another encoding must not be reused
         file = file.once(("in", encoding), partial(DataFile, file.name, file.content))
@@ -41,7 +41,7 @@ def delimited_table(
     if lacking := set(found.values()) - set(body.columns):
         is_small = len(text) <= _KEEP_ALL_BYTES
         body.parse(set(range(len(layout.names))) if is_small else lacking, limits)
-    table = Table(
+    table = DataTable(
         {key: (tidy(layout.names[at]), body.columns[at]) for key, at in found.items()},
         layout.names,
         source,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from roc_engine.errors import InputError
 from roc_engine.keys.spelling import as_number, is_missing, meaning, tidy
 from roc_engine.tables.cells import Cells
-from roc_engine.tables.table import OUTCOME, Table, Wanted
+from roc_engine.tables.table import OUTCOME, DataTable, Wanted
 
 HEADER_WITHIN = 100  # lines or rows
 SAMPLED_ROWS = 50
@@ -50,7 +50,7 @@ def column_of(rows: Rows, at: int) -> list[str]:
     return [cell for cell in cells if not is_missing(cell)]
 
 
-def require_header(table: Table, first_rows: Rows, place: str) -> None:
+def require_header(table: DataTable, first_rows: Rows, place: str) -> None:
     """Refuse a header that may be someone's record, whose values were given as column names."""
     names = list(map(tidy, table.header))
     if not table.columns or any(

@@ -20,7 +20,7 @@ from roc_engine.tables.formats.kinds import PackageKind
 from roc_engine.tables.formats.spss_weight import portable_weight, system_weight
 from roc_engine.tables.formats.stored import stored_cells
 from roc_engine.tables.labelled import LabelledCells
-from roc_engine.tables.table import Table, Wanted, find_columns
+from roc_engine.tables.table import DataTable, Wanted, find_columns
 
 _READERS: dict[PackageKind, tuple[str, Any]] = {
     "sav": ("SPSS", pyreadstat.read_sav),
@@ -41,7 +41,7 @@ class _UndecodableError(InputError):
 
 def package_table(
     file: DataFile, kind: PackageKind, wanted: Wanted, limits: Limits, encoding: str | None
-) -> Table:
+) -> DataTable:
     """Return the wanted columns, with text in `encoding` or else in the one that the file states.
 
     If it states none, or has text in another, each text is read as UTF-8 or else as Windows-1252.
@@ -65,7 +65,7 @@ class _PackageReader:
     encoding: str | None
     is_bytewise: bool = False  # each byte arrives as one character, for `_text` to decode
 
-    def table(self, wanted: Wanted, limits: Limits) -> Table:
+    def table(self, wanted: Wanted, limits: Limits) -> DataTable:
         file, mode = self.file, (self.encoding, self.is_bytewise)
         facts = file.once(mode, lambda: self._read(metadataonly=True)[1])
         stored = [name or "" for name in facts.column_names]
@@ -77,7 +77,7 @@ class _PackageReader:
         in_use = sorted({stored[at] for at in found.values()})
         read = file.once((mode, *in_use), partial(self._columns, in_use))
         labels = {key: facts.column_labels[at] or "" for key, at in found.items()}
-        return Table(
+        return DataTable(
             {key: (tidy(names[at]), read[stored[at]]) for key, at in found.items()},
             names,
             file.name,

@@ -11,10 +11,10 @@ from roc_engine.keys.spelling import tidy
 from roc_engine.tables.cells import Cells
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats.arrow import arrow_cells
-from roc_engine.tables.table import Table, Wanted, find_columns
+from roc_engine.tables.table import DataTable, Wanted, find_columns
 
 
-def parquet_table(file: DataFile, wanted: Wanted, limits: Limits) -> Table:
+def parquet_table(file: DataFile, wanted: Wanted, limits: Limits) -> DataTable:
     try:
         return _read(file, wanted, limits)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
@@ -26,7 +26,7 @@ def parquet_table(file: DataFile, wanted: Wanted, limits: Limits) -> Table:
         raise InputError(f"the Parquet file {file.name} {problem}.", "data") from error
 
 
-def _read(file: DataFile, wanted: Wanted, limits: Limits) -> Table:
+def _read(file: DataFile, wanted: Wanted, limits: Limits) -> DataTable:
     reader = pyarrow.parquet.ParquetFile(pa.BufferReader(file.content))
     names, facts = reader.schema_arrow.names, reader.metadata
     found = find_columns(names, wanted, file.name)
@@ -44,7 +44,7 @@ def _read(file: DataFile, wanted: Wanted, limits: Limits) -> Table:
     for key, at in found.items():
         read = partial(_cells, file, reader.schema_arrow.field(at), key)
         columns[key] = tidy(names[at]), file.once(("column", at), read)
-    return Table(columns, names, file.name, identity=file.content, is_file=True)
+    return DataTable(columns, names, file.name, identity=file.content, is_file=True)
 
 
 def _cells(file: DataFile, field: pa.Field, key: KeyPath) -> Cells:

@@ -21,7 +21,7 @@ from roc_engine.tables.column import Column
 from roc_engine.tables.preparing.assembled import assembled, located
 from roc_engine.tables.preparing.matching import id_numbers
 from roc_engine.tables.source import named_columns, opened
-from roc_engine.tables.table import Table, Wanted
+from roc_engine.tables.table import DataTable, Wanted
 
 _OF_A_FILE = ("data", "sheet", "header", "encoding")
 
@@ -30,7 +30,7 @@ class SourceTable(NamedTuple):
     """One sheet or file as it was read, with the keys that read it."""
 
     keys: TableKeys
-    table: Table
+    table: DataTable
     columns: dict[KeyPath, Column]
 
     @property
@@ -213,7 +213,7 @@ def _parse_at_once(
         on_threads(parse, tables, smallest)
 
 
-def _offered(join: Join, table: Table, at: KeyPath) -> dict[str, str]:
+def _offered(join: Join, table: DataTable, at: KeyPath) -> dict[str, str]:
     """Return the columns that a join brings, by the loose name that they have afterwards."""
     given = table.header if join.columns is None else join.columns
     named = given if isinstance(given, dict) else {name: name for name in given if name}

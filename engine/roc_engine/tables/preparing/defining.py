@@ -15,7 +15,7 @@ import numpy as np
 from roc_engine.errors import InputError
 from roc_engine.expressions.as_r import is_numeric
 from roc_engine.expressions.syntax import BARE_EQUALITY, KEYWORDS, Node, parse_column
-from roc_engine.keys.preparing import Cut, Definition, Recode, as_list, in_making_order
+from roc_engine.keys.preparing import CutKeys, Definition, Recode, as_list, in_making_order
 from roc_engine.keys.spelling import Meaning, is_missing, loose_name, meaning, tidy
 from roc_engine.stats import threads
 from roc_engine.stats.distributions import normal_cdf, normal_quantile
@@ -131,12 +131,12 @@ class _Formula:
     def constant(self, value: float) -> Floats:
         return np.broadcast_to(np.float64(value), self.table.size)
 
-    def column(self, formula: Node | Cut | Recode, way: Way) -> Marked:
+    def column(self, formula: Node | CutKeys | Recode, way: Way) -> Marked:
         if isinstance(formula, Node) and way == "words" and is_numeric(formula):
             return _spelled(self.table.read(self.name, "numbers"), formula.is_test)
         if isinstance(formula, Node):
             return self.read(formula, way)
-        labels = self.cut(formula) if isinstance(formula, Cut) else self.recode(formula)
+        labels = self.cut(formula) if isinstance(formula, CutKeys) else self.recode(formula)
         return labels if way == "words" else self.reread(labels, way)
 
     def read(self, node: Node, way: Way) -> Marked:
@@ -272,7 +272,7 @@ class _Formula:
         place = (source.source, source.place) if source else ("", self.table.place)
         return Column(name, cells, ("define", self.name), *place)
 
-    def cut(self, bands: Cut) -> Marked:
+    def cut(self, bands: CutKeys) -> Marked:
         values, found, _ = self.table.read(bands.cut, "numbers")
         band = np.searchsorted(bands.limits, values, "right")
         return Marked(np.where(np.isnan(values), np.nan, band), found, bands.levels)

@@ -21,7 +21,7 @@ from roc_engine.tables.preparing.combining import Combined, combined
 from roc_engine.tables.preparing.defining import Definitions, Way
 from roc_engine.tables.preparing.marked import Marked
 from roc_engine.tables.preparing.picking import one_row_each
-from roc_engine.tables.table import Table, Wanted
+from roc_engine.tables.table import DataTable, Wanted
 
 
 class DefinedCells(Struct, frozen=True):
@@ -149,7 +149,7 @@ class Preparation(Struct, frozen=True):
 
 def prepared_columns(
     keys: TableKeys, names: Wanted, limits: Limits
-) -> tuple[Table, dict[KeyPath, Column]]:
+) -> tuple[DataTable, dict[KeyPath, Column]]:
     """Return the named columns of the prepared table."""
     define, wanted = keys.define or {}, dict(names)
     if picking := keys.one_row:
@@ -195,7 +195,7 @@ def _with_hint(fault: Fault, wanted: Wanted, defined: list[str]) -> Fault:
     return fault._replace(message=fault.message + hint)
 
 
-def _as_table(preparation: Preparation) -> Table:
+def _as_table(preparation: Preparation) -> DataTable:
     table = preparation.table
     hidden = [
         start + row
@@ -205,7 +205,7 @@ def _as_table(preparation: Preparation) -> Table:
     for join in (join for join in table.joins if len(join.source.table.hidden)):
         hidden += np.flatnonzero(np.isin(join.partners, join.source.table.hidden)).tolist()
     sources = [*table.parts, *(join.source for join in table.joins)]
-    return Table(
+    return DataTable(
         {},
         table.header,
         identity=table.identity,

@@ -24,7 +24,7 @@ from roc_engine.tables.formats.kinds import WorkbookKind
 from roc_engine.tables.formats.stored import stored_cells
 from roc_engine.tables.formats.workbook.book import Book, Grid
 from roc_engine.tables.formats.workbook.marks import CellRange
-from roc_engine.tables.table import Table, Wanted, find_columns, named_in
+from roc_engine.tables.table import DataTable, Wanted, find_columns, named_in
 
 
 class _SheetHeader(NamedTuple):
@@ -40,7 +40,7 @@ def workbook_table(
     wanted: Wanted,
     limits: Limits,
     ids: Collection[KeyPath],
-) -> Table:
+) -> DataTable:
     """Return the wanted columns of a sheet. Only the columns of `ids` may have merged cells."""
     book = file.once("book", lambda: Book(file, kind, limits))
     has_header = header is not False
@@ -69,7 +69,7 @@ def workbook_table(
                 )
         read = partial(_cells, grid, at, rows, merged)
         columns[key] = names[at], file.once((title, start, len(rows), at), read)
-    table = Table(
+    table = DataTable(
         columns,
         names,
         source,
