@@ -49,7 +49,7 @@ class MulticlassResult(Result):
 
 @takes(MulticlassKeys)
 def multiclass(keys: MulticlassKeys, limits: Limits) -> MulticlassResult:
-    """Estimate Hand and Till's AUC, from a score for each class or one score and ordered `classes`.
+    """Estimate Hand and Till's AUC, from a score for each class, or one and ordered `classes`.
 
     References
     ----------

@@ -25,7 +25,7 @@ Cutoffs = dict[str, float]
 
 @takes(TimeDependentKeys)
 def time_dependent(keys: TimeDependentKeys, limits: Limits) -> TimeDependentResult:
-    """Estimate the AUC at each horizon and the concordance, under censoring and competing events.
+    """Estimate the AUC at each horizon and the concordance, with censoring and competing events.
 
     A case has had the event by the horizon. A control is followed to it without the event, or has
     had a competing event. Both are weighted by the inverse of their chance of being uncensored.
