@@ -1,10 +1,10 @@
 """Write a file whole or not at all, and say in one line why it could not be written."""
 
 import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from secrets import token_hex
 
 DISK_FULL = "the disk is full. Free some space, and try again."
 
@@ -43,7 +43,7 @@ def writing(path: Path) -> Iterator[None]:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Write a file and any folders that it needs. Readers see the old file or the new one."""
-    temporary = path.with_name(f"{path.name[:50]}.{token_hex(4)}.tmp")
+    temporary = path.with_name(f"{path.name[:50]}.{os.urandom(4).hex()}.tmp")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -2,7 +2,7 @@
 
 import csv
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +32,7 @@ def load_dataset(name: str) -> dict[str, NDArray[Any]]:
 
 @cache
 def shared_dataset(name: str) -> dict[str, NDArray[Any]]:
-    text = (files("roc_engine.tables") / "bundled" / f"{name}.csv").read_text("utf-8")
+    text = (Path(__file__).parent / "bundled" / f"{name}.csv").read_text("utf-8")
     columns: dict[str, NDArray[Any]] = {}
     for column, *cells in zip(*csv.reader(text.splitlines()), strict=True):
         number = np.int64 if "".join(cells).isdigit() else np.float64

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from pathlib import PurePath
 from typing import Literal
 
@@ -63,6 +62,8 @@ def kind_of(file: DataFile) -> Kind:
 
 
 def _zipped_kind(file: DataFile) -> Kind:
+    import zipfile  # it loads the compression libraries
+
     try:
         names = zipfile.ZipFile(io.BytesIO(file.content)).namelist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):

@@ -15,6 +15,7 @@ RESPELLINGS = ((",", "."), ("true", "1"), ("false", "0"))
 
 _OTHER = {".": ",", ",": "."}
 _SPACERS = " \u00a0\u202f\u2009'’"  # what else stands between thousands
+_PLAIN = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?)?")
 _TIDIED = str.maketrans("−", "-", INVISIBLE)
 
 
@@ -69,6 +70,10 @@ class SpelledCells(Struct, frozen=True):
         return self.cells
 
     def numbers(self, decimal: str | None) -> Numbers:
+        if (MARKS.get(decimal or "") or self.file_mark) == "." and all(
+            map(_PLAIN.fullmatch, self.cells.spellings)
+        ):
+            return self.cells.numbers()  # as most columns are
         words = [word.translate(_TIDIED).strip().lower() for word in self.cells.spellings]
 
         def fitting(pattern: str) -> Mask:
