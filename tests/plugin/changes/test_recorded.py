@@ -15,7 +15,7 @@ RECORD = "Record these in the method's changes.yml:"
 
 
 def test_every_built_in_method_has_analyses():
-    own = [name for name in method_names() if distribution_of(name).name == "roc-docs"]
+    own = [name for name in method_names() if distribution_of(name) is None]
     assert {*ANALYSES} == {name for name in own if method_named(name).compute}
 
 

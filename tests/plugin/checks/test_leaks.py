@@ -10,7 +10,6 @@ import pytest
 
 from roc_docs_plugin.checks.leaks import leaks
 from roc_docs_plugin.config.project import load_project
-from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.site import Site
 from tests.plugin.hosts.builders import (
     BOTH_HOSTS,
@@ -28,8 +27,8 @@ A_SCORE = ROWS.split("\n")[5].split(",")[2].rstrip("0").encode()
 
 
 def found(site):
-    library = Library(load_project(site.root / "mkdocs.yml"))
-    return "\n".join(map(str, leaks(library, Site(library).private_files())))
+    loaded = Site(load_project(site.root / "mkdocs.yml"))
+    return "\n".join(map(str, leaks(loaded.library, loaded.private_files())))
 
 
 @EVERY_BUILDER
