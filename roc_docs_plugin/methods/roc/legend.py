@@ -24,7 +24,8 @@ def _sentences(analysis: Analysis) -> Iterator[str]:
         named = zip(aucs, curves, strict=True)
         aucs = [f"{auc} for {grouping.mention(analysis, curve)}" for auc, curve in named]
     methods = wording.auc_methods(analysis)
-    yield f"The area under the curve (AUC) is {joined(aucs)}, with interval{plural} by {methods}."
+    intervals = "intervals" if analysis.several else "an interval"
+    yield f"The area under the curve (AUC) is {joined(aucs)}, with {intervals} by {methods}."
     if keys.folds:
         yield f"Each curve and its AUC is the mean over {wording.folds(analysis)}."
         yield from wording.pooled_cutoffs(analysis)

@@ -102,7 +102,7 @@ class Cut(Struct, frozen=True):
         if rule.specificity is not None:
             return f"specificity of at least {percent(rule.specificity)}"
         if rule.miss_cost is not None:
-            return f"a miss costs {constant(rule.miss_cost)} false alarms"
+            return f"a miss costs {_false_alarms(rule.miss_cost)}"
         return self.criterion
 
     @property
@@ -119,7 +119,7 @@ class Cut(Struct, frozen=True):
             return ""
         prevalence = rule.prevalence or self.analysis.keys.prevalence
         at = f"a prevalence of {percent(prevalence)}" if prevalence else "the sample's prevalence"
-        return f"lowest cost, a miss costing {constant(rule.miss_cost)} false alarms, at {at}"
+        return f"lowest cost, a miss costing {_false_alarms(rule.miss_cost)}, at {at}"
 
 
 def cuts(analysis: Analysis, curve: Curve | None = None) -> list[Cut]:
@@ -193,6 +193,10 @@ def auc_method(analysis: Analysis, curve: Curve, prefix: str | None = None) -> s
             variance += " with Nadeau and Bengio's correction"
     on_t = " (with Student's t)" if clustered and analysis.keys.interval == "auto" else ""
     return auc_method_words(method, variance) + on_t
+
+
+def _false_alarms(cost: float) -> str:
+    return "1 false alarm" if cost == 1 else f"{constant(cost)} false alarms"
 
 
 def auc_methods(analysis: Analysis) -> str:

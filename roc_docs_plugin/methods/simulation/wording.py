@@ -41,4 +41,5 @@ def _cutoff(repeats: Repeats, rule: Rule) -> str:
         return f"the cut-off for a specificity of at least {percent(rule.specificity)}"
     cost = constant(rule.miss_cost or 0)
     at = f" at a prevalence of {percent(rule.prevalence)}" if rule.prevalence else ""
-    return f"the cut-off with the lowest cost when a miss is worth {cost} false alarms{at}"
+    alarms = "false alarm" if rule.miss_cost == 1 else "false alarms"
+    return f"the cut-off with the lowest cost when a miss is worth {cost} {alarms}{at}"

@@ -52,7 +52,13 @@ def by_label(methods: Mapping[str, str], word: str = "by") -> str:
         labels.setdefault(method, []).append(label)
     if len(labels) == 1:
         return next(iter(labels))
-    return f", and {word} ".join(f"{method} for {joined(own)}" for method, own in labels.items())
+    usual = max(labels, key=lambda method: len(labels[method]))
+    start = ""
+    if len(labels[usual]) > 2:  # too many to list, so name only the exceptions
+        start = f"{usual}, but {word} "
+        del labels[usual]
+    named = (f"{method} for {joined(own)}" for method, own in labels.items())
+    return start + f", and {word} ".join(named)
 
 
 def is_clustered(subject: Subject[Any]) -> bool:

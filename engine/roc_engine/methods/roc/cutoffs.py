@@ -102,10 +102,9 @@ def add_cutoffs(
         message = "`optimism` corrects a cut-off that this block chooses, and it chooses none."
         raise InputError(f"{message} Add a rule such as `youden` to `cutoffs`.", "optimism")
     if any_chosen:
-        findings.note(
-            "chosen-cutoff",
-            CHOSEN_WARNING + (" The corrected estimates allow for it." if any_corrected else ""),
-        )
+        # A page may print this note without the corrected estimates.
+        exception = " Only estimates marked as corrected allow for it." if any_corrected else ""
+        findings.note("chosen-cutoff", CHOSEN_WARNING + exception)
     return thresholds
 
 
@@ -205,7 +204,8 @@ def _halfway(ranking: Ranking, threshold: float) -> float | Undefined:
 def _check_ties(findings: Findings, ranking: Ranking, rule: Rule, equals: int) -> None:
     findings.add("ties", equals, "count")
     if rule.miss_cost:
-        best = f"the lowest cost when a miss costs {rule.miss_cost:g} false alarms"
+        alarms = "false alarm" if rule.miss_cost == 1 else "false alarms"
+        best = f"the lowest cost when a miss costs {rule.miss_cost:g} {alarms}"
     elif rule.rule:
         best = f"the {CRITERIA[rule.rule]}"
     else:
