@@ -14,6 +14,7 @@ from roc_docs_plugin.config.fingerprints import note_source
 from roc_docs_plugin.config.project import Project, files_under
 from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.site import Site
+from roc_docs_plugin.site.runner import EDITED
 
 
 class Build:
@@ -72,6 +73,9 @@ class Build:
 
     def check_conversions(self, pages: Iterable[str] = ()) -> None:
         """Check the converted text. `pages` are those that the builder publishes."""
+        self.site.runner.finish()
+        if self.site.runner.was_edited:
+            self._general.append(Problem(Place(self.project.shown(self.project.docs), 1), EDITED))
         self._general += blocks_past_the_lock(self.library)
         self._general += self._private_files().in_pages()
         skipped = set(pages) - self._converted

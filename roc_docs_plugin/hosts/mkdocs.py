@@ -98,7 +98,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         build, published = self._build, {file.src_uri for file in files.documentation_pages()}
         build.library.withheld = set(build.project.pages) - published
         pages = (page for page in build.library.all() if page.path in published)
-        build.site.prepare((block for page in pages for block in page.blocks), render=True)
+        build.site.start(block for page in pages for block in page.blocks)
 
     # After macros and inherited front matter, and before social cards (-100) read the title.
     @event_priority(-90)

@@ -68,13 +68,20 @@ class Site(SiteValues):
             lambda: self._run(block, lambda job: self.runner.rendered(job, self.look(block))),
         )
 
+    def start(self, blocks: Iterable[Block]) -> None:
+        """Begin to compute and render, on all cores, while the builder converts its pages."""
+        self.runner.start(self._wanted(blocks, render=True))
+
     def prepare(self, blocks: Iterable[Block], *, render: bool) -> None:
         """Compute ahead, on all cores. Any problem is met again by whoever asks for the block."""
+        self.runner.prepare(self._wanted(blocks, render=render))
+
+    def _wanted(self, blocks: Iterable[Block], *, render: bool) -> list[tuple[Job, Look | None]]:
         wanted: list[tuple[Job, Look | None]] = []
         for block in blocks:
             with suppress(ProblemError):
                 wanted.append((self.plan(block).job, self.look(block) if render else None))
-        self.runner.prepare(wanted)
+        return wanted
 
     def plans(self, blocks: Iterable[Block]) -> list[Plan]:
         """Plan each block, skipping invalid ones."""

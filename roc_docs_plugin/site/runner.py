@@ -1,6 +1,6 @@
 """Results and renderings, each made at most once: from memory, the cache, or by doing the work."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import TypeVar
 
@@ -25,7 +25,7 @@ from roc_engine.machine import core_count
 
 T = TypeVar("T")
 
-_EDITED = "roc-docs or a method was edited or upgraded while it ran. Start the command again."
+EDITED = "roc-docs or a method was edited or upgraded while it ran. Start the command again."
 _DIED = "the process that computed this block died, perhaps for lack of memory."
 
 
@@ -35,6 +35,8 @@ class Runner:
         self.cache = Cache(project.root / options.cache_dir if options.cache else None)
         self.stored = StoredResults(project, through_gate)
         self._processes, self._is_cached = options.concurrency or core_count(), options.cache
+        self.was_edited = False  # whether our source changed while tasks ran
+        self._running, self._unfinished = self._run([]), set[str]()
         self._names: dict[str, str] = {}
         self._computed: dict[str, Computed | list[Fault]] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
@@ -48,6 +50,7 @@ class Runner:
 
     def prune(self, jobs: Iterable[Job]) -> None:
         """Drop from the cache all but these jobs' work, and what this run asked for."""
+        self._running.close()
         self.cache.prune({*map(self.name_of, jobs), *self._names.values()})
 
     def computed(self, job: Job) -> Computed:
@@ -67,8 +70,28 @@ class Runner:
             self.cache.put(key, content := make())
         return content
 
-    def prepare(self, wanted: Iterable[tuple[Job, Look | None]]) -> None:
-        """Do what is not yet done, on all cores. Each task is cached as soon as it ends."""
+    def start(self, wanted: Iterable[tuple[Job, Look | None]]) -> None:
+        """Begin what is not yet done, on all cores. The caller can go on meanwhile."""
+        self.finish()
+        tasks = self._tasks(wanted)
+        self._unfinished, self._running = {task.job.key for task in tasks}, self._run(tasks)
+        next(self._running, None)
+
+    def finish(self) -> None:
+        """Wait for all that was begun."""
+        for _ in self._running:
+            pass
+
+    def prepare(self, wanted: Sequence[tuple[Job, Look | None]]) -> None:
+        """Do what is not yet done, and wait for it."""
+        for job, _ in wanted:
+            while job.key in self._unfinished and next(self._running, None):
+                pass
+        if tasks := self._tasks(wanted):
+            for _ in self._run(tasks):
+                pass
+
+    def _tasks(self, wanted: Iterable[tuple[Job, Look | None]]) -> list[Task]:
         tasks: dict[str, Task] = {}
         for job, look in wanted:
             computed = self._known(job)
@@ -80,14 +103,21 @@ class Runner:
                     self._rendered[name] = msgpack.decode(cached, type=Rendered)
                 if name not in self._rendered:
                     tasks[name] = Task(job, look, computed)
+        return list(tasks.values())
+
+    def _run(self, tasks: list[Task]) -> Generator[Task, None, None]:
+        """Yield each task once it is done and cached."""
         try:
-            for task, done in self._performed(list(tasks.values())):
+            for task, done in self._performed(tasks):
                 self._note(task, done or Done(faults=[Fault(_DIED)]))
+                self._unfinished.discard(task.job.key)
+                yield task
         finally:
             # Modules load on demand, so after an edit the code that ran may not be the key's.
             if tasks and not source_is_current():
-                self.cache.drop({self.name_of(task.job) for task in tasks.values()})
-                self._computed |= {task.job.key: [Fault(_EDITED)] for task in tasks.values()}
+                self.cache.drop({self.name_of(task.job) for task in tasks})
+                self._computed |= {task.job.key: [Fault(EDITED)] for task in tasks}
+                self.was_edited = True
 
     def _performed(self, tasks: list[Task]) -> Iterator[tuple[Task, Done | None]]:
         if len(tasks) < 2:

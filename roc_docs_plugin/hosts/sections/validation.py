@@ -70,7 +70,7 @@ def comparisons(site: Site, place: Place) -> list[ReferenceCase]:
         for case in yaml.safe_load(method_file(file))
     ]
     jobs = [Job(method, case["keys"], is_for_site=False) for method, case in cases]
-    site.runner.prepare((job, None) for job in jobs)
+    site.runner.prepare([(job, None) for job in jobs])
     found = []
     for (method, case), job in zip(cases, jobs, strict=True):
         try:
