@@ -39,5 +39,5 @@ class Method(Struct, frozen=True, kw_only=True):
 
     @property
     def package(self) -> str:
-        """The top-level package of the code that computes."""
+        """Name the top-level package of the code that computes."""
         return (self.compute or __name__).partition(":")[0].partition(".")[0]

@@ -75,7 +75,8 @@ class Build:
         """Check the converted text. `pages` are those that the builder publishes."""
         self.site.runner.finish()
         if self.site.runner.was_edited:
-            self._general.append(Problem(Place(self.project.shown(self.project.docs), 1), EDITED))
+            config = self.project.config_file or self.project.docs
+            self._general.append(Problem(Place(config.name, 1), EDITED))
         self._general += blocks_past_the_lock(self.library)
         self._general += self._private_files().in_pages()
         skipped = set(pages) - self._converted

@@ -37,6 +37,7 @@ class Runner:
         self._processes, self._is_cached = options.concurrency or core_count(), options.cache
         self.was_edited = False  # whether our source changed while tasks ran
         self._running, self._unfinished = self._run([]), set[str]()
+        self._kept: set[str] = set()
         self._names: dict[str, str] = {}
         self._computed: dict[str, Computed | list[Fault]] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
@@ -67,6 +68,7 @@ class Runner:
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
         """Return other finished work, such as a page's download."""
         if (content := self.cache.get(key)) is None:
+            self._kept.add(key)
             self.cache.put(key, content := make())
         return content
 
@@ -115,7 +117,7 @@ class Runner:
         finally:
             # Modules load on demand, so after an edit the code that ran may not be the key's.
             if tasks and not source_is_current():
-                self.cache.drop({self.name_of(task.job) for task in tasks})
+                self.cache.drop({*self._kept, *(self.name_of(task.job) for task in tasks)})
                 self._computed |= {task.job.key: [Fault(EDITED)] for task in tasks}
                 self.was_edited = True
 

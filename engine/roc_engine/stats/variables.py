@@ -43,11 +43,11 @@ class Variables(Struct, frozen=True):
         return any(path[0] == key for path in self.by_path)
 
     def __getitem__(self, key: str) -> Variable:
-        """The column of a key that names one."""
+        """Return the column of a key that names one."""
         return self.by_path[key,]
 
     def each(self, key: str) -> dict[str, Variable]:
-        """The columns of a key that names several, by their short names or else their own."""
+        """Return the columns of a key that names several, by their short names or else their own."""
         return {
             path[1] if path[1:] and isinstance(path[1], str) else variable.name: variable
             for path, variable in self.by_path.items()

@@ -152,7 +152,7 @@ def distribution(analysis: Analysis) -> list[Chart]:
 
 
 def cut_position(analysis: Analysis, curve: Curve, threshold: float) -> float:
-    """Where to draw a cut-off: for a rating, between the bars rather than through one."""
+    """Say where to draw a cut-off: for a rating, between the bars and not through one."""
     scores = analysis.record.series[f"{curve.prefix}distribution"].get("score", [])
     if threshold not in scores:
         return threshold
@@ -161,7 +161,7 @@ def cut_position(analysis: Analysis, curve: Curve, threshold: float) -> float:
 
 
 def histograms(analysis: Analysis, curve: Curve, cuts: list[Cut]) -> Chart:
-    """Cases above the axis and controls below it, so that neither hides the other."""
+    """Draw cases above the axis and controls below it, so that neither hides the other."""
     series, ticks = analysis.record.series[f"{curve.prefix}distribution"], None
     if "edge" in series:
         bars, margin = list(pairwise(series["edge"])), 0.0

@@ -7,7 +7,7 @@ Plan = Subject[SampleSizeKeys]
 
 
 def assumptions(plan: Plan) -> str:
-    """Completes "We assumed …"."""
+    """Complete the sentence "We assumed …"."""
     keys = plan.keys
     if keys.against:
         parts = [
@@ -28,6 +28,6 @@ def assumptions(plan: Plan) -> str:
 
 
 def significance_test(plan: Plan) -> str:
-    """`two-sided test at the 5% level`."""
+    """Write `two-sided test at the 5% level`."""
     sides = "one" if plan.keys.sides == 1 else "two"
     return f"{sides}-sided test at the {percent(1 - plan.keys.level)} level"

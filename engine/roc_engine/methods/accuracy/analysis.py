@@ -28,7 +28,7 @@ class AccuracyResult(CountedResult, Measures):
 
     @property
     def comparisons(self) -> dict[tuple[str, str], Values]:
-        """Each pair of tests or groups, by their names."""
+        """Return each pair of tests or groups, by their names."""
         return self._pairs(Values)
 
 

@@ -22,7 +22,7 @@ Test = tuple[float, int, Callable[[int, int], Floats]]
 
 
 def venkatraman(pair: list[Ranking], paired: bool, resampler: Resampler) -> tuple[float, float]:
-    """The statistic and its p-value."""
+    """Return Venkatraman's statistic and its p-value."""
     ties, stream = Stream(resampler.seed, "ties"), Stream(resampler.seed, "permutation")
     observed, rows, permute = (_paired if paired else _unpaired)(pair, ties, stream)
     as_large = np.count_nonzero(resampler.repeat(rows, permute) >= observed * (1 - 1e-9))
@@ -39,7 +39,7 @@ def _paired(pair: list[Ranking], ties: Stream, stream: Stream) -> Test:
     outcomes = [is_case[subject] for subject in subjects]
 
     def gap(first: Mask, second: Mask) -> Floats:
-        """The area between two running counts of cases is how far each k-th case has moved."""
+        """Measure the area between two running counts of cases, as how far each case has moved."""
         moved = np.flatnonzero(first)
         moved -= np.flatnonzero(second)
         return np.asarray(2.0 * np.abs(moved, out=moved).reshape(len(first), -1).sum(axis=1))
@@ -56,7 +56,7 @@ def _paired(pair: list[Ranking], ties: Stream, stream: Stream) -> Test:
 
 
 def _merged(first: Mask, second: Mask, flipped: Mask) -> Mask:
-    """One from each in turn, with the second ahead where `flipped`."""
+    """Take one from each in turn, with the second ahead where `flipped`."""
     changes = (first ^ second) & flipped
     return np.stack([first ^ changes, second ^ changes], axis=-1).ravel()
 
@@ -79,7 +79,7 @@ def _unpaired(pair: list[Ranking], ties: Stream, stream: Stream) -> Test:
     classes, buffers = (np.flatnonzero(is_case), np.flatnonzero(~is_case)), Buffers()
 
     def missed(members: Mask, ranking: Ranking) -> Floats:
-        """The share of the population that is cases below each quantile of the grid."""
+        """Return the share of the population that is cases below each quantile of the grid."""
         count, columns = len(members), ranking.m + ranking.n + 1
         outcome = np.tile(is_case, count).compress(members.ravel()).reshape(count, -1)
         below = running_total(outcome, buffers.empty("below", count, columns))

@@ -60,6 +60,6 @@ class SimulationKeys(Keys, frozen=True, kw_only=True):
 
     @property
     def rules(self) -> dict[str, Rule]:
-        """The cut-offs, by the names that their values have."""
+        """Return the cut-offs, by the names that their values have."""
         names = identifiers(self.cutoffs, "cutoffs", "Rename the cut-off.")
         return dict(zip(names, map(as_rule, self.cutoffs.values()), strict=True))
