@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Literal
 
-from roc_engine.expressions.syntax import BARE_EQUALITY, Node
+from roc_engine.expressions.syntax import BARE_EQUALITY, COMPARISONS, Node
 
 Reading = Literal["number", "date", "cell"]  # a `cell` is as it stands: a number or a label
 
@@ -51,6 +51,8 @@ def as_r(node: Node, operand: Callable[[str, Reading], str], reading: Reading = 
             return inner(parts[0]) + "".join(steps)
         if kind == "chain":
             return " & ".join(map(of, parts))
+        if kind in COMPARISONS and any(part.is_date for part in parts):
+            return f" {kind} ".join(f"floor({of(part, 'date')})" for part in parts[:2])
         if kind in ("==", "!="):
             same = f"same({of(parts[0], 'cell')}, {of(parts[1], 'cell')})"
             if parts[2:]:

@@ -72,6 +72,15 @@ class Node(NamedTuple):
         is_truth = self.kind == "constant" and self.text != "NA"
         return is_truth or self.kind in ("chain", "not", "missing")
 
+    @property
+    def is_date(self) -> bool:
+        """Tell whether it is text such as '2020-03-04'."""
+        return self.kind == "text" and re.fullmatch(r"\d{4}-\d\d-\d\d", self.text) is not None
+
+    @property
+    def depth(self) -> int:
+        return 1 + max((operand.depth for operand in self.operands), default=0)
+
     def walk(self) -> Iterator["Node"]:
         """Yield this node and all that are inside it."""
         yield self

@@ -14,6 +14,7 @@ _COMPARISONS = {
     ">": "was above",
     ">=": "was at least",
 }
+_OF_DATES = {"<": "before", "<=": "on or before", ">": "after", ">=": "on or after"}
 _FUNCTIONS = {
     "abs": "the absolute value of",
     "sqrt": "the square root of",
@@ -80,6 +81,9 @@ def _words(node: Node, label: Callable[[str], str]) -> str:
         return each(parts[0]) + "".join(steps)
     if kind == "chain":
         return " and ".join(map(of, parts))
+    if kind in _OF_DATES and any(part.is_date for part in parts):
+        first, second = (part.text if part.is_date else side(part) for part in parts)
+        return f"{first} was {_OF_DATES[kind]} {second}"
     if kind in _COMPARISONS:
         return f"{side(parts[0])} {_COMPARISONS[kind]} {' ± '.join(map(side, parts[1:]))}"
     if kind == "not" and parts[0].kind in ("name", "missing"):

@@ -15,6 +15,7 @@ from roc_engine.keys.spelling import is_missing, loose_name, meaning, meanings, 
 PREPARING_KEYS = ("stack", "join", "define", "one_row")
 ONE_ROW = "one_row"  # in `filtered.one_row`
 MOST_DEFINITIONS = 200
+_MOST_LEVELS = 100
 
 DateOrder = Literal["day-first", "month-first"]
 Columns = str | Annotated[list[str], Meta(min_length=1)]
@@ -187,11 +188,19 @@ def in_making_order(define: Mapping[str, Definition]) -> list[str]:
             raise InputError(f"{message} To apply a cut-off, use `cutoffs`.", "define", name)
         needs[name] = [names[own] for own in map(loose_name, used) if own in names]
     try:
-        return list(TopologicalSorter(needs).static_order())
+        order = list(TopologicalSorter(needs).static_order())
     except CycleError as error:
         name = error.args[1][0]
         message = f"`{name}` is made from itself. Give the new column a name of its own."
         raise InputError(message, "define", name) from None
+    depths: dict[str, int] = {}
+    for name in order:
+        own = parse_column(given).depth if isinstance(given := define[name], str) else 1
+        depths[name] = own + max((depths[other] for other in needs[name]), default=0)
+        if depths[name] > _MOST_LEVELS:
+            message = f"`{name}`, with the columns behind it, is past the limit of {_MOST_LEVELS}"
+            raise InputError(f"{message} levels. Simplify the formulas.", "define", name)
+    return order
 
 
 def behind(define: Mapping[str, Definition], column: str) -> Iterator[str]:

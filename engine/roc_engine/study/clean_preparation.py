@@ -20,7 +20,6 @@ from roc_engine.study.clean_columns import CleanSource
 from roc_engine.study.rows import SelectedRows
 from roc_engine.tables.cells import Numbers, WordCells
 from roc_engine.tables.column import Column
-from roc_engine.tables.dates import typed_day
 from roc_engine.tables.labelled import LabelledCells
 from roc_engine.tables.preparing.marked import marked_dates, marked_numbers, marked_words
 from roc_engine.tables.writing import Sheet
@@ -166,7 +165,7 @@ class Remaking:
                 yield from formula.walk()
 
     def _has_typed_date(self, name: str) -> bool:
-        return any(n.kind == "text" and typed_day(n.text) is not None for n in self._nodes([name]))
+        return any(node.is_date for node in self._nodes([name]))
 
     def _is_only_present(self, name: str) -> bool:
         """Tell whether the definitions ask of a column only whether it is missing."""

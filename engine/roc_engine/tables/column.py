@@ -275,6 +275,8 @@ class Column(Struct):
     ) -> InputError:
         """Make the error for a cell that holds a word, with advice that fits the word."""
         word = self._word(row)[:80]
+        if hasattr(self.cells, "definitions"):  # a label that the block itself gave
+            return self.error(row, f"{problem}{remedy or ' Define the column as numbers.'}")
         advice = next(text for form, text in _ADVICE.items() if re.match(form, word))
         remedy = "" if "VALUE" in advice else remedy
         advice = advice.format(word=word, column=in_formula(self.name), name=self.name)

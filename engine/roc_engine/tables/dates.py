@@ -39,8 +39,8 @@ NO_DATE = (
 
 
 def typed_day(text: str) -> float | None:
-    """Return the day of a date that an author typed as 2020-03-04."""
-    return _moment(_parts(text), "") if re.fullmatch(r"\d{4}-\d\d-\d\d", text) else None
+    """Return the day of a date that is typed as 2020-03-04, if there is such a day."""
+    return _moment(_parts(text), "")
 
 
 def read_dates(column: Column) -> Floats:

@@ -63,6 +63,10 @@ def test_no_remedy_drops_a_person_who_has_a_value(cell):
     assert "missing_codes" not in refusal(roc, cases=[cell.strip('"'), 3], controls=[1, 2])
 
 
+def test_the_remedy_for_a_number_with_a_comma_works():
+    assert roc(cases=["1,204", 3], controls=[1, 2], decimal="point")["auc"] == 1
+
+
 def test_a_logarithm_of_zero_in_a_model_drops_nobody():
     table = {"ill": [0, 1, 0, 1], "pgr": [0, 1, 5, 3]}
     message = refusal(model, table, outcome="ill", predictors=["log(pgr)"])

@@ -221,6 +221,27 @@ def test_stored_dates(kind, tmp_path):
     assert numbers(path if kind in writers else frame, "days(start, stop)") == [61, 365, None]
 
 
+def test_a_column_compares_with_a_typed_date():
+    data = csv("seen,n|31/12/2021 23:00,1|01/01/2022 09:30,1|02/01/2022,1|,1")
+    assert numbers(data, "seen > '2022-01-01'") == [0, 0, 1, None]
+    assert numbers(data, "'2022-01-01' == seen") == [0, 1, 0, None]
+    assert "real date" in refusal(numbers, data, "seen > '2022-02-30'")
+
+
+def test_long_chains_of_definitions_end_quickly():
+    keys = {"data": csv("y,c0|0,1|1,2"), "outcome": "y", "score": "c30"}
+    define = {f"c{at + 1}": f"if(true, c{at}, c{at})" for at in range(60)}
+    assert "past the limit" in refusal(roc, **keys, define=define)
+    assert roc(**keys, define=dict(list(define.items())[:45]))["auc"] == 1
+
+
+def test_defined_labels_are_a_score_only_with_levels():
+    keys = {"outcome": "ill", "score": "x", "define": {"x": {"cut": "pgr", "at": 3}}}
+    message = refusal(roc, PGR, **keys)
+    assert "`levels`" in message and "missing_codes" not in message
+    assert roc(PGR, **keys, levels=["<3", "≥3"])["auc"] == pytest.approx(5 / 6)
+
+
 def test_dates_pass_through_if_and_min():
     data = csv("start,died,seen|2020-01-01,2020-01-05,2020-01-03|2020-01-01,,2021-01-01")
     define = {"end": "if(missing(died), seen, died)", "new": "days(start, min(end, '2020-01-31'))"}

@@ -21,6 +21,7 @@ RAW = [
     "  dead5: vital == 'dead' and days(visit, seen) <= 1826",
     "  age_band: {cut: age, at: [60], labels: [younger, older]}",
     "  spread: {recode: stage, to: {early: [1, 2a], late: [2b, 3]}}",
+    "  late: visit >= '2015-06-01'",
     "one_row: {per: patient, last: visit}",
     "where: {age: {min: 42}}",
     "outcome: status",
@@ -31,7 +32,7 @@ RAW = [
 PAPER = [
     block("id: main", *RAW, "subgroups: [age_band]", "show: [summary, flow, report, subgroups]"),
     block("id: death", "from: main", "outcome: dead5", "positive: true", "show: [summary]"),
-    block("id: one", "from: main", "method: describe", "columns: [age, age_band, spread]"),
+    block("id: one", "from: main", "method: describe", "columns: [age, age_band, spread, late]"),
     block(
         "id: logged",
         "from: main",
@@ -83,6 +84,7 @@ def test_raw_files_go_to_a_locked_page_that_builds_without_them(site, tmp_path, 
         "ratio was defined as free_psa / total_psa.",
         "dead5 was true if vital was “dead” and the number of days from visit to seen was at most",
         "Of these, not found in registry.csv (n = 6)",
+        "late was true if visit was on or after 2015-06-01.",
         "were kept as the last by visit for each patient",
     ):
         assert sentence in text

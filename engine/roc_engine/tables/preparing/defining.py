@@ -80,6 +80,7 @@ class Definitions:
             for name, given in define.items()
         }
         self.known: dict[tuple[str, Way], Marked] = {}
+        self.are_numbers: dict[str, bool] = {}
 
     def read_operands(self) -> None:
         """Read on several threads the source columns that are surely taken for numbers."""
@@ -112,7 +113,9 @@ class Definitions:
         if node.kind != "name":
             return is_numeric(node)
         if (formula := self.formulas.get(name := loose_name(node.text))) is not None:
-            return isinstance(formula, Node) and self.gives_numbers(formula)
+            if name not in self.are_numbers:
+                self.are_numbers[name] = isinstance(formula, Node) and self.gives_numbers(formula)
+            return self.are_numbers[name]
         if isinstance(self.sources[name].cells, LabelledCells):
             return False
         return not self.read(name, "numbers").flaws
@@ -158,6 +161,10 @@ class _Formula:
         """Read labels as numbers or dates, as those of a file would be."""
         column = Column(self.name, labels.as_cells(), ("define", self.name), "", self.table.place)
         read = _READERS[way](column)
+        if way == "numbers":
+            problem = "has a label where a number is needed. Change its definition."
+            found = tuple(Flaw(flaw.rows, partial(self.fail, problem)) for flaw in read.flaws)
+            read = read._replace(flaws=found)
         return read._replace(flaws=labels.flaws + read.flaws)
 
     def numbers(self, node: Node) -> Marked:
@@ -225,17 +232,20 @@ class _Formula:
     def dates(self, node: Node) -> Marked:
         if node.kind in ("min", "max"):
             return self.apply(node.kind, [self.read(part, "dates") for part in node.operands])
-        if node.kind != "text" or (day := typed_day(node.text)) is None:
-            raise self.fail("needs dates for `days`: columns, or a date in quotes as '2020-03-04'.")
+        if not node.is_date or (day := typed_day(node.text)) is None:
+            raise self.fail(
+                "needs a column of dates here, or a real date in quotes, as '2020-03-04'."
+            )
         return Marked(self.constant(day))
 
     def comparison(self, node: Node) -> Marked:
         sides = node.operands[:2]
         has_label = any(side.kind == "text" for side in sides)
-        are_numbers = node.kind in _ORDERS or bool(node.operands[2:])
+        are_dates = any(side.is_date for side in sides)
+        are_numbers = node.kind in _ORDERS or bool(node.operands[2:]) or are_dates
         if are_numbers or (not has_label and all(map(self.table.gives_numbers, sides))):
-            read = [self.read(part, "numbers") for part in node.operands]
-            left, right, *tolerance = (each.values for each in read)
+            read = [self.read(part, "dates" if are_dates else "numbers") for part in node.operands]
+            left, right, *tolerance = (np.floor(x.values) if are_dates else x.values for x in read)
             if node.kind in _ORDERS:
                 holds = _ORDERS[node.kind](left, right)
             else:
