@@ -5,10 +5,8 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from roc_docs_plugin.render.views.subject import Subject, joined
-from roc_engine.expressions.wording import in_words
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import TableKeys
-from roc_engine.keys.equation import Equation
 from roc_engine.keys.preparing import ONE_ROW, OtherTable, as_list, behind
 
 PICKED_OUT = f"filtered.{ONE_ROW}"
@@ -42,6 +40,10 @@ def definitions(subject: Subject[Any], keys: TableKeys) -> Iterator[str]:
     """Write a sentence for each defined column that the analysis uses."""
     if not keys.define:
         return
+    # Most builds have no use for these, which take milliseconds to load.
+    from roc_engine.expressions.wording import in_words
+    from roc_engine.keys.equation import Equation
+
     given = [column.given for own in (subject.keys, keys) for column in asked_columns(own).values()]
     names = [
         *(subject.keys.where or {}),
