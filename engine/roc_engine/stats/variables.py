@@ -47,7 +47,7 @@ class Variables(Struct, frozen=True):
         return self.by_path[key,]
 
     def each(self, key: str) -> dict[str, Variable]:
-        """Return the columns of a key that names several, by their short names or else their own."""
+        """Return the columns of a key that names several, by their short or own names."""
         return {
             path[1] if path[1:] and isinstance(path[1], str) else variable.name: variable
             for path, variable in self.by_path.items()
