@@ -129,15 +129,16 @@ def _samples(keys: dict[str, Any], job: Job) -> list[Sample]:
 
 
 def opened_files(job: Job) -> dict[str, DataFile]:
-    return {name: _open(name, file) for name, file in job.files.items()}
+    return {name: _open(name, file, job.is_for_site) for name, file in job.files.items()}
 
 
 @lru_cache(maxsize=8)
-def _open(name: str, file: File) -> DataFile:
+def _open(name: str, file: File, is_kept: bool) -> DataFile:
     """Read a file, once however many blocks use it."""
     assert file.path is not None
     try:
-        # The bytes that are parsed must be the ones that the cache key was made from.
-        return DataFile(name, DataFile.open(file.path, file.sha256).content, file.sha256)
+        # A result that is kept must be of the bytes that its key was made from.
+        content = DataFile.open(file.path, file.sha256 if is_kept else None).content
+        return DataFile(name, content, file.sha256)
     except InputError:
         raise InputError(f"`{name}` changed during the build. Build again.", "data") from None
