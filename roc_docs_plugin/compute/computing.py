@@ -106,7 +106,7 @@ def has_seen(sample: Sample, basis: Basis, job: Job) -> bool:
     is_same_table = bool(own.table) and own.table == other.table
     keys, needed = basis.keys, {checksum for _, checksum in data_paths(basis.keys)}
     at_hand = {
-        file.portable_sha256: _open(name, file)
+        file.portable_sha256: _open(name, file, job.is_for_site)
         for name, file in (job.earlier_files | job.files).items()
         if file.portable_sha256 in needed
     }
