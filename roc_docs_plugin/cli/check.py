@@ -10,7 +10,7 @@ from roc_docs_plugin.checks.leaks import leaks
 from roc_docs_plugin.checks.lock import report
 from roc_docs_plugin.checks.lock.changes import Change, changes
 from roc_docs_plugin.checks.lock.file import FORMAT, Lock, read_lock
-from roc_docs_plugin.checks.lock.outdated import outdated_results
+from roc_docs_plugin.checks.lock.outdated import outdated_results, revealing_results
 from roc_docs_plugin.checks.lock.readers import for_readers
 from roc_docs_plugin.checks.typed_numbers import finding as typed_numbers
 from roc_docs_plugin.checks.typed_numbers.levels import mislabelled_intervals
@@ -43,7 +43,7 @@ def check_site(config: Path, fix: bool, markdown: bool) -> int:
     if lock and lock.format == FORMAT and not found:
         problems += _not_stored(site, pages)
     doubts = unmatched_aucs(site, pages, typed)
-    outdated = outdated_results(site, markdown=markdown)
+    of_stored = [say(site, markdown=markdown) for say in (outdated_results, revealing_results)]
     if problems or found or not site.project.options.enabled:
         site.prune_cache()
     else:  # the build prunes, and knows more that is worth keeping
@@ -59,8 +59,8 @@ def check_site(config: Path, fix: bool, markdown: bool) -> int:
         click.echo("\n\n".join(filter(None, [str(ProblemError(listed)), *drift])))
     else:
         click.echo(_all_is_well(site, pages, lock))
-    if outdated:
-        click.echo(outdated)
+    for note in filter(None, of_stored):
+        click.echo(note)
     if doubts:
         click.echo(list_doubts(doubts, markdown=markdown))
     if not all(problem.is_failed_check for problem in listed):

@@ -1,4 +1,4 @@
-"""List the stored results whose method has changed since they were computed."""
+"""List the stored results whose method, or whose privacy rules, have changed since."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -34,6 +34,23 @@ def outdated_results(site: Site, *, markdown: bool) -> str:
         f"data are, and commit roc.lock and {RESULTS}/."
     ]
     return "\n".join(lines)
+
+
+def revealing_results(site: Site, *, markdown: bool) -> str:
+    """Say which stored results hold what may not leave, and what to do."""
+    found = []
+    for block in site.library.blocks:
+        with suppress(ProblemError):
+            if site.runner.stored.screened_again(site.plan(block).job):
+                found.append(markdown_code(block.identity) if markdown else block.identity)
+    if not found:
+        return ""
+    return (
+        "\nAn earlier release stored ids, or results about a few people, for "
+        f"{', '.join(found)}. The pages leave those out, but roc.lock and {RESULTS}/ have them. "
+        "Run `roc-docs lock`, which needs no data for this, and commit both. Your Git history "
+        "will still have the old files."
+    )
 
 
 def _reasons(site: Site, block: Block) -> Iterator[str]:
