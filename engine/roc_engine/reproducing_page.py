@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from roc_engine.errors import InputError
+
 DIFFERS, CANNOT_RUN = 1, 2
 
 
@@ -45,6 +47,9 @@ class PageRun:
                 file=sys.stderr,
             )
             raise SystemExit(CANNOT_RUN) from None
+        except InputError as error:
+            print(error, file=sys.stderr)
+            self._statuses[folder] = CANNOT_RUN
         except SystemExit as stop:
             if isinstance(stop.code, str):
                 print(stop.code, file=sys.stderr)

@@ -25,9 +25,11 @@ check <- function(names, values) {
     if (!is.na(row$within)) slack <- as.numeric(row$within)
     same <- if (is.na(theirs) || is.na(ours)) is.na(theirs) && is.na(ours) else
       theirs == ours || (is.finite(theirs) && abs(theirs - ours) <= slack)
-    intended <- !same && !is.na(row$differs_from_r)
+    # An earlier release may have computed it in another way than this script does.
+    why <- if (is.na(row$differs_from_r)) row$not_recomputed else row$differs_from_r
+    intended <- !same && !is.na(why)
     cat(format(names[i], width = 36), if (is.na(ours)) "not defined" else format(ours, digits = 12),
-        if (intended) paste0("differs as intended from the published ", row$value, ": ", row$differs_from_r)
+        if (intended) paste0("differs as intended from the published ", row$value, ": ", why)
         else if (!same) paste("DIFFERS from the published", row$value), "\n")
     outcome$checked <- c(outcome$checked, names[i])
     outcome$differing <- outcome$differing + (!same && !intended)

@@ -68,6 +68,13 @@ def test_check_passes_and_lists_the_results_whose_method_has_changed(clone):
     assert "#public" not in report and "imported.md" not in report
 
 
+def test_check_names_the_results_that_hold_too_much_until_they_are_locked_again(clone):
+    said = clone.cli("check").output.partition("An earlier release stored ids")[2]
+    assert "#withdrawn" in said and "roc.md#b2" in said and "roc.md#b4" not in said
+    clone.cli("lock")
+    assert "An earlier release stored" not in clone.cli("check").output
+
+
 @pytest.mark.parametrize("block", ["index.md#public", "index.md#study"])
 def test_its_lock_still_guards_its_values(clone, block):
     edit_lock(clone, block, auc=0.6)
@@ -121,3 +128,39 @@ def test_the_zips_that_were_made_without_the_data_pass_with_them(clone, tmp_path
     # That block leaves out one patient, whose id no zip may hold.
     assert "Ask the authors which `patient`" in failed.pop("withdrawn")
     assert ran == len(stored_files(clone)) + 1 and not failed
+
+
+def test_a_pages_script_goes_on_after_a_block_whose_id_it_lacks(clone, tmp_path_factory):
+    folder = unzipped_page_of(clone, "withdrawn", tmp_path_factory)
+    command = [sys.executable, "reproduce.py", "--only", "withdrawn", RELEASED / "data/study.csv"]
+    ended = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert ended.returncode == 2 and "Traceback" not in ended.stderr
+    assert "Ask the authors" in ended.stderr and "Not recomputed: withdrawn." in ended.stderr
+
+
+def test_r_says_why_a_value_of_the_earlier_release_differs(clone, tmp_path_factory, r_with_proc):
+    folder = unzipped_page_of(clone, "b2", tmp_path_factory, "subgroup.") / "b2"
+    export = [sys.executable, "reproduce.py", RELEASED / "data/study.csv", "--export"]
+    subprocess.run(export, cwd=folder, capture_output=True, check=True)
+    listed = folder / "published.csv"
+
+    def after_moving(name):
+        row = f'"{name}","count","'
+        listed.write_text(listed.read_text("utf-8").replace(row, f"{row}9"), "utf-8")
+        command = [r_with_proc, "reproduce.R"]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+    ended = after_moving("subgroup.site.missing")
+    assert ended.returncode == 0 and "computes it differently" in ended.stdout
+    assert after_moving("cases").returncode == 1
+
+
+def unzipped_page_of(site, block, tmp_path_factory, value=""):
+    """Unpack the zip of the page that has this block, with a value of such a name."""
+    site.built()
+    for path in (site.root / "site").rglob("*.zip"):
+        shutil.unpack_archive(path, folder := tmp_path_factory.mktemp("reader"))
+        listed = folder / block / "published.csv"
+        if listed.exists() and value in listed.read_text("utf-8"):
+            return folder
+    raise AssertionError(f"no zip has {block}")
