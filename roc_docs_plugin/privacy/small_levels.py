@@ -25,6 +25,7 @@ def screen_levels(screen: Screen) -> None:
         _one_outcome_in_levels(screen, columns, hidden, side)
     for column in columns:
         _column_in_groups(screen, column, groups, f"{column.prefix}missing" in hidden)
+        _test_of_levels(screen, column)
 
 
 def _groups_of_table(screen: Screen) -> set[str]:
@@ -118,6 +119,17 @@ def _column_in_groups(
     for count in hidden - already:
         keep = _PRESENCE if screen.is_small(count) else f"{_PRESENCE}|{_QUARTILES}"
         screen.withhold_set(count, prefix_of(count), keep=keep)
+
+
+def _test_of_levels(screen: Screen, column: ReportedColumn) -> None:
+    """Withhold a test of the levels' AUCs that takes in one that is withheld.
+
+    With the others known, its digits give that AUC, and so the numbers of cases and controls.
+    """
+    aucs = (screen.values.get(f"{level}auc") for level in column.levels)
+    shown = sum(auc is not None and auc.value is not None for auc in aucs)
+    if (df := screen.census.rows(f"{column.prefix}df")) and df + 1 > shown:
+        screen.withhold(column.prefix, screen.second, only="statistic|p")
 
 
 def screen_other_sets(screen: Screen) -> None:

@@ -83,5 +83,7 @@ class Screen:
             for name, value in self.values.items():
                 own = name.removeprefix(prefix)
                 is_count = name.startswith(prefix) and value.kind == "count"
-                if is_count and re.fullmatch(only, own) and not re.fullmatch(keep, own):
+                # Not every count is of the set's members: a sample has the `rows` of its file.
+                is_few = is_count and self.census.rows(name) < self.fewest
+                if is_few and re.fullmatch(only, own) and not re.fullmatch(keep, own):
                     self.values[name] = replace(value, text=f"<{self.fewest}")

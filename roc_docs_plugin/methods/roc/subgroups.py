@@ -71,7 +71,6 @@ def _left_out(analysis: Analysis, column: SubgroupColumn) -> Iterator[str]:
     if tested < len(column.levels) and analysis.number(f"{column.prefix}p") is not None:
         lacking = (at for at in column.levels if analysis.number(f"{at}auc.low") is None)
         untested = [column.levels[at] for at in lacking]
-        # A level that is withheld only to protect another is still tested.
         if tested + len(untested) == len(column.levels):
             yield f"The test for {column.label} leaves out {joined(untested)}."
         else:
@@ -202,5 +201,6 @@ def sentences(analysis: Analysis, curve: Curve) -> Iterator[str]:
     for column in columns(analysis, curve):
         aucs = [f"{analysis.estimate(at + 'auc')} for {own}" for at, own in column.levels.items()]
         yield f"By {column.label}, the AUC was {joined(aucs)}."
-        yield f"The test of heterogeneity gave {comparing.chi_squared(analysis, column.prefix)}."
+        verb = "was" if analysis.number(f"{column.prefix}p") is None else "gave"
+        yield f"The test of heterogeneity {verb} {comparing.chi_squared(analysis, column.prefix)}."
         yield from _left_out(analysis, column)

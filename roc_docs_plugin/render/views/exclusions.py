@@ -59,6 +59,10 @@ def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
             for own in prepared
             if own not in sentences
         ]
+        if label and subject.number(f"{prefix}selected") is None:  # a sample's size is withheld
+            if tests := _tests(subject, where):
+                sentences.append(f"For {label}, the rows had {joined(tests)}.")
+            continue
         if by_id := _excluded_by_id(subject, prefix, where):
             facts.append(f"{constant(by_id)} {'was' if by_id == 1 else 'were'} excluded by id")
         if tests := _tests(subject, where):
@@ -203,7 +207,7 @@ def _reasons(subject: Subject[Any], prefix: str) -> str:
         [
             f"{subject.text(name)} {reason(subject, name.removeprefix(start), prefix)}"
             for name in names
-            if subject.number(name) != 0
+            if subject.number(name)
         ]
     )
 

@@ -42,16 +42,24 @@ class Table(Struct, frozen=True, dict=True):
 
     @property
     def footnotes(self) -> list[str]:
-        reasons: dict[tuple[str, str], dict[str, None]] = {}
+        undefined: dict[str, dict[str, None]] = {}  # the columns, by reason
+        withheld: dict[str, dict[str, None]] = {}  # how reasons end, by how they start
         for row in self.cells:
             for heading, cell in zip(self.header, row, strict=True):
-                if cell.reason:
-                    is_small = cell.text.startswith("<") and not cell.detail  # a count, as "<5"
-                    is_withheld = is_small or WITHHELD in cell.text + cell.detail
-                    state = "Withheld" if is_withheld else "Not defined"
-                    reasons.setdefault((state, cell.reason), {})[heading] = None
-        lacking = [f"{state} ({', '.join(at)}): {why}." for (state, why), at in reasons.items()]
-        return [*self.notes, *lacking]
+                is_small = cell.text.startswith("<") and not cell.detail  # a count, as "<5"
+                if cell.reason and (is_small or WITHHELD in cell.text + cell.detail):
+                    start, comma, end = cell.reason.partition(", and ")
+                    withheld.setdefault(start + comma, {})[end] = None
+                elif cell.reason:
+                    undefined.setdefault(cell.reason, {})[heading] = None
+        return [
+            *self.notes,
+            *(f"Not defined ({', '.join(at)}): {why}." for why, at in undefined.items()),
+            *(
+                f"Withheld: {start}{', or '.join(sorted(ends))}."
+                for start, ends in withheld.items()
+            ),
+        ]
 
 
 class Prose(Struct, frozen=True):

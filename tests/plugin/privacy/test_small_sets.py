@@ -160,7 +160,9 @@ def test_the_whole_sample_and_the_larger_levels_stay_exact():
     columns, keys = study(Rome=[1], blank=[3]), CUT | {"subgroups": ["sex", "site"]}
     record, exact = released(columns, keys), released(columns, keys, publish="exact")
     levels = {tuple(name.split(".")[1:3]) for name in hidden(record)}
-    assert levels == {("sex", "M"), ("site", "Rome"), ("site", "Leeds")} and not hidden(exact)
+    tests = {(column, name) for column in ("sex", "site") for name in ("statistic", "p")}
+    assert levels == {("sex", "M"), ("site", "Rome"), ("site", "Leeds"), *tests}
+    assert not hidden(exact)
     kept = record.values.keys() - hidden(record)
     assert {name: record.values[name] for name in kept} == {n: exact.values[n] for n in kept}
 

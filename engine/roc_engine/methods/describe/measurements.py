@@ -48,10 +48,17 @@ def add_measurements(
             "Take it out of `columns`.",
             "columns",
         )
+    is_telling = {
+        group: is_private and _is_nearly_constant(values[among], rows.smallest_group)
+        for group, among in groups.items()
+    }
+    is_telling[""] = any(is_telling.values())  # the whole less the other groups would tell too
     for group, among in groups.items():
         summary = _summary(np.sort(values[among]))
         if is_private:
             summary = _without_extremes(summary, values, among, clusters, rows.smallest_group)
+        if is_telling[group]:
+            summary |= dict.fromkeys(("mean", "sd"), _EXTREME)
         own = findings.under(group).under(name)
         for statistic, value in summary.items():
             own.add(statistic, value, "score")
@@ -86,6 +93,12 @@ def _without_extremes(
         return is_extreme or 0 < int(among.sum()) < _FEWEST_VALUES[name]
 
     return {name: _EXTREME if tells(name) else summary[name] for name in _FEWEST_VALUES}
+
+
+def _is_nearly_constant(values: Floats, fewest: int) -> bool:
+    """Tell whether all but one or two share a value, so that the mean and SD would give theirs."""
+    alike = np.count_nonzero(values == np.median(values)) if len(values) else 0
+    return bool(alike >= fewest and 0 < len(values) - alike < min(fewest, _FEWEST_VALUES["sd"]))
 
 
 def _decimals(sd: float | Undefined) -> int:
