@@ -183,7 +183,9 @@ def test_what_cannot_be_tested_says_why():
     rows = "".join(f"{y[i]},{a[i]},{'ab'[i < 6]}\n" for i in range(200))
     data = DataFile("study.csv", f"y,x,g\n{rows}".encode())
     private = roc(data, outcome="y", score="x", group="g", smallest_group=5).record()
-    assert private.values["a.vs.b.at.youden.sensitivity.difference"].withheld
+    # Three cases and three controls are too few to show, alone or in a difference.
+    assert not [name for name in private.values if name.startswith("b.") or ".vs." in name]
+    assert "group-left-out" in {note.code for note in private.notes}
 
 
 def test_each_test_may_have_its_own_words():
