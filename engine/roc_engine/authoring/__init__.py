@@ -85,6 +85,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "__all__":  # which `import *` asks for
+            names = {*globals(), *vars(import_module(f"{__name__}.with_numpy"))}
+            return sorted(each for each in names if not each.startswith("_"))
         if name.startswith("__"):
             raise AttributeError(name)
         return getattr(import_module(f"{__name__}.with_numpy"), name)
