@@ -49,7 +49,7 @@ def _results(repeats: Repeats) -> Iterator[str]:
     )
     if repeats.number("no_interval"):
         lacking = _studies(repeats, "no_interval")
-        yield f"None of these could be calculated in {lacking}; we counted that as a miss."
+        yield f"We could calculate none of these in {lacking}, and counted that as a miss."
     if "coverage.auto" in repeats:
         yield (
             "Where DeLong's method does not suit a study, the default takes the outer limits of "

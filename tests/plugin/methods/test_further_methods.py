@@ -256,7 +256,7 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
             ],
             [
                 "We simulated 20 studies of 5 cases and 5 controls.",
-                "None of these could be calculated in 20 studies",
+                "We could calculate none of these in 20 studies",
                 "At the fixed cut-off of 45, the studies reported a mean sensitivity of 100.0%",
             ],
         ),
