@@ -113,10 +113,10 @@ def test_a_private_example_takes_a_readers_rows(visit):
     with visit("try/private/") as page:
         assert page.input_value("[name=text]") == ""
         expect(page.locator("[name=positive] [value=ill]")).to_be_checked()
-        paste(page, study_csv(1) + "P1,ill,<2,1,north,C1\n")
-        assert "line 82, marker has <2, which is not a number" in compute(page)
+        paste(page, study_csv(1) + "P1,ill,clotted,1,north,C1\n")
+        assert "line 82, marker has clotted, which is not a number" in compute(page)
         page.click("summary:text('More settings')")
-        page.fill("[name=more]", "missing_codes: '<2'")
+        page.fill("[name=more]", "missing_codes: clotted")
         assert "Done" in compute(page)
         page.select_option("[name=group]", "site")
         expect(page.locator(".roc-outdated")).to_be_visible()

@@ -36,7 +36,7 @@ def test_the_zip_runs_on_its_own_engine_and_names_its_needs(site, tmp_path):
 
     assert not (folder / "roc_engine/methods/multiclass").exists()
 
-    formula = folder / "roc_engine/stats/intervals.py"
+    formula = folder / "roc_engine/stats/distributions.py"
     formula.write_text(formula.read_text().replace("(1 - level) / 2)", "(1 - level))"))
     ended = python(folder)
     assert ended.returncode == 1 and re.search(r"(?m)^auc\.low .* DIFFERS", ended.stdout)

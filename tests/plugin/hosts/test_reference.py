@@ -20,7 +20,8 @@ class TrialKeys(Keys, frozen=True, kw_only=True):
 
 def test_keys_in_a_list_are_explained_once_in_both(monkeypatch):
     monkeypatch.setattr(reference, "Options", TrialKeys)
-    page, helped = reference.markdown(None, "", None), docstring("A trial.", TrialKeys, None)
+    page = reference.markdown(None, "", None)
+    helped = docstring("trial", "A trial.", TrialKeys, None)
     assert "arms.<wbr>NAME[].<wbr>day</code> | When it was." in page
     assert page.count("When it was.") == helped.count("When it was.") == 1
     assert "Its keys (see each by name): day." in helped
