@@ -70,15 +70,32 @@ def is_resampled(subject: Subject[Any]) -> bool:
     return is_clustered(subject) and subject.keys.cluster_interval == "bootstrap"
 
 
+def binomial_method(proportions: str, where: str = "") -> str:
+    """Name the intervals that a value of `proportions` gives."""
+    if proportions == "exact":
+        return "exact (Clopper-Pearson) intervals"
+    modified = " (modified for counts of 1 to 3, after Brown, Cai and DasGupta)"
+    return f"Wilson score intervals{where}{modified if proportions == 'auto' else ''}"
+
+
 def proportion_method(subject: Subject[Any]) -> str:
     """Name the intervals of sensitivity and specificity."""
-    if is_clustered(subject) and not is_resampled(subject):
-        return "Wilson score intervals at the clustered rows' effective sample size"
-    if is_clustered(subject):
+    if is_resampled(subject):
         resamples = constant(subject.keys.resamples)
         return f"percentiles of {resamples} bootstrap resamples of whole clusters"
-    exact = subject.keys.proportions == "exact"
-    return "exact (Clopper-Pearson) intervals" if exact else "Wilson score intervals"
+    where = " at the clustered rows' effective sample size" if is_clustered(subject) else ""
+    return binomial_method(subject.keys.proportions, where)
+
+
+def ratio_method(subject: Subject[Any], usual: str = "log-scale intervals") -> str:
+    """Name the intervals of ratios, or of the predictive values that follow from them."""
+    if subject.keys.proportions != "auto":
+        return usual
+    return f"{usual} (with a count of 3 or less, Zou and Donner's combination of the rates' limits)"
+
+
+def mercaldo_method(subject: Subject[Any]) -> str:
+    return ratio_method(subject, "Mercaldo's logit intervals")
 
 
 def prevalence_words(subject: Subject[Any]) -> str:
@@ -115,7 +132,7 @@ def proportions_note(subject: Subject[Any]) -> str:
     return (
         f"{subject.ci}s are {proportion_method(subject)}. PPV and NPV, the positive and negative "
         f"predictive values, are at {prevalence_words(subject)}"
-        + (", with Mercaldo's logit intervals." if logit else ".")
+        + (f", with {mercaldo_method(subject)}." if logit else ".")
     )
 
 
@@ -123,7 +140,7 @@ def ratios_note(subject: Subject[Any]) -> str:
     note = "LR+ and LR− are the likelihood ratios. Accuracy is at the sample's prevalence."
     if is_resampled(subject):
         return note
-    return f"{note} Ratios have log-scale intervals, and J has Newcombe's."
+    return f"{note} Ratios have {ratio_method(subject)}, and J has Newcombe's."
 
 
 def f1_note(subject: Subject[Any]) -> str:
@@ -133,7 +150,10 @@ def f1_note(subject: Subject[Any]) -> str:
     )
     if is_resampled(subject):
         return note
-    return f"{note} F1's interval is from that of a proportion, and MCC's is on Fisher's z scale."
+    note += " F1's interval is from that of a proportion, and MCC's is on Fisher's z scale"
+    if subject.keys.proportions != "auto":
+        return f"{note}."
+    return f"{note} (with a count of 3 or less, widened by the rates' limits)."
 
 
 def confusion_table(

@@ -22,6 +22,10 @@ NO_PAIRS = Undefined("nobody is followed beyond another's event")
 
 Cutoffs = dict[str, float]
 
+_BIASED_BY_DROPOUT = Undefined(
+    "dropout that depends on a score biases Harrell's C, and Uno's C allows for it"
+)
+
 
 @takes(TimeDependentKeys)
 def time_dependent(keys: TimeDependentKeys, limits: Limits) -> TimeDependentResult:
@@ -188,7 +192,9 @@ def _add_concordances(
     pairs = Concordances(cohort.is_event, horizon, with_uno=not no_uno)
     no_pairs = None if pairs.compared[0].any() else NO_PAIRS
     found = [[] if no_pairs else pairs.of(score.grades) for score in cohort.scores]
-    for at, (name, why) in enumerate({"concordance": no_pairs, "concordance.uno": no_uno}.items()):
+    no_harrell = no_pairs or (_BIASED_BY_DROPOUT if horizon.cox else None)
+    lacking = {"concordance": no_harrell, "concordance.uno": no_uno}
+    for at, (name, why) in enumerate(lacking.items()):
         events = {} if why else {"events to compare": pairs.compared[at]}
         inference = Inference.between(events, keys, cohort.clusters, jackknife=True)
         estimates = [why or own[at] for own in found]
