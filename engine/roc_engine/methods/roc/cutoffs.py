@@ -102,8 +102,7 @@ def add_cutoffs(
         message = "`optimism` corrects a cut-off that this block chooses, and it chooses none."
         raise InputError(f"{message} Add a rule such as `youden` to `cutoffs`.", "optimism")
     if any_chosen:
-        # A page may print this note without the corrected estimates.
-        exception = " Only estimates marked as corrected allow for it." if any_corrected else ""
+        exception = " The corrected estimates allow for it." if any_corrected else ""
         findings.note("chosen-cutoff", CHOSEN_WARNING + exception)
     return thresholds
 
