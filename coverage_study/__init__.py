@@ -32,13 +32,11 @@ class Design(NamedTuple):
     Attributes:
         words: What the validation page calls it. They also seed its random numbers.
         study: Draws one study, analyses it with default keys, and judges each default.
-        misses: The defaults that are known to miss the goal here. The page shows that they do.
     """
 
     words: str
     study: Callable[[Generator], Mapping[str, Verdict]]
     repeats: int = 1000
-    misses: tuple[str, ...] = ()
 
 
 def covers(result: Mapping[str, Any], name: str, truth: float) -> Verdict:

@@ -33,10 +33,7 @@ def test_the_figures_are_of_todays_method(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_figures_meet_the_goal(name):
     cells = read_figures(FOLDER / f"{name}.json").cells
-    admitted = {
-        (each.words, default) for each in design_file(name).DESIGNS for default in each.misses
-    }
-    assert {(cell.design, cell.default) for cell in cells if not cell.meets_goal} == admitted
+    assert not [(cell.design, cell.default) for cell in cells if not cell.meets_goal]
 
 
 def normal_design(reach):

@@ -68,7 +68,7 @@ def in_clusters(rng: Generator, clusters: int, size: int, rates: Rates) -> dict[
 
 
 def _words(*rates: Rates) -> str:
-    each = (f"{own[0]:.0%} sensitive and {own[1]:.0%} specific" for own in dict.fromkeys(rates))
+    each = (f"{100 * a:g}% sensitive and {100 * b:g}% specific" for a, b in dict.fromkeys(rates))
     return " against ".join(each)
 
 
@@ -81,14 +81,10 @@ DESIGNS = [
             (30, 30, (0.95, 0.95)),
             (100, 400, (0.7, 0.99)),
             (300, 300, (0.9, 0.7)),
+            (15, 150, (0.99, 0.9)),
+            (50, 500, (0.8, 0.999)),
+            (100, 100, (0.99, 0.99)),
         ]
-    ),
-    # Most such studies miss no case, and so have no interval for the ratios.
-    Design(
-        f"15 + 150, {_words((0.99, 0.9))}",
-        partial(one_table, sizes=(15, 150), rates=(0.99, 0.9)),
-        2000,
-        misses=("Sensitivity", "NPV", "LR−", "Odds ratio", "NPV at a stated prevalence"),
     ),
     *(
         Design(

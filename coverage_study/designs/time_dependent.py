@@ -77,16 +77,20 @@ def cohort(rng, size, hazard=0.5, effect=1, competing=0, dropout=0.5, link=0, is
         "Positive predictive value": "ppv",
         "Negative predictive value": "npv",
     }
+    harrell = {
+        "Harrell's C": covers(result, "a.concordance", truth["harrell"]),
+        "Test of two Harrell's Cs": rejects(result, "a.vs.b.concordance.p"),
+    }
     return {
         "The AUC at a horizon": covers(result, "a.at.h.auc", truth["auc"]),
         **{
             words: covers(result, f"a.at.h.at.c.{name}", truth[name])
             for words, name in at_cutoff.items()
         },
-        "Harrell's C": covers(result, "a.concordance", truth["harrell"]),
+        # Dropout that depends this much on a score is all but always found, and rules it out.
+        **(harrell if abs(link) < 0.5 else {}),
         "Uno's C": covers(result, "a.concordance.uno", truth["uno"]),
         "Test of two AUCs": rejects(result, "a.vs.b.at.h.p"),
-        "Test of two Harrell's Cs": rejects(result, "a.vs.b.concordance.p"),
         "Test of two Uno's Cs": rejects(result, "a.vs.b.concordance.uno.p"),
     }
 

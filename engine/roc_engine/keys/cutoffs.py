@@ -17,7 +17,10 @@ CHOSEN_WARNING = (
     "A cut-off chosen from these data tends to look better here than in new data, and "
     "the usual intervals at it ignore the choice."
 )
-Proportions = Annotated[Literal["wilson", "exact"], about("The interval for a proportion.")]
+Proportions = Annotated[
+    Literal["auto", "wilson", "exact"],
+    about("The interval for a proportion. `auto` is Wilson's, modified for counts of 3 or less."),
+]
 ClusterInterval = Annotated[
     Literal["design-effect", "bootstrap"],
     about("With `cluster`, how the intervals of a two-by-two table's measures allow for it."),

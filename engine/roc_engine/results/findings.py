@@ -99,9 +99,15 @@ class Findings:
         *,
         se: bool = False,
     ) -> None:
-        """Add `name` with its `.low` and `.high`, and its `.se` if it is a kind that has one."""
+        """Add `name` with its `.low` and `.high`, and its `.se` if it is a kind that has one.
+
+        A value that is not defined has no limits, unless it is a ratio whose interval has no end.
+        """
         self.add(name, value, kind)
-        bounds = value if isinstance(value, Undefined) else interval
+        is_endless = isinstance(interval, Interval) and interval.high == math.inf
+        bounds = interval
+        if isinstance(value, Undefined) and (isinstance(value, Withheld) or not is_endless):
+            bounds = value
         se_kind: Kind = "bounded" if kind == "bounded" else "number"
         for part in ("se", "low", "high") if se else ("low", "high"):
             bound = bounds if isinstance(bounds, Undefined) else getattr(bounds, part)

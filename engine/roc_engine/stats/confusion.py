@@ -87,6 +87,31 @@ def _matthews_interval(table: Confusion, mcc: float, level: float) -> Interval |
     return Interval(math.tanh(low), math.tanh(high))
 
 
+def _combined_matthews(table: Confusion, sensitivity: Interval, specificity: Interval) -> Interval:
+    """Square and add how far the coefficient moves as each rate goes to its limit."""
+    tp, fp, tn, fn = table
+    m, n = tp + fn, fp + tn
+    found = np.array([tp, sensitivity.low * m, tp, sensitivity.high * m, tp])
+    cleared = np.array([tn, tn, specificity.low * n, tn, specificity.high * n])
+    mcc, *moved = Confusion(found, n - cleared, cleared, m - found).measures(None)["mcc"].tolist()
+    down, up = (math.dist(pair, (mcc, mcc)) for pair in (moved[:2], moved[2:]))
+    return Interval(max(mcc - down, -1.0), min(mcc + up, 1.0))
+
+
+def _combined_ratio(top: Floats, bottom: Floats) -> Interval:
+    """Return the interval of a ratio, from two independent estimates each with its two limits.
+
+    The distances to the limits are squared and added on the log scale (Zou and Donner, 2008).
+    An estimate of zero or infinity has no such distance, so the outer limits are divided instead.
+    """
+    with np.errstate(divide="ignore", invalid="ignore"):
+        (a, a_low, a_high), (b, b_low, b_high) = np.log([top, bottom]).tolist()
+    if not math.isfinite(a - b):
+        return Interval(math.exp(a_low - b_high), math.exp(a_high - b_low))
+    down, up = math.hypot(a - a_low, b_high - b), math.hypot(a_high - a, b - b_low)
+    return Interval(math.exp(a - b - down), math.exp(a - b + up))
+
+
 class Measures(Values):
     """The values of one cut-off, or of a yes/no test."""
 
@@ -111,7 +136,7 @@ class Measurer(Struct, frozen=True):
     """Works out a table's measures and their intervals under an analysis' settings."""
 
     level: float
-    proportions: Literal["wilson", "exact"]
+    proportions: intervals.BinomialMethod
     prevalence: float | None
     cluster_interval: Literal["design-effect", "bootstrap"] = "design-effect"
 
@@ -189,12 +214,24 @@ class Measurer(Struct, frozen=True):
         def ratio_se(cases: int, controls: int) -> float:
             return math.sqrt(1 / cases - 1 / m + (1 / controls - 1 / n)) if cases * controls else 0
 
+        is_sparse = self.proportions == "auto" and min(table) < intervals.FEW
+        sparse = self._sparse_ratios(table, value) if is_sparse else {}
+
         def ratio(name: str, se: float) -> Interval | Undefined:
+            if name in sparse:
+                return sparse[name]
             return intervals.on_log_scale(value[name], se, level) if se else ZERO_CELL
 
         def predictive(name: str, hits: int, misses: int, se: float) -> Interval | Undefined:
             if self.prevalence is None:
                 return proportion(hits, hits + misses)
+            if likelihood := sparse.get("lr_positive" if name == "ppv" else "lr_negative"):
+                odds = self.prevalence / (1 - self.prevalence)
+                # The chance of being a control, at each limit of the likelihood ratio.
+                most, least = (
+                    1 / (1 + odds * limit) for limit in (likelihood.low, likelihood.high)
+                )
+                return Interval(1 - most, 1 - least) if name == "ppv" else Interval(least, most)
             # Mercaldo's interval: the logit is the log likelihood ratio plus a constant.
             defined = se and 0 < value[name] < 1
             return intervals.on_logit_scale(value[name], se, level) if defined else ZERO_CELL
@@ -206,6 +243,10 @@ class Measurer(Struct, frozen=True):
         odds_se = math.sqrt(sum(1 / cell for cell in table)) if all(table) else 0
         # F1 is 2J / (1 + J), where Jaccard's J is a plain proportion.
         low, high, _ = proportion(tp, tp + fp + fn)
+        mcc = _matthews_interval(table, value["mcc"], level)
+        if is_sparse and math.isfinite(value["mcc"]):
+            combined = _combined_matthews(table, sensitivity, specificity)
+            mcc = combined if isinstance(mcc, Undefined) else intervals.outer(mcc, combined)
         return {
             "sensitivity": sensitivity,
             "specificity": specificity,
@@ -217,7 +258,29 @@ class Measurer(Struct, frozen=True):
             "lr_negative": ratio("lr_negative", ratio_se(fn, tn)),
             "odds_ratio": ratio("odds_ratio", odds_se),
             "f1": Interval(2 * low / (1 + low), 2 * high / (1 + high)),
-            "mcc": _matthews_interval(table, value["mcc"], level),
+            "mcc": mcc,
+        }
+
+    def _sparse_ratios(self, table: Confusion, value: dict[str, Any]) -> dict[str, Interval]:
+        """Return the intervals of the ratios that rest on a cell too small for a log interval."""
+        tp, fp, tn, fn = table
+
+        def share(hits: float, others: float) -> Floats:
+            low, high, _ = intervals.binomial(hits, hits + others, self.level, "auto")
+            return np.array([hits / (hits + others), low, high])
+
+        found, missed, alarms, cleared = share(tp, fn), share(fn, tp), share(fp, tn), share(tn, fp)
+        opposite = [0, 2, 1]  # a share's lower limit goes with its complement's upper one
+        with np.errstate(divide="ignore"):
+            ratios = {
+                "lr_positive": (min(tp, fp), found, alarms),
+                "lr_negative": (min(fn, tn), missed, cleared),
+                "odds_ratio": (min(table), found / missed[opposite], alarms / cleared[opposite]),
+            }
+        return {
+            name: _combined_ratio(top, bottom)
+            for name, (least, top, bottom) in ratios.items()
+            if least < intervals.FEW and not math.isnan(value[name])
         }
 
     def add_at(

@@ -9,11 +9,15 @@ from typing import Literal
 import numpy as np
 
 from roc_engine.results.findings import Interval, Undefined
-from roc_engine.stats.distributions import beta_quantile, critical_t
+from roc_engine.stats.distributions import beta_quantile, chi_squared_tail, critical_t
 from roc_engine.stats.ranking import Floats
 
 # Past this share of resamples without the statistic, the rest no longer stand for them all.
 MOST_FAILED_RESAMPLES = 0.05
+# A count that rounds to 3 or less is too small for Wilson's interval and for a log interval.
+FEW = 3.5
+
+BinomialMethod = Literal["auto", "wilson", "exact"]
 
 
 @lru_cache
@@ -81,10 +85,12 @@ def student(estimate: float, se: float, level: float, df: float) -> Interval:
     return Interval(estimate - margin, estimate + margin, se)
 
 
-def binomial(
-    hits: float, total: float, level: float, method: Literal["wilson", "exact"]
-) -> Interval:
-    """Return Wilson's score interval, or Clopper and Pearson's exact one."""
+def binomial(hits: float, total: float, level: float, method: BinomialMethod) -> Interval:
+    """Return Wilson's score interval, or Clopper and Pearson's exact one.
+
+    With few hits or few misses, Wilson's stops too far from 0 or 1. `auto` takes that limit from
+    the Poisson distribution, after Brown, Cai and DasGupta (2001).
+    """
     if method == "exact":
         tail = (1 - level) / 2
         low = beta_quantile(tail, hits, total - hits + 1)
@@ -93,7 +99,18 @@ def binomial(
         z = critical_z(level)
         centre, spread = hits + z * z / 2, z * math.sqrt(hits * (total - hits) / total + z * z / 4)
         low, high = (centre - spread) / (total + z * z), (centre + spread) / (total + z * z)
+    if method == "auto" and 0 < hits < total:
+        if hits < FEW:
+            low = min(low, hits / total * _poisson_share(max(round(hits), 1), level))
+        if (misses := total - hits) < FEW:
+            high = max(high, 1 - misses / total * _poisson_share(max(round(misses), 1), level))
     return Interval(float(low) if hits else 0.0, float(high) if hits < total else 1.0)
+
+
+@lru_cache
+def _poisson_share(count: int, level: float) -> float:
+    """Return the one-sided lower limit of a Poisson mean, as a share of the count that was seen."""
+    return limit_of(lambda share: chi_squared_tail(2 * count * share, 2 * count) < level, 1.0, 0.0)
 
 
 def usable(resampled: Floats) -> Floats | Undefined:

@@ -33,13 +33,15 @@ def _notes(test: Test) -> list[str]:
     return [*(note(test) for note in notes), *exclusions(test)]
 
 
+def _apart(test: Test, name: str, decimals: int) -> tuple[Cell, Cell]:
+    """Make the cells of an estimate and of its interval, with one footnote between them."""
+    value, interval = test.cell(name, decimals), test.interval(name, decimals)
+    return Cell(value.text, reason=None if interval.reason else value.reason), interval
+
+
 def _alone(test: Test, curve: Curve) -> Table:
     rows: list[list[Cell | str]] = [
-        [
-            heading,
-            test.cell(curve.prefix + name, decimals)._replace(detail="", reason=None),
-            test.interval(curve.prefix + name, decimals),
-        ]
+        [heading, *_apart(test, curve.prefix + name, decimals)]
         for name, (heading, decimals) in measures.MEASURES.items()
     ]
     caption = f"{grouping.title(test, curve)}: accuracy in {test.sizes(curve)}"
@@ -86,6 +88,8 @@ def _methods(test: Test) -> Iterator[str]:
     yield from exclusions(test, in_prose=True)
     yield from (note.text for note in test.record.notes if note.code == "group-left-out")
     yield from measures.method_sentences(test)
+    if not measures.is_resampled(test):
+        yield f"For likelihood ratios we give {measures.ratio_method(test)}."
     if test.several:
         yield from differences.methods(test)
         yield from differences.adjustments(test)

@@ -28,3 +28,10 @@
     - odds_ratio
     - correlation
     - boundary
+- release: 0.3.0
+  reason: >-
+    With 1 to 3 right or wrong results, Wilson's interval for a study's rate stopped too far from 0
+    or 100%. The default allows for that. `proportions: wilson` gives the earlier one.
+  values: [study.*.low, study.*.high]
+  before:
+    keys: {proportions: wilson}

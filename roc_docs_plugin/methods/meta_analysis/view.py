@@ -72,7 +72,7 @@ def studies(analysis: Analysis) -> list[Table]:
     header = ["Study", *map(str.upper, CELLS), *map(str.capitalize, MEASURES)]
     notes = [
         "TP and FP are true and false positives, and FN and TN false and true negatives. "
-        f"{analysis.ci}s are {wording.own_intervals(analysis)} intervals.",
+        f"{analysis.ci}s are {measures.binomial_method(analysis.keys.proportions)}.",
         *exclusions(analysis),
     ]
     return [Table("studies", "Accuracy in each study", header, rows, notes)]
@@ -85,8 +85,8 @@ def _methods(analysis: Analysis) -> list[str]:
         f"We analysed the accuracy{of_test} in {wording.sizes(analysis)}.",
         measures.study_words(analysis),
         *exclusions(analysis),
-        f"Each study's sensitivity and specificity have {wording.own_intervals(analysis)} "
-        "confidence intervals (CIs).",
+        "The confidence intervals (CIs) of each study's sensitivity and specificity are "
+        f"{measures.binomial_method(analysis.keys.proportions)}.",
     ]
     if fitted:
         sparse = wording.integrated(analysis)

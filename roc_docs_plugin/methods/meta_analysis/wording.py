@@ -24,10 +24,6 @@ def sizes(analysis: Analysis) -> str:
     return f"{analysis.text('studies')} {noun} with {analysis.sizes(Curve('', ''))}"
 
 
-def own_intervals(analysis: Analysis) -> str:
-    return "exact (Clopper-Pearson)" if analysis.keys.proportions == "exact" else "Wilson score"
-
-
 def integrated(analysis: Analysis) -> list[str]:
     """List the measures that were too sparse for Laplace's approximation."""
     names = (name for name in MEASURES if f"integration.{name}" in analysis)

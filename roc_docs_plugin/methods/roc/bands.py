@@ -71,8 +71,8 @@ def _intervals(analysis: Analysis) -> str:
     method = measures.proportion_method(analysis)
     if measures.is_clustered(analysis):
         return f"{analysis.ci}s are {method}."
-    method = "Mercaldo's logit intervals" if analysis.keys.prevalence else method
-    return f"Ratios have log-scale intervals, and probabilities have {method}."
+    method = measures.mercaldo_method(analysis) if analysis.keys.prevalence else method
+    return f"Ratios have {measures.ratio_method(analysis)}, and probabilities have {method}."
 
 
 def sentences(analysis: Analysis, curve: Curve) -> Iterator[str]:

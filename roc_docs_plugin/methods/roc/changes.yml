@@ -46,3 +46,11 @@
     everybody the same, in place of somebody's own score. Groups of such a file are left out if they
     have too few cases or controls, and its small subgroups are withheld by the rule for every method.
   values: ["at.*.threshold", "at.*.threshold.low", "at.*.threshold.high", explorer, subgroup.*]
+- release: 0.3.0
+  reason: >-
+    With a count of 3 or less in a two-by-two table, Wilson's interval and those of the ratios
+    often understated a very good test, or did not exist. The default allows for small counts.
+    `proportions: wilson` gives the earlier ones.
+  values: [at.*.low, at.*.high, bands.*.low, bands.*.high]
+  before:
+    keys: {proportions: wilson}

@@ -1,13 +1,14 @@
 - release: 0.3.0
   reason: >-
     Kaplan-Meier weights are biased if dropout depends on a score. Where it seems to, the weights
-    come from a Cox model. `censoring: kaplan-meier` gives the earlier ones.
+    come from a Cox model, and Harrell's C is not given. `censoring: kaplan-meier` gives the
+    earlier figures.
   values:
     - auc
     - auc.se
     - sensitivity*
     - specificity*
-    - concordance.uno*
+    - concordance*
     - at.*.difference*
     - at.*.statistic
     - at.*.censoring
@@ -41,3 +42,8 @@
 - release: 0.3.0
   reason: Each cut-off has its predictive values.
   values: [ppv, ppv.*, npv, npv.*]
+- release: 0.3.0
+  reason: >-
+    With 1 to 3 right or wrong results, Wilson's interval at a cut-off stopped too far from 0 or
+    100%. The default allows for that. `interval: wald` gives the earlier one.
+  values: [at.*.at.*.low, at.*.at.*.high]

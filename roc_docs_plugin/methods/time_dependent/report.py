@@ -9,6 +9,7 @@ from roc_engine.authoring import CHOSEN_WARNING, Curve
 def methods(analysis: Analysis) -> list[str]:
     scores = joined(list(map(analysis.label, analysis.curves)))
     times = joined([horizon.words for horizon in wording.horizons(analysis)])
+    harrell = "by Harrell's C over all follow-up and " if wording.has_harrell(analysis) else ""
     sentences = [
         *reporting.about_rows(analysis),
         f"We assessed {scores} by the area under the cumulative/dynamic time-dependent ROC curve "
@@ -19,15 +20,13 @@ def methods(analysis: Analysis) -> list[str]:
         wording.choice_of_weights(analysis),
         f"The {reporting.confidence_intervals(analysis)} of the AUC allowed for the estimated "
         f"weights, and came from {wording.auc_intervals(analysis)}.",
-        "Concordance was measured by Harrell's C over all follow-up and by Uno's C up to "
+        f"Concordance was measured {harrell}by Uno's C up to "
         f"{wording.horizons(analysis)[-1].words}, with intervals from "
         f"{wording.concordance_intervals(analysis)}.",
         *wording.concordance_remarks(analysis),
     ]
     if analysis.keys.cutoffs:
-        sentences.append(
-            "Proportions at a cut-off had Wilson intervals at the effective sample size."
-        )
+        sentences.append(f"Proportions at a cut-off had {wording.proportion_intervals(analysis)}.")
     if any(note.code == "chosen-cutoff" for note in analysis.record.notes):
         sentences.append(CHOSEN_WARNING)
     if analysis.several:
@@ -84,7 +83,8 @@ def _of_score(analysis: Analysis, curve: Curve) -> list[str]:
     sentences = [f"The AUC of {label} was {joined(areas)}."] if areas else []
     names = {"concordance": "Harrell's C", "concordance.uno": "Uno's C"}
     concordances = [
-        f"{words} was {analysis.estimate(curve.prefix + name)}" for name, words in names.items()
+        f"{names[name]} was {analysis.estimate(curve.prefix + name)}"
+        for name in wording.concordance_names(analysis)
     ]
     sentences.append(f"{'Its' if areas else f'For {label},'} {joined(concordances)}.")
     for at in horizons:

@@ -33,9 +33,10 @@ def concordance(analysis: Analysis) -> list[Table]:
         [Cell(analysis.heading(own)), *(analysis.cell(own.prefix + name) for name in names)]
         for own in analysis.curves
     ]
+    harrell = "Harrell's uses all follow-up, and " if wording.has_harrell(analysis) else ""
     notes = [
         "Concordance is the share of comparable pairs in which the score gives the higher risk to "
-        "the one who has the event first. Harrell's uses all follow-up, and Uno's is weighted for "
+        f"the one who has the event first. {harrell}Uno's is weighted for "
         f"censoring. {analysis.ci}s are from {wording.concordance_intervals(analysis)}.",
         *wording.concordance_remarks(analysis),
     ]
@@ -59,7 +60,7 @@ def cutoffs(analysis: Analysis) -> list[Table]:
     ]
     notes = [
         f"{wording.definitions(analysis)} Both were weighted for censoring.",
-        f"{analysis.ci}s are Wilson's, at the effective sample size. They take the cut-off as "
+        f"{analysis.ci}s are {wording.proportion_intervals(analysis)}. They take the cut-off as "
         "fixed in advance.",
     ]
     if "ppv" in names:

@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from roc_docs_plugin.api import Subject, capitalized, joined, typeset_note
+from roc_docs_plugin.api import Subject, capitalized, joined, measures, typeset_note
 from roc_engine.authoring import ORIGINS, Curve
 from roc_engine.methods.time_dependent.keys import FEWEST_FOR_COX, TimeDependentKeys
 
@@ -168,6 +168,16 @@ def concordance_intervals(analysis: Analysis) -> str:
     return f"the infinitesimal jackknife{clustering(analysis)}{scale}"
 
 
+def proportion_intervals(analysis: Analysis) -> str:
+    proportions = "wilson" if analysis.keys.interval == "wald" else "auto"
+    return measures.binomial_method(proportions, " at the effective sample size")
+
+
+def has_harrell(analysis: Analysis) -> bool:
+    """Tell whether Harrell's C is given, as it is unless the weights are a Cox model's."""
+    return horizons(analysis)[-1] not in cox_horizons(analysis)
+
+
 def concordance_remarks(analysis: Analysis) -> list[str]:
     """Say what the concordances do with a competing event, and with dependent censoring."""
     remarks = []
@@ -177,10 +187,10 @@ def concordance_remarks(analysis: Analysis) -> list[str]:
         remarks.append(
             "As in the AUC, someone with a competing event counts as never having the event."
         )
-    if horizons(analysis)[-1] in cox_horizons(analysis):
+    if not has_harrell(analysis):
         remarks.append(
-            "Uno's C has the Cox model's weights. Harrell's C is of the pairs that were observed, "
-            "and so depends on who dropped out."
+            "Uno's C has the Cox model's weights. Harrell's C is left out, because dropout that "
+            "depends on a score biases it."
         )
     return remarks
 
@@ -203,7 +213,5 @@ def directions(analysis: Analysis) -> str:
 
 
 def concordance_names(analysis: Analysis) -> dict[str, str]:
-    return {
-        "concordance": "Harrell's C",
-        "concordance.uno": f"Uno's C to {horizons(analysis)[-1].words}",
-    }
+    harrell = {"concordance": "Harrell's C"} if has_harrell(analysis) else {}
+    return harrell | {"concordance.uno": f"Uno's C to {horizons(analysis)[-1].words}"}

@@ -110,10 +110,13 @@ class Subject(Struct, Generic[K], frozen=True):
     def cell(self, name: str, decimals: int = 3) -> Cell:
         """Make a cell of a value, with its interval below if it has one."""
         value = self.record.values[name]
-        if value.value is None or f"{name}.low" not in self:
+        low = self.record.values.get(f"{name}.low")
+        # An infinite ratio is not defined, and yet has a lower limit.
+        if low is None or (value.value is None and low.value is None):
             return Cell(tabled(value, decimals), reason=value.reason)
         interval = self.interval(name, decimals)
-        return Cell(tabled(value, decimals), interval.text, interval.reason)
+        reason = value.reason if value.value is None else interval.reason
+        return Cell(tabled(value, decimals), interval.text, reason)
 
     def interval(self, name: str, decimals: int = 3) -> Cell:
         limits = [self.record.values[f"{name}.{limit}"] for limit in ("low", "high")]
@@ -127,6 +130,8 @@ class Subject(Struct, Generic[K], frozen=True):
         cell = self.cell(name, decimals)
         if not cell.detail:
             return f"{cell.text} ({cell.reason})" if cell.reason else cell.text
+        if self.record.values[name].value is None:
+            return f"{cell.text} ({cell.reason}; {self.named_interval(name, decimals)})"
         if cell.reason:
             return f"{cell.text} ({self.ci} {cell.detail}: {cell.reason})"
         return f"{cell.text} ({self.named_interval(name, decimals)})"

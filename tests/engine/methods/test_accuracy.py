@@ -83,7 +83,8 @@ def test_predictive_values_at_a_stated_prevalence():
 
 
 def test_a_zero_cell_is_never_filled_in():
-    result = accuracy(table={"tp": 9, "fp": 0, "fn": 0, "tn": 4}, prevalence=0.1)
+    table = {"tp": 9, "fp": 0, "fn": 0, "tn": 4}
+    result = accuracy(table=table, prevalence=0.1, proportions="wilson")
     assert (
         result.lr_positive is result.odds_ratio is result.lr_negative.low is result.ppv.low is None
     )

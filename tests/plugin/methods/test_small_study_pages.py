@@ -48,3 +48,25 @@ def test_only_a_block_that_prints_a_cutoff_pays_for_its_correction(small):
     assert "corrected" not in small.page(summary).cli("values", "docs/index.md").output
     quoted = small.page(summary, "It is `roc:a.at.youden.corrected.sensitivity.ci:.1%`.").built()
     assert re.search(r"It is [\d.]+% to [\d.]+%", words(quoted))
+
+
+def sparse(tp, fp, fn, tn, *keys):
+    return block("method: accuracy", f"table: {{tp: {tp}, fp: {fp}, fn: {fn}, tn: {tn}}}", *keys)
+
+
+def test_r_recomputes_the_intervals_of_small_counts(site):
+    tables = (14, 15, 1, 135), (9, 0, 0, 4), (0, 3, 5, 1), (0, 0, 5, 7), (2, 0, 30, 60)
+    blocks = [sparse(*table, "prevalence: 0.05", "level: 0.9") for table in tables]
+    page = site.page(*blocks, sparse(48, 3, 2, 0))
+    assert "12 passed, 0 failed, 0 skipped." in page.cli("verify").output
+
+
+def test_the_page_names_the_allowance_for_small_counts_and_prints_an_endless_interval(site):
+    keys = 9, 0, 0, 4, "show: [summary, report]"
+    text = words(site.page(sparse(*keys)).built())
+    assert "Brown, Cai and DasGupta" in text and "Zou and Donner" in text
+    # Wilson's lower limit of 9 in 9 over his upper limit of 0 in 4 is 0.701 / 0.490.
+    assert "was not defined (no control tests positive; 95% CI 1.43 to ∞)" in text
+    assert text.count("1.43 to ∞") == 2
+    plain = words(site.page(sparse(*keys, "proportions: wilson")).built())
+    assert "Brown" not in plain and "Zou" not in plain and "∞" not in plain

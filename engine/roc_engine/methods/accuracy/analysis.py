@@ -40,9 +40,11 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
 
     References
     ----------
-    Wilson (1927), JASA 22:209, for proportions. Newcombe (1998), Stat Med 17:873, and Tango (1998),
-    Stat Med 17:891, for their differences. Mercaldo, Lau and Zhou (2007), Stat Med 26:2170, and
-    Kosinski (2013), Stat Med 32:964, for predictive values.
+    Wilson (1927), JASA 22:209, and Brown, Cai and DasGupta (2001), Stat Sci 16:101, for
+    proportions. Zou and Donner (2008), Stat Med 27:1693, for ratios of small counts.
+    Newcombe (1998), Stat Med 17:873, and Tango (1998), Stat Med 17:891, for differences.
+    Mercaldo, Lau and Zhou (2007), Stat Med 26:2170, and Kosinski (2013), Stat Med 32:964, for
+    predictive values.
 
     >>> accuracy(table={"tp": 45, "fp": 10, "fn": 5, "tn": 90})["sensitivity"]
     0.9

@@ -40,7 +40,7 @@ class AccuracyKeys(YesNoKeys, frozen=True, kw_only=True):
 
     table: Annotated[TwoByTwo | None, about("The four counts, instead of rows.")] = None
     level: Level = 0.95
-    proportions: Proportions = "wilson"
+    proportions: Proportions = "auto"
     cluster_interval: ClusterInterval = "design-effect"
     prevalence: Prevalence = None
     resamples: Resamples = 2000

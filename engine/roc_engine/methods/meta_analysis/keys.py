@@ -40,7 +40,7 @@ class MetaAnalysisKeys(TableKeys, frozen=True, kw_only=True):
         about("The summary's intervals. `t` allows for how few the studies are; `wald` does not."),
     ] = "t"
     level: Level = 0.95
-    proportions: Proportions = "wilson"
+    proportions: Proportions = "auto"
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -65,7 +65,7 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
         Literal["auto", "delong", "logit", "hanley-mcneil", "bootstrap"],
         about("The interval for the AUC. `auto` is DeLong's, unless that would be too narrow."),
     ] = "auto"
-    proportions: Proportions = "wilson"
+    proportions: Proportions = "auto"
     cluster_interval: ClusterInterval = "design-effect"
     cutoffs: Annotated[
         dict[str, OneRule | dict[str, OneRule]],

@@ -41,7 +41,7 @@ class SimulationKeys(Keys, frozen=True, kw_only=True):
         dict[str, OneRule], about("Name to rule, as for `roc`. Each study applies the rule anew.")
     ] = field(default_factory=lambda: {"youden": "youden"})
     level: Level = 0.95
-    proportions: Proportions = "wilson"
+    proportions: Proportions = "auto"
     seed: Seed = DEFAULT_SEED
 
     def __post_init__(self) -> None:

@@ -115,7 +115,8 @@ class Inference(Struct, frozen=True):
         variance = self.variance(share.influence)
         sizes = among if self.clusters is None else np.bincount(self.clusters[among])
         size = effective_size(share.value, variance, sizes.astype(np.int64))
-        low, high, _ = intervals.binomial(share.value * size, size, self.level, "wilson")
+        method: intervals.BinomialMethod = "wilson" if self.is_wald else "auto"
+        low, high, _ = intervals.binomial(share.value * size, size, self.level, method)
         se = math.sqrt(variance)
         return Interval(low, high, se if se > _ROUNDING_NOISE else 0.0)
 

@@ -38,6 +38,14 @@ def test_the_weights_are_those_of_survivals_cox_model(rscript, require_r, ties):
     assert result["a.concordance.uno"] == approx(np.average(wins, weights=pairs))
 
 
+def test_harrells_c_is_not_given_where_dropout_would_bias_it():
+    data = cohort(1, 300, link=0.6)
+    result = time_dependent(data, **BOTH)
+    assert result["a.concordance"] is result["a.vs.b.concordance.p"] is None
+    assert "dropout" in result.reason("a.concordance") and result["a.concordance.uno"] > 0.5
+    assert time_dependent(data, **BOTH, censoring="kaplan-meier")["a.concordance"] > 0.5
+
+
 def test_the_standard_errors_are_the_jackknifes():
     data = cohort(2, 250, link=0.7)
     names = ["a.at.1.auc", "a.at.1.at.c.specificity", "a.at.1.at.c.ppv", "a.concordance.uno"]
