@@ -59,7 +59,7 @@
     smooth.auc.se: ["Its standard error", "0.029506"]
 - title: CT ratings, with the likelihood ratio of the top rating
   source: Base R, from the counts of Hanley and McNeil (1982), Radiology 143:29-36, with the log-scale interval.
-  keys: {dataset: hanley1982, bands: [5], cutoffs: {}}
+  keys: {dataset: hanley1982, bands: [5], cutoffs: {}, proportions: wilson}
   values:
     bands.2.likelihood_ratio: ["Likelihood ratio of a rating of 5", "18.76471"]
     bands.2.likelihood_ratio.low: ["Lower limit", "4.73592"]

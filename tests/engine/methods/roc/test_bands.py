@@ -9,7 +9,7 @@ from roc_engine.tables.file import DataFile
 
 
 def test_hanley_and_mcneils_top_rating():
-    result = roc(dataset="hanley1982", bands=[5, 3], prevalence=0.2)
+    result = roc(dataset="hanley1982", bands=[5, 3], prevalence=0.2, proportions="wilson")
     assert [result[f"bands.{band}.cases"] for band in (1, 2, 3)] == [5, 13, 33]
     ratio = [result[f"bands.3.likelihood_ratio{part}"] for part in ("", ".low", ".high")]
     assert ratio == pytest.approx([18.76470588, 4.735921006, 74.34967484], rel=1e-9)
@@ -61,7 +61,8 @@ def test_f1_and_mcc_are_the_harmonic_mean_and_the_correlation():
     assert result.f1 == pytest.approx(2 / (51 / 44 + 57 / 44))
     outcome, test = (np.repeat(cells, [44, 13, 7, 45]) for cells in ([1, 0, 1, 0], [1, 1, 0, 0]))
     assert result.mcc == pytest.approx(np.corrcoef(outcome, test)[0, 1])
-    assert accuracy(table={"tp": 4, "fp": 0, "fn": 0, "tn": 5}).mcc.low is None
+    perfect = {"tp": 4, "fp": 0, "fn": 0, "tn": 5}
+    assert accuracy(table=perfect, proportions="wilson").mcc.low is None
     assert accuracy(table={"tp": 4, "fp": 5, "fn": 0, "tn": 0}).mcc is None
 
 
