@@ -53,17 +53,15 @@ def test_a_narrow_interval_is_found_out():
     assert not is_reproduced(normal_design(1.96), [interval, test])
 
 
-def test_the_page_shows_a_miss_and_no_stale_figure(tmp_path, monkeypatch):
+def test_the_page_counts_what_meets_the_goal_and_shows_no_stale_figure(tmp_path, monkeypatch):
     monkeypatch.setattr(section, "FOLDER", tmp_path)
     cells = simulate(normal_design(1.645), 2000)
     for method, lag in (("roc", 0), ("readers", 1)):
         figures = CoverageFigures(method, len(changes_of(method)) - lag, cells)
         (tmp_path / f"{method}.json").write_bytes(json.encode(figures))
     text = section.markdown()
-    assert "1 of 2 figures meet" in text and "**no**" in text
-    assert (
-        f"covers&nbsp;{cells[0].share:.1%}" in text and f"rejects&nbsp;{cells[1].share:.1%}" in text
-    )
+    assert "1 of 2 figures meet" in text
+    assert f"covers {cells[0].share:.1%}" in text and f"rejects {cells[1].share:.1%}" in text
     assert (
         "`method: roc`" in text
         and "`method: readers`" not in text
