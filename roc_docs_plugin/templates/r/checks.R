@@ -19,7 +19,7 @@ check <- function(names, values) {
   for (i in which(names %in% published$name)) {
     row <- published[published$name == names[i], ]
     theirs <- as.numeric(row$value)
-    ours <- if (is.finite(values[i]) || row$kind == "threshold") values[i] else NA
+    ours <- if (is.finite(values[i]) || row$kind == "threshold" || identical(values[i], theirs)) values[i] else NA
     slack <- 1e-8 * abs(theirs) + if (row$kind %in% c("p", "threshold")) 1e-300 else 1e-10
     # A score of an unpublished file was published only to the digits that the page prints.
     if (!is.na(row$within)) slack <- as.numeric(row$within)
@@ -40,7 +40,8 @@ check <- function(names, values) {
 # An estimate, then the limits of its interval.
 check_estimate <- function(name, value, limits = NULL) {
   check(name, value)
-  if (!is.null(limits)) check(paste0(name, c(".low", ".high")), if (is.finite(value)) limits else NA)
+  has_limits <- is.finite(value) || isTRUE(is.finite(limits[1]) & limits[2] == Inf)  # an infinite ratio
+  if (!is.null(limits)) check(paste0(name, c(".low", ".high")), if (has_limits) limits else NA)
 }
 
 finish <- function() {
@@ -341,6 +342,27 @@ check_cutoff <- function(prefix, curve, threshold, grades = FALSE, ...) {
   check_table(prefix, counts_at(curve, threshold), ...)
 }
 
+# Clopper and Pearson's interval, or Wilson's. With "auto", a count of 1 to 3 has a Poisson limit.
+binomial_limits <- function(x, n, level, proportions) {
+  if (proportions == "exact") return(qbeta((1 + c(-level, level)) / 2, x + 0:1, n - x + 1:0))
+  limits <- suppressWarnings(prop.test(x, n, conf.level = level, correct = FALSE))$conf.int[1:2]
+  if (x == 0) limits[1] <- 0
+  if (x == n) limits[2] <- 1
+  if (proportions == "auto" && x > 0 && x < n) {
+    if (x <= 3) limits[1] <- min(limits[1], qgamma(1 - level, x) / n)
+    if (n - x <= 3) limits[2] <- max(limits[2], 1 - qgamma(1 - level, n - x) / n)
+  }
+  limits
+}
+
+# The limits of a ratio, from two estimates that are each followed by their own limits.
+combined_ratio <- function(top, bottom) {
+  value <- top[1] / bottom[1]
+  if (is.nan(value)) return(c(NA, NA))
+  if (value %in% c(0, Inf)) return(top[2:3] / bottom[3:2])
+  value * exp(c(-1, 1) * sqrt(log(top[2:3] / top[1])^2 + log(bottom[3:2] / bottom[1])^2))
+}
+
 # With proportions = NULL, the estimates without their intervals. `as` renames values.
 check_table <- function(prefix, k, level = 0.95, proportions = NULL, prevalence = NULL, as = NULL) {
   named <- function(name) paste0(prefix, ifelse(name %in% names(as), as[name], name))
@@ -348,16 +370,18 @@ check_table <- function(prefix, k, level = 0.95, proportions = NULL, prevalence 
   estimate <- function(name, value, limits) {
     check_estimate(named(name), value, if (!is.null(proportions)) quietly(limits))
   }
-  binomial <- function(x, n) {
-    if (proportions == "exact") return(qbeta((1 + c(-level, level)) / 2, x + 0:1, n - x + 1:0))
-    prop.test(x, n, conf.level = level, correct = FALSE)$conf.int
-  }
+  binomial <- function(x, n) binomial_limits(x, n, level, proportions)
+  is_sparse <- function(...) proportions == "auto" && min(...) <= 3
   m <- k$tp + k$fn
   n <- k$fp + k$tn
   se <- k$tp / m
   sp <- k$tn / n
-  log_se_positive <- sqrt(positive_or_na(k$fn / m / k$tp + sp / k$fp))
-  log_se_negative <- sqrt(positive_or_na(se / k$fn + k$fp / n / k$tn))
+  share <- function(x, n) c(x / n, binomial(x, n))
+  # A likelihood ratio's limits, from the cases and the controls with that result.
+  likelihood <- function(a, b) {
+    if (is_sparse(a, b)) return(combined_ratio(share(a, m), share(b, n)))
+    exp(normal_limits(log(a / m / (b / n)), sqrt(positive_or_na((m - a) / m / a + (n - b) / n / b)), level))
+  }
   estimate("sensitivity", se, binomial(k$tp, m))
   estimate("specificity", sp, binomial(k$tn, n))
   if (is.null(prevalence)) {
@@ -366,18 +390,19 @@ check_table <- function(prefix, k, level = 0.95, proportions = NULL, prevalence 
   } else {
     ppv <- se * prevalence / (se * prevalence + (1 - sp) * (1 - prevalence))
     npv <- sp * (1 - prevalence) / (sp * (1 - prevalence) + (1 - se) * prevalence)
-    estimate("ppv", ppv, plogis(normal_limits(qlogis(ppv), log_se_positive, level)))
-    estimate("npv", npv, plogis(normal_limits(qlogis(npv), log_se_negative, level)))
+    estimate("ppv", ppv, plogis(qlogis(prevalence) + log(likelihood(k$tp, k$fp))))
+    estimate("npv", npv, plogis(-qlogis(prevalence) - log(rev(likelihood(k$fn, k$tn)))))
   }
   estimate("accuracy", (k$tp + k$tn) / (m + n), binomial(k$tp + k$tn, m + n))
   estimate("youden", se + sp - 1, se + sp - 1 +
              c(-1, 1) * sqrt((binomial(k$tp, m) - se)^2 + (binomial(k$tn, n) - sp)^2))
-  ratio <- function(name, value, log_se) {
-    estimate(name, value, exp(normal_limits(log(value), log_se, level)))
-  }
-  ratio("lr_positive", se / (k$fp / n), log_se_positive)
-  ratio("lr_negative", k$fn / m / sp, log_se_negative)
-  ratio("odds_ratio", k$tp * k$tn / (k$fp * k$fn), sqrt(positive_or_na(sum(1 / unlist(k)))))
+  estimate("lr_positive", se / (k$fp / n), likelihood(k$tp, k$fp))
+  estimate("lr_negative", k$fn / m / sp, likelihood(k$fn, k$tn))
+  odds <- function(p) p / (1 - p)
+  odds_ratio <- k$tp * k$tn / (k$fp * k$fn)
+  estimate("odds_ratio", odds_ratio,
+           if (is_sparse(unlist(k))) combined_ratio(odds(share(k$tp, m)), odds(share(k$fp, n)))
+           else exp(normal_limits(log(odds_ratio), sqrt(positive_or_na(sum(1 / unlist(k)))), level)))
   jaccard_to_f1 <- function(j) 2 * j / (1 + j)
   estimate("f1", jaccard_to_f1(k$tp / (m + k$fp)), jaccard_to_f1(binomial(k$tp, m + k$fp)))
   # Matthews' coefficient is the correlation of outcome and result. Each cell's influence on it:
@@ -387,7 +412,17 @@ check_table <- function(prefix, k, level = 0.95, proportions = NULL, prevalence 
   y <- standard(c(1, 1, 0, 0))
   mcc <- sum(shares * x * y)
   mcc_se <- sqrt(sum(shares * (x * y - mcc * (x^2 + y^2) / 2)^2) / (m + n))
-  estimate("mcc", mcc, tanh(normal_limits(atanh(mcc), mcc_se / positive_or_na(1 - mcc^2 - 1e-14), level)))
+  mcc_at <- function(se, sp) {
+    positives <- se * m + (1 - sp) * n
+    (se + sp - 1) * sqrt(m * n / positives / (m + n - positives))
+  }
+  widened <- function(limits) {
+    if (!is_sparse(unlist(k))) return(limits)
+    reach <- sqrt((mcc_at(binomial(k$tp, m), sp) - mcc)^2 + (mcc_at(se, binomial(k$tn, n)) - mcc)^2)
+    range(limits, pmin(pmax(mcc + c(-1, 1) * reach, -1), 1), na.rm = TRUE)
+  }
+  mcc_z_se <- mcc_se / positive_or_na(1 - mcc^2 - 1e-14)
+  estimate("mcc", mcc, widened(tanh(normal_limits(suppressWarnings(atanh(mcc)), mcc_z_se, level))))
 }
 
 # The table of thresholds, at the thresholds that it lists.
