@@ -80,11 +80,13 @@ def _drop_near_twins(screen: Screen, is_split: bool) -> None:
             continue
         if larger.is_coarse and _differ_by_a_few(screen, larger, smaller):
             _drop(screen, [smaller], screen.second)
+            # It names no score, as only a page knows the author's labels.
             text = (
-                f"{smaller.label} is left out, as {PRIVATE} and its rows differ from those "
-                f"of {larger.label} by fewer than {screen.fewest} people."
+                "A score is left out where its rows differ from another's by fewer than "
+                f"{screen.fewest} people, as {PRIVATE}."
             )
-            screen.notes.append(Note("group-left-out", text, "warning"))
+            if (note := Note("group-left-out", text, "warning")) not in screen.notes:
+                screen.notes.append(note)
 
 
 def _differ_by_a_few(screen: Screen, first: Curve, second: Curve) -> bool:
