@@ -50,9 +50,12 @@ __version__: str
 
 def accuracy(
     data: object = None,
+    test: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -62,13 +65,17 @@ def accuracy(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
     positive: str | float | Iterable[str | float] | None = None,
     negative: str | float | Iterable[str | float] | None = None,
-    test: object = None,
     test_positive: str
     | float
     | Iterable[str | float]
@@ -84,19 +91,23 @@ def accuracy(
     missing: Literal["complete", "pairwise"] = "complete",
     table: Mapping[str, Any] | None = None,
     level: float = 0.95,
-    proportions: Literal["wilson", "exact"] = "wilson",
+    proportions: Literal["auto", "wilson", "exact"] = "auto",
+    cluster_interval: Literal["design-effect", "bootstrap"] = "design-effect",
     prevalence: float | None = None,
     resamples: int = 2000,
     seed: int = 1,
     limits: Mapping[str, int] | None = None,
 ) -> AccuracyResult:
-    """Sensitivity, specificity, predictive values and likelihood ratios, with intervals."""
+    """Estimate a yes/no test's sensitivity, specificity, predictive values and ratios."""
 
 def calibration(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -106,7 +117,12 @@ def calibration(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -116,7 +132,6 @@ def calibration(
     counts: Mapping[str, Any] | None = None,
     cases: object = None,
     controls: object = None,
-    score: object = None,
     direction: Literal["higher", "lower"]
     | Iterable[Literal["higher", "lower"]]
     | Mapping[Any, Literal["higher", "lower"]]
@@ -127,16 +142,21 @@ def calibration(
     samples: Mapping[Any, Mapping[str, Any]] | None = None,
     missing: Literal["complete", "pairwise"] = "complete",
     bins: int = 10,
+    robust: bool = True,
+    proportions: Literal["auto", "wilson", "exact"] = "auto",
     level: float = 0.95,
     limits: Mapping[str, int] | None = None,
 ) -> CalibrationResult:
-    """The Brier score, calibration slope and intercept, and observed over expected cases."""
+    """Compare risks with outcomes: calibration slope and intercept, O/E ratio and Brier score."""
 
 def decision_curve(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -146,7 +166,12 @@ def decision_curve(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -156,7 +181,6 @@ def decision_curve(
     counts: Mapping[str, Any] | None = None,
     cases: object = None,
     controls: object = None,
-    score: object = None,
     direction: Literal["higher", "lower"]
     | Iterable[Literal["higher", "lower"]]
     | Mapping[Any, Literal["higher", "lower"]]
@@ -172,13 +196,16 @@ def decision_curve(
     level: float = 0.95,
     limits: Mapping[str, int] | None = None,
 ) -> DecisionCurveResult:
-    """The net benefit of treating those whose predicted risk is at or above a threshold."""
+    """Estimate the net benefit of treating those whose predicted risk reaches a threshold."""
 
 def describe(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -188,16 +215,22 @@ def describe(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
     positive: str | float | Iterable[str | float] | None = None,
     negative: str | float | Iterable[str | float] | None = None,
-    score: object = None,
     required: object = None,
     columns: object,
     group: object = None,
+    group_order: Iterable[str | float] | None = None,
+    samples: Mapping[Any, Mapping[str, Any]] | None = None,
     categories: Iterable[str] | Mapping[Any, Iterable[str | float]] = [],
     missing: Literal["complete", "pairwise"] = "complete",
     limits: Mapping[str, int] | None = None,
@@ -218,6 +251,8 @@ def meta_analysis(
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -227,23 +262,31 @@ def meta_analysis(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     tp: object = "tp",
     fp: object = "fp",
     fn: object = "fn",
     tn: object = "tn",
     study: object = None,
+    interval: Literal["t", "wald"] = "t",
     level: float = 0.95,
-    proportions: Literal["wilson", "exact"] = "wilson",
+    proportions: Literal["auto", "wilson", "exact"] = "auto",
     limits: Mapping[str, int] | None = None,
 ) -> MetaAnalysisResult:
-    """A test's summary sensitivity and specificity, from each study's two-by-two table."""
+    """Estimate a test's summary sensitivity and specificity from each study's two-by-two table."""
 
 def model(
     data: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -253,7 +296,12 @@ def model(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -268,13 +316,16 @@ def model(
     seed: int = 1,
     limits: Mapping[str, int] | None = None,
 ) -> ModelResult:
-    """Odds ratios, the AUC corrected for optimism, and the test of added predictors."""
+    """Fit a logistic regression, correct its AUC for optimism, and test any added predictors."""
 
 def multiclass(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -284,25 +335,33 @@ def multiclass(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
-    score: object = None,
     classes: Iterable[str | float] | None = None,
     direction: Literal["higher", "lower"] = "higher",
+    bootstrap: bool = False,
     level: float = 0.95,
     resamples: int = 2000,
     seed: int = 1,
     limits: Mapping[str, int] | None = None,
 ) -> MulticlassResult:
-    """Hand and Till's AUC, from a score for each class or from one score and ordered `classes`."""
+    """Estimate Hand and Till's AUC, from a score for each class, or one and ordered `classes`."""
 
 def precision_recall(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -312,7 +371,12 @@ def precision_recall(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -322,7 +386,6 @@ def precision_recall(
     counts: Mapping[str, Any] | None = None,
     cases: object = None,
     controls: object = None,
-    score: object = None,
     direction: Literal["higher", "lower"]
     | Iterable[Literal["higher", "lower"]]
     | Mapping[Any, Literal["higher", "lower"]]
@@ -338,13 +401,16 @@ def precision_recall(
     seed: int = 1,
     limits: Mapping[str, int] | None = None,
 ) -> PrecisionRecallResult:
-    """The average precision of one or more scores, at the sample's or a stated prevalence."""
+    """Estimate the average precision of each score, at the sample's or a stated prevalence."""
 
 def readers(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -354,7 +420,12 @@ def readers(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -364,7 +435,6 @@ def readers(
     counts: Mapping[str, Any] | None = None,
     cases: object = None,
     controls: object = None,
-    score: object = None,
     direction: Literal["higher", "lower"]
     | Iterable[Literal["higher", "lower"]]
     | Mapping[Any, Literal["higher", "lower"]]
@@ -374,6 +444,8 @@ def readers(
     modality: object,
     subject: object,
     covariance: Literal["jackknife", "delong"] = "jackknife",
+    interval: Literal["auto", "wald"] = "auto",
+    degrees_of_freedom: Literal["auto", "hillis"] = "auto",
     level: float = 0.95,
     limits: Mapping[str, int] | None = None,
 ) -> ReadersResult:
@@ -381,9 +453,12 @@ def readers(
 
 def roc(
     data: object = None,
+    score: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -393,7 +468,12 @@ def roc(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -403,7 +483,6 @@ def roc(
     counts: Mapping[str, Any] | None = None,
     cases: object = None,
     controls: object = None,
-    score: object = None,
     direction: Literal["higher", "lower"]
     | Iterable[Literal["higher", "lower"]]
     | Mapping[Any, Literal["higher", "lower"]]
@@ -414,8 +493,9 @@ def roc(
     samples: Mapping[Any, Mapping[str, Any]] | None = None,
     missing: Literal["complete", "pairwise"] = "complete",
     level: float = 0.95,
-    interval: Literal["delong", "logit", "hanley-mcneil", "bootstrap"] = "delong",
-    proportions: Literal["wilson", "exact"] = "wilson",
+    interval: Literal["auto", "delong", "logit", "hanley-mcneil", "bootstrap"] = "auto",
+    proportions: Literal["auto", "wilson", "exact"] = "auto",
+    cluster_interval: Literal["design-effect", "bootstrap"] = "design-effect",
     cutoffs: Mapping[
         Any,
         int
@@ -428,7 +508,7 @@ def roc(
     prevalence: float | None = None,
     partial: Mapping[str, Any] | None = None,
     band: bool = False,
-    optimism: bool | Literal["bootstrap", "cross-validation"] = False,
+    optimism: bool | Literal["quick", "bootstrap", "cross-validation"] | None = None,
     smooth: bool | Literal["binormal", "maximum-likelihood"] = False,
     bands: Iterable[int | float | str] | Mapping[Any, Iterable[int | float | str]] | None = None,
     folds: object = None,
@@ -440,7 +520,7 @@ def roc(
     seed: int = 1,
     limits: Mapping[str, int] | None = None,
 ) -> RocResult:
-    """The ROC analysis of one or more scores. The keywords are a block's analysis keys."""
+    """Estimate the ROC curve and AUC of one or more scores, with cut-offs and comparisons."""
 
 def sample_size(
     *,
@@ -485,7 +565,7 @@ def simulate(
     icc: float | None = None,
     limits: Mapping[str, int] | None = None,
 ) -> dict[str, NDArray[Any]]:
-    """Synthetic columns: `outcome`, 1 for a case, and `score` or the named scores."""
+    """Draw synthetic columns: `outcome`, 1 for a case, and `score` or the named scores."""
 
 def simulation(
     *,
@@ -496,17 +576,19 @@ def simulation(
         "youden": "youden"
     },
     level: float = 0.95,
-    proportions: Literal["wilson", "exact"] = "wilson",
+    proportions: Literal["auto", "wilson", "exact"] = "auto",
     seed: int = 1,
     limits: Mapping[str, int] | None = None,
 ) -> SimulationResult:
-    """The coverage of intervals, and the bias of a cut-off or direction chosen from the data."""
+    """Simulate the coverage of intervals, and the bias of a cut-off chosen from the data."""
 
 def time_dependent(
     data: object = None,
     *,
     sheet: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
+    unweighted: bool | None = None,
     dataset: Literal["hanley1982", "wdbc"] | None = None,
     publish: bool | Literal["exact"] | None = None,
     smallest_group: int | None = None,
@@ -516,7 +598,12 @@ def time_dependent(
     | Mapping[Any, str | float | Iterable[str | float]]
     | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    stack: Mapping[Any, Mapping[Any, Mapping[str, Any]]] | None = None,
+    join: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    define: Mapping[Any, str | float | Mapping[str, Any]] | None = None,
     where: Mapping[Any, str | float | Iterable[str | float] | Mapping[str, Any]] | None = None,
+    one_row: Mapping[str, Any] | None = None,
     outcome: object = None,
     weight: object = None,
     cluster: object = None,
@@ -535,7 +622,9 @@ def time_dependent(
     origins: Mapping[
         Any, Literal["carried", "chosen"] | Mapping[Any, Literal["carried", "chosen"]]
     ] = {},
+    censoring: Literal["auto", "kaplan-meier", "cox"] = "auto",
+    interval: Literal["auto", "wald"] = "auto",
     level: float = 0.95,
     limits: Mapping[str, int] | None = None,
 ) -> TimeDependentResult:
-    """The AUC at each horizon and the concordance, under censoring and competing events."""
+    """Estimate the AUC at each horizon and the concordance, with censoring and competing events."""

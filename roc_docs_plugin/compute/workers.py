@@ -13,6 +13,8 @@ from typing import TypeVar
 
 import loky
 
+from roc_docs_plugin.compute.own_process import settle
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -48,7 +50,7 @@ def _in_workers(
     # Unlike the standard library's, loky's workers need no guard in the program that called us.
     context = multiprocessing.get_context("fork") if _can_fork() else None
     pool = loky.ProcessPoolExecutor(
-        processes, context=context, timeout=IDLE_SECONDS, initializer=_end_on_interrupt
+        processes, context=context, timeout=IDLE_SECONDS, initializer=_start_worker
     )
     batches = {at: tasks[at : at + size] for at in range(0, len(tasks), size)}
     try:
@@ -77,5 +79,6 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.enumerate() == [threading.main_thread()]
 
 
-def _end_on_interrupt() -> None:
+def _start_worker() -> None:
+    settle()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # or else a worker would go on to the next task

@@ -13,3 +13,10 @@
     looks perfect.
   values: [intercept, intercept.*, joint_intercept, joint_intercept.*, slope, slope.*, brier,
            brier.*, observed_expected, observed_expected.*, bins, bin.*, smooth]
+- release: 0.3.0
+  reason: >-
+    In a bin with 3 cases or controls or fewer, Wilson's interval could be too narrow. The default
+    allows for small counts. `proportions: wilson` gives the earlier ones.
+  values: [bin.*.observed.low, bin.*.observed.high]
+  before:
+    keys: {proportions: wilson}

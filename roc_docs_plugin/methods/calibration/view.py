@@ -63,7 +63,7 @@ def bins(analysis: Analysis) -> list[Table]:
             f"{grouping.title(analysis, own)}: predicted and observed risk, from lowest to highest",
             ["Bin", "Rows", capitalized(analysis.cases), "Mean predicted", "Observed"],
             [row(*numbered) for numbered in enumerate(_bins(analysis, own), 1)],
-            [f"{analysis.ci}s are Wilson score intervals{design}."],
+            [f"{analysis.ci}s are {measures.binomial_method(analysis.keys.proportions, design)}."],
         )
         for own in analysis.curves
         if _bins(analysis, own)

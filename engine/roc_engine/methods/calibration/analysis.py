@@ -99,7 +99,7 @@ def _add_curve(findings: Findings, sample: Sample, keys: CalibrationKeys) -> Non
 
     note_own_rows(findings, sample)
     is_drawn, level = not (why or flattered), keys.level
-    add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], level)
+    add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], keys)
     findings.draw("smooth", lambda: smooth_curve(rows, level) if is_drawn else {}, aggregate=True)
     check_group_sizes(findings, sample.curve)
 

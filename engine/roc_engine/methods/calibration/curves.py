@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from roc_engine.authoring import Columns, Findings, Interval, Undefined
-from roc_engine.methods.calibration.keys import FEWEST_IN_BIN
+from roc_engine.methods.calibration.keys import FEWEST_IN_BIN, CalibrationKeys
 from roc_engine.methods.calibration.predictions import Predictions
 from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import Coarsening
@@ -20,14 +20,16 @@ from roc_engine.stats.sample import Sample
 _KNOTS = ((100, (0.05, 0.35, 0.65, 0.95)), (10, (0.1, 0.5, 0.9)))
 
 
-def add_bins(findings: Findings, rows: Predictions, edges: list[int], level: float) -> None:
+def add_bins(
+    findings: Findings, rows: Predictions, edges: list[int], keys: CalibrationKeys
+) -> None:
     findings.add("bins", len(edges) - 1, "count")
     for number, (start, end) in enumerate(pairwise(edges), 1):
         own, held = findings.under(f"bin.{number}"), rows[start:end]
         own.add("n", len(held), "count")
         own.add("cases", np.count_nonzero(held.is_case), "count")
         own.add("predicted", held.risks.mean(), "risk")
-        own.estimate("observed", held.is_case.mean(), _share_interval(held, level), "proportion")
+        own.estimate("observed", held.is_case.mean(), _share_interval(held, keys), "proportion")
 
 
 def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
@@ -49,8 +51,8 @@ def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
     return [*edges, total]
 
 
-def _share_interval(rows: Predictions, level: float) -> Interval | Undefined:
-    """Return Wilson's interval, for clustered rows at their effective sample size."""
+def _share_interval(rows: Predictions, keys: CalibrationKeys) -> Interval | Undefined:
+    """Return a bin's interval, for clustered rows at their effective sample size."""
     share, size = float(rows.is_case.mean()), float(len(rows))
     if rows.units is not None:
         sizes = np.bincount(rows.units)
@@ -58,7 +60,7 @@ def _share_interval(rows: Predictions, level: float) -> Interval | Undefined:
             return Undefined("the bin's rows are all from one cluster")
         error = rows.standard_error(rows.is_case.astype(float) - share) / size
         size = effective_size(share, error**2, sizes)
-    return intervals.binomial(share * size, size, level, "wilson")
+    return intervals.binomial(share * size, size, keys.level, keys.proportions)
 
 
 def smooth_curve(predictions: Predictions, level: float) -> Columns:

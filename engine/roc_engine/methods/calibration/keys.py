@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from roc_engine.authoring import Level, StudyKeys, about
+from roc_engine.authoring import Level, Proportions, StudyKeys, about
 
 FEWEST_IN_BIN = 5  # so that no bin shows one person's risk
 
@@ -24,4 +24,5 @@ class CalibrationKeys(StudyKeys, frozen=True, kw_only=True):
             "`false` gives plain Wald intervals."
         ),
     ] = True
+    proportions: Proportions = "auto"
     level: Level = 0.95
