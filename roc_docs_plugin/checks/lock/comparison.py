@@ -20,7 +20,7 @@ from roc_engine.results.record import Value
 
 EDITED, NEW_DATA = "the block, or one that it draws on, changed", "the data changed"
 OTHER_DIGITS = "a private value that it uses is now printed with other digits"
-GATED = "less of its private data is now let out"
+GATED = "less of its private data is now published"
 UNKNOWN = "nothing known changed, so the lock was edited or this machine differs"
 
 

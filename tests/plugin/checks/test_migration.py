@@ -43,9 +43,14 @@ def test_it_still_guards_its_values(site):
 
 
 def test_a_sentence_that_the_gate_changes_is_shown_but_is_no_drift(site):
+    # Releases since have moved some intervals, which is drift. Take those out of the lock.
+    lock = json.loads((site.root / "roc.lock").read_text("utf-8"))
+    for name in moved_since_the_lock(site)["index.md#a"]:
+        del lock["blocks"]["index.md#a"]["values"][name]
+    (site.root / "roc.lock").write_text(json.dumps(lock), "utf-8")
     site.edit("docs/index.md", "The AUC", "Twice it is `roc:a.double:.2f`. The AUC")
     report = site.failure()
-    assert "index.md#a: less of its private data is now let out" in report
+    assert "index.md#a: less of its private data is now published" in report
     assert "read 46.88, now reads 46.80" in report and "drift in index.md#a" not in report
 
 
