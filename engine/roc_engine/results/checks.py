@@ -6,9 +6,12 @@ from roc_engine.results.record import Curve, Note
 SMALL_GROUP = 30
 
 
-def verdict(code: str, curve: Curve, found: bool, warning: str, passed: str) -> Note:
+def verdict(
+    code: str, curve: Curve, found: bool, warning: str, passed: str, advice: str = ""
+) -> Note:
+    """Return the note of a check. Only the author sees `advice`, and only if it finds a fault."""
     if found:
-        return Note(code, warning, "warning", curve.name or None)
+        return Note(code, warning, "warning", curve.name or None, advice)
     return Note(code, passed, "passed", curve.name or None)
 
 

@@ -114,9 +114,16 @@ class Findings:
             self.add(f"{name}.{part}", bound, se_kind if part == "se" else kind)
 
     def note(
-        self, code: str, text: str, severity: Severity = "warning", curve: str | None = None
+        self,
+        code: str,
+        text: str,
+        severity: Severity = "warning",
+        curve: str | None = None,
+        *,
+        advice: str = "",
     ) -> None:
-        self.notes.append(Note(code, text, severity, curve))
+        """Add a note: `text` is a fact for readers, and only the author sees `advice`."""
+        self.notes.append(Note(code, text, severity, curve, advice))
 
     def draw(self, name: str, columns: Callable[[], Columns], *, aggregate: bool = False) -> None:
         """Add a series: columns of finite numbers, few enough to draw.

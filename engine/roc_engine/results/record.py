@@ -62,13 +62,18 @@ class Value(Struct, frozen=True, array_like=True, omit_defaults=True):
         return self.value
 
 
-class Note(Struct, frozen=True):
-    """A sentence for the reader. `curve` is the name of the curve that it is about, if one."""
+class Note(Struct, frozen=True, omit_defaults=True):
+    """A fact about the analysis for its readers, and what its author should do about it."""
 
     code: str
-    text: str
+    text: str  # for readers; empty if only the author needs to know
     severity: Severity
-    curve: str | None = None
+    curve: str | None = None  # the name of the curve that it is about, if one
+    advice: str = ""  # for the author, and never published
+
+    @property
+    def for_author(self) -> str:
+        return f"{self.text} {self.advice}".strip()
 
 
 class Curve(Struct, frozen=True):

@@ -131,7 +131,7 @@ class Result(Values):
 
     @property
     def notes(self) -> list[Note]:
-        """Return the warnings that a page would print with these values."""
+        """Return the warnings about these values, each with its `text` and `advice`."""
         own = (
             note
             for note in self._all_notes()
@@ -189,7 +189,7 @@ class Result(Values):
         )
 
     def _warnings(self) -> list[str]:
-        return [f"{note.curve}: {note.text}" if note.curve else note.text for note in self.notes]
+        return [": ".join(filter(None, [note.curve, note.for_author])) for note in self.notes]
 
     def _all_notes(self) -> list[Note]:
         return self._findings.notes + [write() for write in self._findings.late_notes]

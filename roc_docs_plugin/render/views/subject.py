@@ -202,7 +202,7 @@ class Subject(Struct, Generic[K], frozen=True):
         labels = {curve.name: self.label(curve) for curve in self.curves}
         about: dict[str, list[str]] = {}
         for note in self.record.notes:
-            if note.severity == severity and (codes is None or note.code in codes):
+            if note.text and note.severity == severity and (codes is None or note.code in codes):
                 # The digits in that one are the groups' own names.
                 text = note.text if note.code == "group-left-out" else typeset_note(note.text)
                 about.setdefault(text, []).extend([note.curve] if note.curve else [])
