@@ -5,6 +5,9 @@ import subprocess
 
 import pytest
 
+# Tests edit the XML that openpyxl writes, which differs where lxml is installed.
+os.environ["OPENPYXL_LXML"] = "False"
+
 
 def _lacking(message):
     """A test that needs something missing is skipped, but never in CI."""

@@ -124,16 +124,21 @@ def plain_id_numbers(columns: list[Any]) -> Indices | None:
 def _serial_numbers(ids: Any) -> Indices | None:
     """Read ids such as 17 or P0017 as numbers from 0, which is much faster than hashing them."""
     first = re.fullmatch(r"([A-Za-z][-_A-Za-z]*)?[0-9]+", ids[0].as_py())
-    if not first or not pc.all(pc.starts_with(ids, prefix := first[1] or "")).as_py():
+    if not first:
         return None
-    digits = pc.binary_replace_slice(ids, 0, len(prefix), "") if prefix else ids
+    digits = ids
+    if prefix := first[1]:
+        if not pc.all(pc.starts_with(ids, prefix)).as_py():
+            return None
+        digits = pc.binary_replace_slice(ids, 0, len(prefix), "")
     lengths = to_numpy(pc.binary_length(digits))
     if lengths.max() > 18 or not pc.all(pc.ascii_is_decimal(digits)).as_py():
         return None
     if lengths.min() < lengths.max() and pc.any(pc.starts_with(digits, "0")).as_py():
         return None
     numbers = to_numpy(digits.cast(pa.int64()))
-    return numbers - numbers.min() if np.ptp(numbers) < 4 * len(numbers) else None
+    numbers = numbers - numbers.min()
+    return numbers if numbers.max() < 4 * len(numbers) else None
 
 
 def _tidied(chunk: Any) -> Any:

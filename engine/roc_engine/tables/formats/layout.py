@@ -25,6 +25,7 @@ _SEPARATORS_UNNAMED = ("\t", ";", "|", ",")
 _ALIGNED_CELLS = (rb'(?:"[^"]*"|\S| (?=\S)(?<=\S ))+', rb'(?:"[^"]*"|\S)+')
 _NO_BREAK_SPACE = "\u00a0".encode()
 _HEAD_BYTES = 1 << 21
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n|$)")
 
 
 class Layout(NamedTuple):
@@ -62,7 +63,8 @@ def with_tabs(text: bytes, aligned_cell: bytes) -> bytes:
 
 def find_layout(text: bytes, wanted: Wanted, has_header: bool) -> Layout:
     """Find the layout with the most wanted names or, with no header, the one that fits the rows."""
-    head = b"".join(text[:_HEAD_BYTES].splitlines(keepends=True)[: 10 * HEADER_WITHIN])
+    lines = islice(_LINE.finditer(text, 0, _HEAD_BYTES), 10 * HEADER_WITHIN)
+    head = b"".join(line[0] for line in lines)
     plain = _layout(head, _SEPARATORS if has_header else _SEPARATORS_UNNAMED, wanted, has_header)
     if named_in(plain.names, wanted) == len(wanted):
         return plain

@@ -49,8 +49,10 @@ class AssembledCells(Struct, frozen=True):
             if not len(rows := np.flatnonzero(used[start:end])):
                 continue
             try:
-                cells = part.cells if len(rows) == end - start else part.cells.take(rows)
-                read.append((start + rows, *cells.numbers(part.decimal)))
+                is_whole = len(rows) == end - start
+                cells = part.cells if is_whole else part.cells.take(rows)
+                places = slice(start, end) if is_whole else start + rows
+                read.append((places, *cells.numbers(part.decimal)))
                 if isinstance(cells, LabelledCells) and isinstance(cells.codes, NumberCells):
                     part.take(rows).numbers()  # which refuses a 99 that is labelled "Missing"
             except CellError as error:
@@ -58,10 +60,10 @@ class AssembledCells(Struct, frozen=True):
                 raise CellError(row, error.problem) from None
         kind = np.result_type(*(own.dtype for _, own, _ in read)) if read else np.dtype(np.int64)
         values, absent = np.zeros(len(used), kind), np.ones(len(used), bool)
-        for rows, own, gaps in read:
+        for at, own, gaps in read:
             # Through its text a float32 0.7 ties with another file's 0.7.
-            values[rows] = own.astype(str).astype(kind) if kind != own.dtype == np.float32 else own
-            absent[rows] = False if gaps is None else gaps
+            values[at] = own.astype(str).astype(kind) if kind != own.dtype == np.float32 else own
+            absent[at] = False if gaps is None else gaps
         return Numbers(values[self.rows], if_any(absent[self.rows]))
 
     def words(self) -> WordCells:

@@ -241,7 +241,8 @@ def _partners(ours: list[Column], theirs: list[Column]) -> Indices:
     rows = np.flatnonzero(other >= 0)
     by_id = np.full(max(own.max(), other.max()) + 2, -1)
     by_id[other[rows][::-1]] = rows[::-1]
-    if len(repeats := rows[by_id[other[rows]] != rows]):
+    if np.count_nonzero(by_id >= 0) < len(rows):
+        repeats = rows[by_id[other[rows]] != rows]
         raise theirs[0].error(
             int(repeats[0]),
             f"as does {theirs[0].place(int(by_id[other[repeats[0]]]))}. A join needs one row for "

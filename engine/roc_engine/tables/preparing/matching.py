@@ -19,15 +19,17 @@ def id_numbers(tables: Sequence[Sequence[Column]]) -> list[Indices]:
     numbers = None
     for columns in zip(*tables, strict=True):
         read = iter(_numbered([part for column in columns for part in sources_of(column)]))
-        own = np.concatenate(
-            [from_sources(c, [next(read) for _ in sources_of(c)], -1) for c in columns]
-        )
-        if numbers is not None:
-            pairs = np.unique(numbers * (own.max() + 1) + own, return_inverse=True)[1]
-            own = np.where((numbers < 0) | (own < 0), -1, pairs)
-        numbers = own
+        own = [from_sources(c, [next(read) for _ in sources_of(c)], -1) for c in columns]
+        numbers = own if numbers is None else _of_pairs(numbers, own)
     assert numbers is not None
-    return np.split(numbers, np.cumsum([len(table[0].cells) for table in tables[:-1]]))
+    return numbers
+
+
+def _of_pairs(firsts: list[Indices], seconds: list[Indices]) -> list[Indices]:
+    first, second = np.concatenate(firsts), np.concatenate(seconds)
+    pairs = np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+    numbers = np.where((first < 0) | (second < 0), -1, pairs)
+    return np.split(numbers, np.cumsum([len(own) for own in firsts[:-1]]))
 
 
 def _numbered(columns: list[Column]) -> list[Indices]:
