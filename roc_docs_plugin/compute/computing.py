@@ -18,7 +18,8 @@ from roc_docs_plugin.config.methods import distribution_of, method_named
 from roc_engine import footprints
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import check
-from roc_engine.keys.data import SampleKeys, StudyKeys, TableKeys
+from roc_engine.keys.data import SampleKeys, TableKeys
+from roc_engine.keys.follow_up import FollowUpKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.results.result import Result
 from roc_engine.stats.sample import Sample
@@ -125,7 +126,7 @@ def has_seen(sample: Sample, basis: Basis, job: Job) -> bool:
 
 
 def _samples(keys: dict[str, Any], job: Job) -> list[Sample]:
-    return load_study(check(StudyKeys, keys, arrays=True), check(Limits, job.limits)).samples
+    return load_study(check(FollowUpKeys, keys, arrays=True), check(Limits, job.limits)).samples
 
 
 def opened_files(job: Job) -> dict[str, DataFile]:

@@ -8,7 +8,8 @@ from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Basis, Job, Provenance, with_data
 from roc_docs_plugin.config.methods import method_named
 from roc_engine.keys.checking import fields
-from roc_engine.keys.data import SOURCE_KEYS, StudyKeys
+from roc_engine.keys.data import SOURCE_KEYS
+from roc_engine.keys.follow_up import FollowUpKeys
 from roc_engine.results.curves import group_label
 from roc_engine.results.record import Curve
 
@@ -54,7 +55,7 @@ def bases_of(curves: Iterable[Curve], job: Job, computed: Computed) -> list[Basi
 
 
 def study_keys(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in arguments.items() if key in fields(StudyKeys)}
+    return {key: value for key, value in arguments.items() if key in fields(FollowUpKeys)}
 
 
 def _selection(curve: Curve, job: Job) -> dict[str, Any]:

@@ -69,6 +69,8 @@ def enter_part(
     rows, outcome, markers = part.scored
     source, arguments = enter_columns(sheet, rows, cluster_column)
     arguments |= sides(outcome.positive, outcome.negative)
+    if outcome.competing:
+        arguments["competing"] = list(outcome.competing)
     columns = {marker.name: "" for marker in markers}
     # Plain scores go first, so that one which is also a predictor keeps its name.
     for marker in sorted(markers, key=lambda marker: marker.risks is not None):
@@ -122,6 +124,11 @@ def enter_columns(
             blank = either(read.absent, lost) if read.role == "number" else read.absent
             names[path] = sheet.add(name, Numbers(read.values, blank))
         lost = lost if read.keep_missing else either(lost, read.absent)
+    equations = {}
+    for path, read in rows.columns.items():
+        if isinstance(cells := read.column.cells, RiskCells):
+            enter_predictors(sheet, cells, lost)
+            equations[path] = str(cells.model)
     spelled = {path: guarded(name) for path, name in names.items()}
     source = CleanSource(
         FILE,
@@ -132,7 +139,7 @@ def enter_columns(
         cluster=spelled.get(("cluster",)),
         weight=next((spelled[at] for at in spelled if rows.columns[at].role == "weight"), None),
     )
-    arguments: dict[str, object] = {"data": FILE, **_by_key(names)}
+    arguments: dict[str, object] = {"data": FILE, **_by_key(names | equations)}
     labels = (word for read in rows.columns.values() if read.labels for word in read.labels.words)
     if any("," in label for label in labels):
         arguments["decimal"] = "point"  # or a label such as 1,5 would cast doubt on 1.234

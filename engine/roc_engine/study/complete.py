@@ -3,9 +3,10 @@
 import numpy as np
 from msgspec import field
 
-from roc_engine.errors import InputError
+from roc_engine.errors import InputError, KeyPath
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import OutcomeKeys, TableKeys
+from roc_engine.keys.equation import Equation
 from roc_engine.keys.limits import Limits
 from roc_engine.results.exclusions import Exclusions, add_counts, add_exclusions
 from roc_engine.results.findings import Findings
@@ -14,6 +15,7 @@ from roc_engine.stats.variables import Picks, Variable, Variables
 from roc_engine.study.rows import SelectedRows
 from roc_engine.study.scored import split_outcome
 from roc_engine.study.table_rows import read_rows
+from roc_engine.tables.predicted import RiskCells
 
 
 class CompleteRows(Variables, frozen=True, kw_only=True):
@@ -36,6 +38,11 @@ class CompleteRows(Variables, frozen=True, kw_only=True):
     def is_case(self, keys: OutcomeKeys) -> Mask:
         """Return each row's outcome in two, as `positive` and `negative` say."""
         return split_outcome(self.read, keys).is_positive[self.picks]
+
+    def model_of(self, path: KeyPath) -> Equation | None:
+        """Return the model whose risks a column is, if it is one's."""
+        cells = self.read.columns[path].column.cells
+        return cells.model if isinstance(cells, RiskCells) else None
 
     def error(self, variable: Variable, row: int, problem: str) -> InputError:
         """Make an error that reads "in FILE, line 7, `COLUMN` has `VALUE`, " and `problem`."""

@@ -1,5 +1,6 @@
 """Split a column's labels in two: cases and controls, or positive and negative results."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from roc_engine.errors import InputError, listed
@@ -14,6 +15,8 @@ class Dichotomy(NamedTuple):
     is_positive: Mask
     positive: list[str]  # as the data spell them
     negative: list[str]
+    competing: Sequence[str] = ()
+    is_lost: Mask | None = None  # censored before the horizon, and so neither
 
 
 def is_binary(labels: ColumnLabels) -> bool:

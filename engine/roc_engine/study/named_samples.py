@@ -48,7 +48,7 @@ def sample_studies(keys: StudyKeys, limits: Limits) -> list[TableStudy]:
     for label, own in samples.items():
         with in_sample(label, own):
             merged[label] = sample_keys(keys, label)
-            scored_rows[label] = scored = read_scored(merged[label], limits, added)
+            scored_rows[label] = scored = read_scored(merged[label], limits, added, keys)
             if not merged[label].own_data and not isinstance(own.outcome, str | None):
                 # Two studies of one size may well be given the same array of outcomes.
                 scored.rows.identity = label

@@ -10,12 +10,14 @@ from roc_engine.errors import InputError
 from roc_engine.keys.checking import fields
 from roc_engine.keys.columns import asked_columns, column_roles, reading_keys
 from roc_engine.keys.data import Counts, OutcomeKeys, SampleKeys, TableKeys
+from roc_engine.keys.follow_up import FollowUpKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.simulate import Simulate
 from roc_engine.keys.spelling import as_number, is_missing, meaning, tidy
 from roc_engine.stats.sample import Mask
 from roc_engine.study.columns import read_column
 from roc_engine.study.dichotomy import Dichotomy, dichotomy
+from roc_engine.study.endings import read_endings
 from roc_engine.study.markers import Marker, named_scores, read_markers
 from roc_engine.study.rows import SelectedRows, rows_of
 from roc_engine.study.sentinels import refuse_sentinels
@@ -57,8 +59,13 @@ def unused_keys(declared: type[SampleKeys], sources: Collection[str]) -> dict[st
     }
 
 
-def read_scored(keys: SampleKeys, limits: Limits, added: AskedColumns | None = None) -> ScoredRows:
-    """Read a source. `added` are a method's own columns, for the keys of a named sample."""
+def read_scored(
+    keys: SampleKeys,
+    limits: Limits,
+    added: AskedColumns | None = None,
+    block: SampleKeys | None = None,
+) -> ScoredRows:
+    """Read a source. For a named sample, `block` has the method's keys and `added` its columns."""
     sources = [source for source in _TAKEN if getattr(keys, source) is not None]
     unused = unused_keys(type(keys), sources)
     given = [key for key in unused if getattr(keys, fields(type(keys))[key].name) is not None]
@@ -79,7 +86,12 @@ def read_scored(keys: SampleKeys, limits: Limits, added: AskedColumns | None = N
     default = DEFAULTS[keys.dataset].score if keys.dataset else None
     asked = {**(added or {}), **asked_columns(keys)}
     rows = read_rows(keys, asked, limits, named_scores(keys, limits, default))
-    scored = ScoredRows(rows, split_outcome(rows, keys), read_markers(rows.scores, keys))
+    if isinstance(block := block or keys, FollowUpKeys) and block.time is not None:
+        endings = read_endings(rows, positive_outcome(rows, keys), keys.negative, block.competing)
+        outcome = endings.by(block.horizon, rows)
+    else:
+        outcome = split_outcome(rows, keys)
+    scored = ScoredRows(rows, outcome, read_markers(rows.scores, keys))
     for column, marker in zip(rows.scores, scored.markers, strict=True):
         if rows.is_file and marker.risks:
             for predictor in marker.risks.measurements:
