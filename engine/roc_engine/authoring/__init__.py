@@ -55,6 +55,14 @@ from roc_engine.keys.declaring import (
 from roc_engine.keys.equation import Equation, FittedEquation, Term
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names, identifier, identifiers, named_numbers
+from roc_engine.keys.sampling import (
+    SampledInStratum,
+    SamplingWeight,
+    StrataColumn,
+    VerificationChoice,
+    check_weighting,
+    weighting_key,
+)
 from roc_engine.keys.simulate import Population
 from roc_engine.keys.spelling import (
     as_number,

@@ -8,6 +8,7 @@ from roc_engine.study.dichotomy import is_binary
 from roc_engine.study.markers import asked_scores, by_name, directions
 from roc_engine.study.natural_order import natural_order
 from roc_engine.study.people import add_nesting, add_size
+from roc_engine.study.sampling import samplings
 from roc_engine.study.scored import positive_outcome, read_scored, split_outcome
 from roc_engine.study.splitting import split_rows
 from roc_engine.synthetic.drawing import draw_studies, true_auc, true_rates

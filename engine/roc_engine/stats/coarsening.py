@@ -53,6 +53,10 @@ class Coarsening:
         return np.append(pooled.cases_below + pooled.controls_below, self.size)
 
     @cached_property
+    def _cases_below(self) -> Counts:
+        return np.append(self.ranking.pooled.cases_below, self.ranking.m).astype(np.int64)
+
+    @cached_property
     def _clusters(self) -> Indices | None:
         sample = self.ranking.sample
         if sample.clusters is None:
@@ -65,11 +69,15 @@ class Coarsening:
     def negatives(self, positions: Iterable[int]) -> tuple[Counts, Counts]:
         """Count the cases and the controls below each position."""
         at = np.array(list(positions), np.int64)
-        cases = np.append(self.ranking.pooled.cases_below, self.ranking.m).astype(np.int64)
-        fn = cases[self._between_scores.searchsorted(at)]
+        fn = self._cases_below[self._between_scores.searchsorted(at)]
         return fn, at - fn
 
     def _holds(self, start: int, end: int, people: int) -> bool:
+        if (sampling := self.ranking.sample.sampling) and sampling.fewest:
+            # A step of a few cases, or of a few controls, would show their weights.
+            counts = np.diff(self.negatives([start, end]))
+            if ((counts > 0) & (counts < sampling.fewest)).any():
+                return False
         if end - start < people or self._clusters is None:
             return end - start >= people
         # The first rows nearly always settle it.
@@ -149,5 +157,8 @@ class Coarsening:
 
     def curve(self, cutoffs: Iterable[float] = ()) -> dict[str, object]:
         """Return points of the true ROC curve, from the origin."""
-        fn, tn = self.negatives(self.around(cutoffs)[::-1])
-        return {"x": 1 - tn / self.ranking.n, "y": 1 - fn / self.ranking.m}
+        missed, cleared = self.ranking.shares(*self.negatives(self.around(cutoffs)[::-1]))
+        if (sampling := self.ranking.sample.sampling) and sampling.fewest:
+            # No finer than a figure shows: all its digits would tell the weights within a step.
+            missed, cleared = missed.round(3), cleared.round(3)
+        return {"x": 1 - cleared, "y": 1 - missed}

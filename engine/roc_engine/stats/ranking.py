@@ -97,6 +97,23 @@ class Ranking:
         return int(self.staircase.doubled_wins[0]) / (2 * self.m * self.n)
 
     @cached_property
+    def weights(self) -> list[Floats]:
+        """Return the weights of a weighted sample's sorted cases, and of its sorted controls."""
+        sample = self.sample
+        assert sample.sampling is not None
+        # Ties are in the order in which the bootstrap has them, whatever the table's order.
+        ties = sample.sampling.weights if sample.clusters is None else sample.clusters
+        order = np.lexsort([ties, sample.oriented(sample.scores), ~sample.is_case])
+        return np.split(sample.sampling.weights[order], [self.m])
+
+    def shares(self, fn: Any, tn: Any) -> tuple[Any, Any]:
+        """Return the shares of the cases and of the controls that the lowest so many make up."""
+        if self.sample.sampling is None:
+            return fn / self.m, tn / self.n
+        cases, controls = (np.append(0, weights.cumsum()) for weights in self.weights)
+        return cases[fn] / cases[-1], controls[tn] / controls[-1]
+
+    @cached_property
     def pooled(self) -> Pooled:
         merged = np.concatenate([self.cases, self.controls])
         # A stable sort finds the two runs and only merges them.

@@ -15,6 +15,7 @@ from roc_engine.results.exclusions import Exclusions, add_counts, note_doubtful_
 from roc_engine.results.exclusions import add_exclusions as add_exclusions
 from roc_engine.results.findings import Findings
 from roc_engine.results.record import Curve
+from roc_engine.stats.sampling import Sampling
 from roc_engine.stats.variables import Variables
 
 # float64, float32, int64 or uint64: each keeps the order and the ties that its source had.
@@ -23,9 +24,10 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 _APPARENT = (
-    "The model was fitted to some or all of these people, so this is its apparent performance, "
-    "which flatters it. Report the model's corrected figures, or validate it in other people."
+    "The model was fitted to some or all of these participants, so this is its apparent "
+    "performance, which is likely to be optimistic."
 )
+_VALIDATE = "Report the corrected figures of the model, or validate it in other participants."
 
 
 def count_clusters(clusters: Indices) -> int:
@@ -64,6 +66,8 @@ class Sample(Struct, frozen=True):
     rows: RowIdentity | None = None
     variables: Variables = field(default_factory=Variables)  # the columns that a method adds
     model: Equation | None = None  # whose risks the scores are
+    sampling: Sampling | None = None  # with sampling weights, or partial verification
+    unverified: "Sample | None" = None  # the rows that lack only their outcome
 
     def oriented(self, scores: Scores) -> Scores:
         """Turn measured scores so that higher indicates a case, or turn them back."""
@@ -107,17 +111,41 @@ class Sample(Struct, frozen=True):
             clusters=None if self.clusters is None else self.clusters[keep],
             rows=None,
             variables=self.variables.take(keep),
+            sampling=self.sampling and self.sampling.take(keep),
+            unverified=None,
         )
+
+    def with_unverified(self) -> "Sample":
+        """Return the scores and clusters of these rows and then of the unverified, as controls."""
+        parts = [self, *filter(None, [self.unverified])]
+        clusters = [part.clusters for part in parts if part.clusters is not None]
+        return Sample(
+            self.curve,
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate([part.is_case for part in parts]),
+            self.direction,
+            clusters=np.concatenate(clusters) if clusters else None,
+            levels=self.levels,
+        )
+
+    @property
+    def prevalence(self) -> float:
+        if self.sampling is None:
+            return np.count_nonzero(self.is_case) / len(self.is_case)
+        return float(self.sampling.weights[self.is_case].sum() / self.sampling.weights.sum())
 
     def describe(self, findings: Findings) -> Findings:
         """Enter this curve and its row counts. Returns the findings under the curve's name."""
         findings.curves.append(replace(self.curve, levels=self.levels))
         findings.samples.append(self)
         if self.curve.is_apparent:
-            findings.note("apparent", _APPARENT, curve=self.curve.name or None)
+            findings.note("apparent", _APPARENT, curve=self.curve.name or None, advice=_VALIDATE)
         own = findings.under(self.curve.name)
         cases = int(np.count_nonzero(self.is_case))
-        add_row_counts(own, cases, len(self.scores) - cases, self.excluded)
+        unverified = len(self.sampling.units) - len(self.scores) if self.sampling else 0
+        add_row_counts(own, cases, len(self.scores) - cases, self.excluded, unverified)
+        if self.sampling:
+            self.sampling.describe(own)
         if self.clusters is not None:
             own.add("clusters", count_clusters(self.clusters), "count")
             own.add("clusters.cases", count_clusters(self.clusters[self.is_case]), "count")
@@ -169,8 +197,10 @@ class Study(Struct, frozen=True):
             findings.note("group-left-out", f"Left out for lack of cases or controls: {groups}.")
 
 
-def add_row_counts(findings: Findings, cases: int, controls: int, excluded: Exclusions) -> None:
-    findings.add("n", cases + controls, "count")
+def add_row_counts(
+    findings: Findings, cases: int, controls: int, excluded: Exclusions, unverified: int = 0
+) -> None:
+    findings.add("n", cases + controls + unverified, "count")
     findings.add("cases", cases, "count")
     findings.add("controls", controls, "count")
     add_counts(findings, excluded.by_reason())

@@ -86,8 +86,8 @@ def _weights(column: Column) -> Numbers:
     if not (fit := is_weight(values)).all():
         raise column.error(
             int(np.argmin(fit)),
-            "but a weight says how often its row counts: a whole number, 0 or more. "
-            "Sampling weights are not supported.",
+            "but `weight` is how many people were observed with this row: a whole number. "
+            "For sampling weights, use `sampling_weight` instead.",
         )
     return Numbers(values, absent)
 

@@ -7,6 +7,7 @@ from roc_engine.study.apparent import with_apparent
 from roc_engine.study.named_samples import combined, sample_studies
 from roc_engine.study.scored import ScoredRows, read_scored
 from roc_engine.study.splitting import TableStudy, split_rows
+from roc_engine.study.weighting import with_weights
 from roc_engine.study.yes_no import read_tests
 
 
@@ -16,8 +17,8 @@ def load_study(keys: SampleKeys, limits: Limits) -> Study:
     `study.pairs()` says which to compare, and `study.design` how.
     """
     if isinstance(keys, StudyKeys) and keys.samples is not None:
-        return with_apparent(combined(sample_studies(keys, limits)))
-    return with_apparent(table_study(keys, limits).study)
+        return with_weights(with_apparent(combined(sample_studies(keys, limits))), keys)
+    return with_weights(with_apparent(table_study(keys, limits).study), keys)
 
 
 def table_study(keys: SampleKeys, limits: Limits) -> TableStudy:
@@ -29,7 +30,7 @@ def table_study(keys: SampleKeys, limits: Limits) -> TableStudy:
 
 def load_test(keys: YesNoKeys, limits: Limits) -> Study:
     """Load a sample for each test in each group, whose scores are 1 if positive and else 0."""
-    return split_as_asked(read_tests(keys, limits)[0], keys, limits).study
+    return with_weights(split_as_asked(read_tests(keys, limits)[0], keys, limits).study, keys)
 
 
 def split_as_asked(scored: ScoredRows, keys: StudyKeys | YesNoKeys, limits: Limits) -> TableStudy:

@@ -1,5 +1,6 @@
 """Split the rows of one table into samples: one for each score in each group."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +74,7 @@ def _by_group(
     no_score, is_case = _without_scores(markers, pairwise), scored.outcome.is_positive
     fewest = np.full(size, rows.count())  # people among each group's cases, or its controls
     for gap in [marker.numbers.absent for marker in markers] if pairwise else [no_score]:
-        lost = rows.lost(gap)
+        lost = either(rows.lost(gap), rows.outcome.absent)
         for side in (is_case, ~is_case):
             picks = rows.picks(either(lost, ~side))
             fewest = np.minimum(fewest, _people(group.codes[picks], rows.clusters_at(picks), size))
@@ -126,7 +127,7 @@ def _samples(
 ) -> list[Sample]:
     """Make a sample for each score, of all the rows or of one group's."""
     rows, outcome, markers = scored
-    outside = None if among is None else ~among
+    outside = either(None if among is None else ~among, rows.outcome.absent)
     shared = rows.picks(either(rows.lost(no_score), outside))
     positive, negative = " or ".join(outcome.positive), " or ".join(outcome.negative)
     samples = []
@@ -153,8 +154,24 @@ def _samples(
             marker.risks.model if marker.risks else None,
         )
         _require_both(scored, sample)
-        samples.append(sample)
+        unverified = _unverified(scored, marker, sample, gap, among)
+        samples.append(replace(sample, unverified=unverified))
     return samples
+
+
+def _unverified(
+    scored: ScoredRows, marker: Marker, sample: Sample, no_score: Mask | None, among: Mask | None
+) -> Sample | None:
+    """Make a sample of the rows that lack only their outcome, if any row lacks that."""
+    rows = scored.rows
+    if (absent := rows.outcome.absent) is None:
+        return None
+    gaps = (gap for why, gap in rows.gaps(no_score).items() if why != "outcome")
+    picks = rows.picks(reduce(either, gaps, ~absent if among is None else ~(absent & among)))
+    scores, clusters = marker.numbers.values[picks], rows.clusters_at(picks)
+    return Sample(
+        sample.curve, scores, np.zeros(len(scores), bool), sample.direction, None, clusters
+    )
 
 
 def _require_both(scored: ScoredRows, sample: Sample) -> None:

@@ -12,10 +12,12 @@ from roc_engine.keys.data import Condition, LabelledKeys, TableKeys
 from roc_engine.keys.declaring import Role
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.preparing import ONE_ROW
+from roc_engine.keys.sampling import weighting_key
 from roc_engine.stats.sample import Indices
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
 from roc_engine.study.pseudonyms import with_real_ids
 from roc_engine.study.rows import Omitted, SelectedRows
+from roc_engine.study.sampling import read_design
 from roc_engine.study.sentinels import refuse_sentinels
 from roc_engine.study.summary_rows import SummarySearch
 from roc_engine.study.where import select
@@ -89,6 +91,10 @@ def read_rows(
                 refuse_sentinels(keys, [(read.column, Numbers(read.values, read.absent))])
         refuse_sentinels_in_tests(keys, whole, kept)
         refuse_sentinels_in_formulas(keys, table, kept)
+    if weighting_key(keys) == "sampling_weight":
+        read_design(rows)
+    elif weighting_key(keys) == "verification":
+        rows.columns["outcome",] = replace(rows.columns["outcome",], keep_missing=True)
     return rows
 
 

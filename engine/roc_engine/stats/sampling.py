@@ -1,0 +1,158 @@
+"""Row weights with their design-based variance, by Taylor linearization.
+
+An estimate's error is about a sum of one term for each row. `Sampling.errors` turns those terms
+into a vector whose squares sum to the variance. All vectors of one analysis are comparable, so
+the errors of a difference are the difference of the errors, whether or not the rows are the same.
+"""
+
+import math
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from roc_engine.results.findings import Findings, Interval, Undefined, Withheld
+from roc_engine.stats.distributions import critical_t, t_tail
+
+_Floats = NDArray[np.float64]
+_Indices = NDArray[np.intp]
+_Mask = NDArray[np.bool_]
+
+# The range of an estimate, which decides the scale on which its interval is symmetric.
+Scale = Literal["plain", "log", "logit", "atanh"]
+
+NO_VARIANCE = Undefined("the estimated variance is zero")
+NO_DEGREES = Undefined("too few participants or clusters were sampled to estimate a variance")
+_ROUNDING_NOISE = 1e-9
+
+
+class Strata(Struct, frozen=True):
+    """The strata in which a study's units were sampled. A unit is a cluster, or else a row."""
+
+    of_unit: _Indices
+    sampled: _Floats  # each stratum's units, with those that have no row in the analysis
+
+    def errors(self, totals: _Floats) -> _Floats:
+        """Centre the units' totals in their strata. A stratum of one unit is left uncentred."""
+        sampled, count = self.sampled, len(self.sampled)
+        mean = np.bincount(self.of_unit, totals, count) / sampled * (sampled > 1)
+        stretch = np.sqrt(sampled / np.maximum(sampled - 1, 1))
+        absent = sampled - np.bincount(self.of_unit, minlength=count)
+        centred = (totals - mean[self.of_unit]) * stretch[self.of_unit]
+        # A stratum's absent units all have a total of 0, so one entry stands for them.
+        return np.append(centred, mean * stretch * np.sqrt(absent))
+
+
+class Sampling(Struct, frozen=True, dict=True):
+    """The weights of one sample's rows, and how those rows were drawn."""
+
+    weights: _Floats
+    units: _Indices
+    strata: Strata
+    # If the weights could tell people apart: the fewest whose weights may be published as a sum.
+    fewest: int = 0
+    published: list[_Mask] = field(default_factory=list)  # see `withheld`
+
+    def take(self, rows: Any) -> "Sampling":
+        return replace(self, weights=self.weights[rows], units=self.units[rows], published=[])
+
+    def describe(self, findings: Findings) -> None:
+        findings.add("population", self.weights.sum(), "number")
+        findings.add("effective_n", self.effective_size(), "number")
+        findings.add("design_df", self.df, "count")
+
+    def errors(self, terms: _Floats) -> _Floats:
+        """Return the errors of the sum of `terms`, in which each row's weight is included."""
+        return self.strata.errors(np.bincount(self.units, terms, len(self.strata.of_unit)))
+
+    @cached_property
+    def df(self) -> int:
+        """Return the design's degrees of freedom: the units of these rows, less their strata."""
+        held = self.strata.of_unit[np.flatnonzero(np.bincount(self.units))]
+        return len(held) - int(np.count_nonzero(np.bincount(held)))
+
+    def effective_size(self, rows: Any = slice(None)) -> float:
+        """Return Kish's effective sample size: how many equal weights would be as precise."""
+        weights = self.weights[rows]
+        return float(weights.sum() ** 2 / (weights @ weights))
+
+    def typical_weight(self, rows: Any = slice(None)) -> float:
+        return float(self.weights[rows].sum()) / self.effective_size(rows)
+
+    def share(self, hits: _Mask, among: Any = True) -> "WeightedEstimate":
+        """Estimate the share of hits among some rows, of which there must be one."""
+        weights = self.weights * among
+        weights /= weights.sum()
+        share = float(weights[hits].sum() / weights.sum())
+        return WeightedEstimate(share, self.errors(weights * (hits - share)), self.df)
+
+    def withheld(self, is_case: _Mask, is_positive: _Mask) -> Withheld | None:
+        """Say why the weighted results of a split cannot be published, or else record the split.
+
+        Two splits can be subtracted. If they differ by a few cases or controls, whoever knows the
+        weights could tell who those are.
+        """
+        if not self.fewest:
+            return None
+        for other in (False, True, *self.published):
+            differing = np.bincount(is_case[is_positive != other].astype(np.intp), minlength=2)
+            if ((differing > 0) & (differing < self.fewest)).any():
+                return Withheld(
+                    "the data are not published, and it would give away the weights of fewer "
+                    f"than {self.fewest} people"
+                )
+        self.published.append(is_positive)
+        return None
+
+
+class WeightedEstimate(NamedTuple):
+    """An estimate with its `Sampling.errors`, and the design's degrees of freedom."""
+
+    value: float
+    errors: _Floats
+    design_df: float
+
+    def minus(self, other: "WeightedEstimate") -> "WeightedEstimate":
+        df = min(self.design_df, other.design_df)
+        return WeightedEstimate(round(self.value - other.value, 14), self.errors - other.errors, df)
+
+    @property
+    def se(self) -> float | Undefined:
+        if self.design_df < 1:
+            return NO_DEGREES
+        se = math.sqrt(self.errors @ self.errors)
+        return se if se > _ROUNDING_NOISE * max(abs(self.value), 1e-3) else NO_VARIANCE
+
+    @property
+    def df(self) -> float:
+        """Return the design's degrees of freedom, or Satterthwaite's if a few units dominate."""
+        squares = self.errors * self.errors
+        total = squares.sum()
+        spread = squares @ squares - total**2 / len(squares)
+        own = 2 * total**2 / spread if spread > 0 else math.inf
+        return float(max(min(self.design_df, own), 1))
+
+    def interval(self, level: float, scale: Scale = "plain") -> Interval | Undefined:
+        """Return the t interval on a scale, with the estimate's own standard error."""
+        if isinstance(se := self.se, Undefined):
+            return se
+        value, reach = self.value, critical_t(level, self.df) * se
+        if scale == "plain":
+            return Interval(value - reach, value + reach, se)
+        if scale == "log":
+            factor = math.exp(min(reach / value, 100))
+            return Interval(value / factor, value * factor, se)
+        least = 0.0 if scale == "logit" else -1.0
+        above, below = value - least, 1 - value
+        factor = math.exp(min(reach * (1 - least) / (above * below), 100))
+        low, high = (1 - (1 - least) * below / (below + above * f) for f in (1 / factor, factor))
+        return Interval(low, high, se)
+
+    @property
+    def p(self) -> float | Undefined:
+        """Test that the true value is 0."""
+        se = self.se
+        return se if isinstance(se, Undefined) else 2 * t_tail(abs(self.value) / se, self.df)

@@ -1,0 +1,166 @@
+"""The measures of a weighted two-by-two table, and their differences, with design-based intervals.
+
+A cell without participants has no estimated variance, though a few heavily weighted people may
+have been missed. So an interval also covers the table that has a few people in that cell.
+"""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roc_engine.errors import InputError
+from roc_engine.keys.sampling import weighting_key
+from roc_engine.results.findings import Findings, Interval, Undefined
+from roc_engine.results.record import Kind
+from roc_engine.stats import intervals
+from roc_engine.stats.confusion import MEASURES, Confusion, Measurer, measure_or_reason
+from roc_engine.stats.ranking import Floats, Ranking
+from roc_engine.stats.resampling import Resampler
+from roc_engine.stats.sample import Mask, Sample
+from roc_engine.stats.sampling import NO_DEGREES, Scale, WeightedEstimate
+from roc_engine.stats.weighted_curve import design_df
+
+_SCALES: dict[Kind, Scale] = {"proportion": "logit", "number": "log", "bounded": "atanh"}
+_STEP = 1e-5  # of the numerical derivative, as a share of a cell
+
+
+class WeightedTable(Struct, frozen=True, dict=True):
+    """Arrays are in the order of `Confusion`."""
+
+    counts: Confusion  # of the participants themselves
+    totals: Floats  # of their weights
+    errors: Floats  # of the totals, a row for each
+    unseen: Floats  # for an empty cell, what somebody in it would weigh; else 0
+    df: int
+    measurer: Measurer
+
+    @classmethod
+    def of(cls, sample: Sample, is_positive: Mask, measurer: Measurer) -> "WeightedTable":
+        sampling, is_case = sample.sampling, sample.is_case
+        assert sampling is not None
+        cells = [is_case & is_positive, ~is_case & is_positive]
+        cells += [~is_case & ~is_positive, is_case & ~is_positive]
+        counts = [int(np.count_nonzero(rows)) for rows in cells]
+        terms = [sampling.weights * rows for rows in cells]
+        typical = [
+            n and sampling.typical_weight(rows) for n, rows in zip(counts, cells, strict=True)
+        ]
+        unseen = np.zeros(4)
+        for at in (at for at in range(4) if not counts[at]):
+            # Sampling by outcome, by result or by both makes a weight a product of two factors.
+            beside, opposite = (typical[at - 1], typical[at - 3]), typical[at - 2]
+            is_known = all(beside) and opposite
+            unseen[at] = math.prod(beside) / opposite if is_known else max(beside)
+        totals, errors = np.sum(terms, axis=1), np.array(list(map(sampling.errors, terms)))
+        return cls(Confusion(*counts), totals, errors, unseen, design_df(sample), measurer)
+
+    def at_rates(self, sensitivity: float, specificity: float) -> "WeightedTable":
+        """Return the table of the same study if it had these rates."""
+        tp, fp, tn, fn = self.totals
+        rates = [sensitivity, 1 - specificity, specificity, 1 - sensitivity]
+        totals = np.multiply(rates, [tp + fn, fp + tn, fp + tn, tp + fn])
+        growth = np.sqrt(totals / np.where(self.totals > 0, self.totals, 1))
+        return replace(self, totals=totals, errors=self.errors * growth[:, None])
+
+    @cached_property
+    def _nudged(self) -> dict[str, Floats]:
+        """Return each measure, then with each cell in turn a little larger, then smaller."""
+        factors = 1 + _STEP * np.c_[np.zeros(4), np.eye(4), -np.eye(4)]
+        return Confusion(*self.totals[:, None] * factors).measures(self.measurer.prevalence)
+
+    def measure(self, name: str) -> WeightedEstimate:
+        """Linearize a measure, which must exist."""
+        value, larger, smaller = np.split(self._nudged[name], [1, 5])
+        slopes = (larger - smaller) / (2 * _STEP * np.where(self.totals > 0, self.totals, 1))
+        return WeightedEstimate(float(value[0]), slopes @ self.errors, self.df)
+
+    def value(self, name: str) -> float:
+        return float(self._nudged[name][0])
+
+    def filled(self, people: float) -> "WeightedTable":
+        """Put so many people in each empty cell."""
+        return replace(self, totals=self.totals + people * self.unseen)
+
+    def _limits(self, name: str) -> Interval:
+        value, scale = self.value(name), "logit" if name == "f1" else _SCALES[MEASURES[name][0]]
+        least, most = {"logit": (0, 1), "log": (0, math.inf), "atanh": (-1, 1)}[scale]
+        is_inside = least + 1e-14 < value < most - 1e-14
+        found = self.measure(name).interval(self.measurer.level, scale) if is_inside else None
+        return Interval(*found[:2]) if isinstance(found, Interval) else Interval(value, value)
+
+    def estimates(self) -> dict[str, tuple[float | Undefined, Interval | Undefined]]:
+        """Return each measure with its interval."""
+        # As many as Wilson's interval allows for a count of none.
+        filled = self.filled(intervals.critical_z(self.measurer.level) ** 2)
+
+        def interval(name: str) -> Interval | Undefined:
+            if self.df < 1 or math.isnan(self.value(name)):
+                return NO_DEGREES
+            own = self._limits(name)
+            return intervals.outer(own, filled._limits(name)) if self.unseen.any() else own
+
+        return {n: (measure_or_reason(n, self.value(n)), interval(n)) for n in MEASURES}
+
+    def minus(self, other: "WeightedTable", name: str) -> WeightedEstimate | Undefined:
+        """Subtract another table's measure. An empty cell adds the variance of one person in it."""
+        for table in (self, other):
+            if isinstance(why := measure_or_reason(name, table.value(name)), Undefined):
+                return Undefined(f"on one side, {why.reason}")
+        difference = self.measure(name).minus(other.measure(name))
+        unseen = [table.filled(1).value(name) - table.value(name) for table in (self, other)]
+        return difference._replace(errors=np.append(difference.errors, unseen))
+
+
+class WeightedMeasurer(Measurer, frozen=True):
+    """Reports the participants' own counts, and weighted measures."""
+
+    def add_at(
+        self, findings: Findings, ranking: Ranking, threshold: float, resampler: Resampler
+    ) -> None:
+        sample, is_positive = ranking.sample, ranking.positives(threshold)
+        if sample.sampling and sample.sampling.withheld(sample.is_case, is_positive):
+            raise InputError(
+                f"the weighted results of `{sample.curve.score}` would show who a few people are: "
+                f"fewer than {sample.sampling.fewest} cases or controls have one result, or differ "
+                "from another test or cut-off. Add `publish: exact` if that may be shown.",
+                "sampling_weight",
+            )
+        table = WeightedTable.of(sample, is_positive, self)
+        for cell, count in table.counts._asdict().items():
+            findings.add(cell, count, "count")
+        for name, (value, interval) in table.estimates().items():
+            findings.estimate(name, value, interval, MEASURES[name][0])
+
+
+class VerificationMeasurer(WeightedMeasurer, frozen=True):
+    """Also counts the unverified with each result."""
+
+    def add(
+        self,
+        findings: Findings,
+        table: Confusion | Undefined,
+        parts: Confusion | Undefined | None = None,
+    ) -> None:
+        """Add the names of a cut-off that does not exist."""
+        super().add(findings, table, parts)
+        for side in ("positive", "negative"):
+            findings.add(f"unverified.{side}", table, "count")
+
+    def add_at(
+        self, findings: Findings, ranking: Ranking, threshold: float, resampler: Resampler
+    ) -> None:
+        super().add_at(findings, ranking, threshold, resampler)
+        everybody = Ranking(ranking.sample.with_unverified())
+        negative = everybody.negatives(threshold)[1] - ranking.negatives(threshold)[1]
+        findings.add("unverified.positive", everybody.n - ranking.n - negative, "count")
+        findings.add("unverified.negative", negative, "count")
+
+
+def measurer_for(keys: Any) -> Measurer:
+    """Return the measurer for the keys of `roc` or `accuracy`, which may weight the rows."""
+    kinds = {"sampling_weight": WeightedMeasurer, "verification": VerificationMeasurer}
+    return kinds.get(weighting_key(keys) or "", Measurer).of(keys)
