@@ -56,33 +56,41 @@ nav:
   - Writing:
       - manual/getting-started.md
       - manual/pages.md
-      - manual/files.md
-      - manual/data.md
-      - manual/preparing.md
       - manual/papers.md
       - manual/word.md
       - manual/calculator.md
-  - Publishing:
-      - manual/privacy.md
-      - manual/drift.md
-      - manual/typed-numbers.md
-      - manual/releases.md
-      - manual/builders.md
-  - Methods:
-      - manual/methods.md
-      - manual/further-methods.md
+  - Your data:
+      - manual/data.md
+      - manual/files.md
+      - manual/preparing.md
+      - manual/simulated.md
+  - Analyses:
+      - manual/roc.md
+      - manual/comparing.md
       - manual/describe.md
       - manual/models.md
       - manual/time-dependent.md
       - manual/readers.md
       - manual/meta-analysis.md
+      - manual/further-methods.md
       - manual/imported.md
-      - manual/own-methods.md
+  - Publishing:
+      - manual/privacy.md
+      - manual/without-data.md
+      - manual/drift.md
+      - manual/typed-numbers.md
+      - manual/reproducing.md
+      - manual/releases.md
+      - manual/builders.md
   - Reference:
       - manual/reference.md
       - manual/values.md
+      - manual/methods.md
       - manual/command-line.md
       - manual/python.md
+      - manual/stored.md
       - manual/speed.md
+  - Extending:
+      - manual/own-methods.md
       - manual/contributing.md
   - validation.md
