@@ -20,7 +20,6 @@ from roc_docs_plugin.calculator.form import (
     settings,
 )
 from roc_docs_plugin.calculator.lists import typed_rows
-from roc_docs_plugin.calculator.ordering import warnings_first
 from roc_docs_plugin.calculator.prepared import with_prepared
 from roc_docs_plugin.calculator.runtime import ON_DEMAND
 from roc_docs_plugin.compute.computed import Computed
@@ -175,9 +174,11 @@ def _result(form: Form, keys: dict[str, Any], file: DataFile | None, look: Look,
     arguments |= view.settles(arguments, look.show, ())
     result = roc(**arguments | ({"data": file} if file else {}), limits=_LIMITS.of_engine)
     computed = Computed(result.record(view.needs(look.show)), json.dumps(arguments))
-    rendered = render(look.subject(computed), look.show, kit=None)
-    parts = standalone_html(warnings_first(rendered))
-    return str(_macros().result(form, Markup(parts), block))
+    subject = look.subject(computed)
+    parts = Markup(standalone_html(render(subject, look.show, kit=None)))
+    # Here the reader is the author of the analysis.
+    advice = [text.replace("`", "") for text in subject.advice()]
+    return str(_macros().result(form, advice, parts, block))
 
 
 def _macros() -> Any:

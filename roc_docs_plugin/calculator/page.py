@@ -11,7 +11,6 @@ from roc_docs_plugin.calculator import runtime
 from roc_docs_plugin.calculator.bundle import source_bundle
 from roc_docs_plugin.calculator.example import example
 from roc_docs_plugin.calculator.form import MOST_BYTES
-from roc_docs_plugin.calculator.ordering import warnings_first
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.config.templates import environment
 from roc_docs_plugin.render.look import Look
@@ -50,7 +49,7 @@ def with_calculator(
     )
     pieces = [
         Piece("calculator-form", "calculator", str(opening)),
-        *warnings_first(rendered).pieces,
+        *rendered.pieces,
         Piece("calculator-end", "calculator", str(macros.closing())),
     ]
     files = rendered.files | {served[name]: content for name, content in files.items()}

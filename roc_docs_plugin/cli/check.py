@@ -61,6 +61,8 @@ def check_site(config: Path, fix: bool, markdown: bool) -> int:
         click.echo(_all_is_well(site, pages, lock))
     for note in filter(None, of_stored):
         click.echo(note)
+    for advice in site.advice(block for page in pages for block in page.blocks):
+        click.echo(advice, err=True)
     if doubts:
         click.echo(list_doubts(doubts, markdown=markdown))
     if not all(problem.is_failed_check for problem in listed):

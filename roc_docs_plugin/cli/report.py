@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 from markupsafe import Markup
-from msgspec import structs
 
 from roc_docs_plugin.cli.report_block import block_keys, block_text
 from roc_docs_plugin.cli.run import lone_block
@@ -46,8 +45,9 @@ def write_report(file: Path, output: Path, title: str | None, options: dict[str,
         ) from None
     output.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(output, content)
-    for text in site.look(block).subject(site.computed(block)).remarks("warning", {"direction"}):
-        click.echo(f"Warning: {text} See --direction and --positive.", err=True)
+    for text in site.look(block).subject(site.computed(block)).advice():
+        options_hint = " See --direction and --positive." if "flipped" in text else ""
+        click.echo(f"Advice: {text}{options_hint}", err=True)
     copy = "" if in_site else f", with {file.name} in the site's data/ folder"
     click.echo(f"Wrote {output}. This block gives the same in a guide{copy}:\n", err=True)
     click.echo(f"```roc-run\n{block_text(keys, (in_site or 'data' / data).as_posix())}```")
@@ -66,9 +66,6 @@ def _report(site: Site, block: Block, file: str, title: str | None, is_word: boo
     subject = site.look(block).subject(site.computed(block))
     assessed = grouping.scope(subject) or joined(grouping.scores(subject))
     rendered = site.parts(block)
-    # The warnings about the whole analysis, such as of a wrong direction, belong on page 1.
-    pieces = sorted(rendered.pieces, key=lambda piece: piece.id != "warnings")
-    rendered = structs.replace(rendered, pieces=pieces)
     page = render(
         "html/report.html.jinja",
         title=title or f"ROC analysis of {file if assessed == 'the score' else assessed}",

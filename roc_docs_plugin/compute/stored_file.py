@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import File
+from roc_docs_plugin.compute.stored_notes import with_advice_apart
 from roc_docs_plugin.config.fingerprints import fingerprint
 from roc_engine.results.record import Value
 
@@ -55,7 +56,13 @@ def read_stored(path: Path) -> tuple[str, Stored]:
             if found == 1:  # it also named the packages' source, and is from before any change
                 code = content["code"].items()
                 content["result"]["code"] = {k: v for k, v in code if not k.endswith(" source")}
-            return checksum, msgspec.convert(content, Stored)
+            stored = msgspec.convert(content, Stored)
+            if found == 1:
+                result = structs.replace(
+                    stored.result, record=with_advice_apart(stored.result.record)
+                )
+                stored = structs.replace(stored, result=result)
+            return checksum, stored
     except (ValueError, TypeError, KeyError, msgspec.ValidationError):
         found = FORMAT
     if found > FORMAT:

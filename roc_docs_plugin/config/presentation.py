@@ -99,6 +99,9 @@ class OutputKeys(TableLook, frozen=True, kw_only=True):
 
     title: Annotated[Caption | None, about("Its title, in Markdown.")] = None
     caption: Annotated[Caption | None, about("Printed below it, in Markdown.")] = None
+    notes: Annotated[
+        Caption | None, about("Your words in place of the generated notes, in Markdown.")
+    ] = None
 
 
 class PageKeys(Keys, frozen=True, kw_only=True):
@@ -122,7 +125,7 @@ class PageKeys(Keys, frozen=True, kw_only=True):
         default_factory=TableLook
     )
     outputs: Annotated[
-        dict[str, OutputKeys], about("A title, a caption or table settings for each output.")
+        dict[str, OutputKeys], about("A title, caption, notes or table settings for each output.")
     ] = field(default_factory=dict)
     expect: Annotated[list[str] | str, about("Claims that must hold, or the build fails.")] = field(
         default_factory=list

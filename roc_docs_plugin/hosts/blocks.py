@@ -87,11 +87,16 @@ class PageBlocks:
         own_title = own.title if own else None
         own_caption = (own and own.caption) or (keys.figure.caption if piece.is_main else None)
         title = _span(_closed(own_title or piece.title, piece)) if own_title or number else None
-        caption = None if own_caption is None else _span(own_caption)
-        written = (title if own_title else None, caption)
+        own_notes = own.notes if own else None
+        if own_caption and own_caption.rstrip()[-1:].isalnum() and (own_notes or piece.notes):
+            own_caption = f"{own_caption.rstrip()}."
+        caption, notes = (
+            None if text is None else _span(text) for text in (own_caption, own_notes)
+        )
+        written = (title if own_title else None, caption, notes)
         self._authors_words.update(each for each in written if each is not None)
         anchor = block.anchor_of(piece.id) if number and self._with_ids else ""
-        return Words(anchor, number, title, caption)
+        return Words(anchor, number, title, caption, notes)
 
     @cached_property
     def _zip(self) -> dict[str, bytes]:

@@ -49,6 +49,12 @@ class Build:
     def report(self) -> str:
         return "\n".join(filter(None, [str(ProblemError(self.problems)), self.verdict.report]))
 
+    @property
+    def advice(self) -> str:
+        """Write the advice about the converted pages, for the terminal."""
+        pages = (page for page in self.library.seen if page.path in self._converted)
+        return "\n".join(map(str, self.site.advice(b for page in pages for b in page.blocks)))
+
     def check_sources(self) -> None:
         """Check the site's files, whether or not its pages were converted yet."""
         found = Collected()
@@ -131,7 +137,7 @@ class Build:
         self.site.prune_cache()
 
     def with_notice(self, page: str, html: str) -> str:
-        """Head a page of the preview with whatever is wrong that it does not show in place."""
+        """Head a page of the preview with advice, and any fault that it does not show in place."""
         problems = [*self._general, *self.problems_of(page)]
         shown = unescape(html) if problems else ""
         lines = [str(each) for each in ProblemError(problems).problems if str(each) not in shown]
@@ -141,7 +147,11 @@ class Build:
             # Unlike code, a paragraph of the notice wraps and keeps its line ends.
             listing = "".join(f"<p>{section}</p>" for section in details.split("\n\n"))
             parts.append(f"<details><summary>{heading}</summary>{listing}</details>")
-        if not parts:
+        notice = f'<div class="roc-error" role="alert">{"".join(parts)}</div>' if parts else ""
+        blocks = (block for own in self.library.seen if own.path == page for block in own.blocks)
+        if advice := "".join(f"<p>{escape(str(each))}</p>" for each in self.site.advice(blocks)):
+            heading = "<p><strong>For the author. The built site leaves this out.</strong></p>"
+            notice += f'<div class="roc-warnings" role="note">{heading}{advice}</div>'
+        if not notice:
             return html
-        notice = f'<div class="roc-error" role="alert">{"".join(parts)}</div>'
         return f'<div class="roc-block" data-search-exclude>{notice}</div>\n{html}'

@@ -154,6 +154,8 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             build.check_sources()
         build.check_conversions(file.src_uri for file in files.documentation_pages())
         self._judge()
+        if not internals.is_further_language(config.plugins) and (advice := build.advice):
+            log.info(advice)
         for file in files if self._is_serving else ():
             if file.page and file.page.content is not None:
                 file.page.content = build.with_notice(file.src_uri, file.page.content)

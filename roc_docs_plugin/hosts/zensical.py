@@ -169,8 +169,8 @@ def _judge(build: Build, is_strict: bool) -> None:
         if build.has_failed or (is_strict and build.report):
             build.discard_output()
             _stop(f"roc-docs stopped the build:\n{build.report}")
-        if build.report:
-            print(build.report, file=sys.stderr)
+        for text in filter(None, [build.advice, build.report]):
+            print(text, file=sys.stderr)
     except BaseException:
         # Python would print it and exit with status 0.
         _stop(traceback.format_exc())

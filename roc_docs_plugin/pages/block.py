@@ -90,7 +90,7 @@ class Block:
     def differs_only_in_words(self, other: "Block") -> bool:
         def unworded(keys: dict[str, Any]) -> dict[str, Any]:
             inner = {k: unworded(v) if isinstance(v, dict) else v for k, v in keys.items()}
-            return {k: v for k, v in inner.items() if k not in ("title", "caption")}
+            return {k: v for k, v in inner.items() if k not in ("title", "caption", "notes")}
 
         def parts(keys: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
             looks: dict[str, Any] = {k: keys[k] for k in ("figure", "outputs") if k in keys}

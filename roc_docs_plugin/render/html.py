@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from roc_docs_plugin.config.templates import environment
 from roc_docs_plugin.render.figures.chart import Figure
@@ -14,6 +15,7 @@ from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
 from roc_docs_plugin.render.spreadsheet import table_csv
 from roc_docs_plugin.render.views.choices import main_figure
+from roc_docs_plugin.render.views.notes import notes_of
 from roc_docs_plugin.render.views.parts import Explorer, Part, Table, Warnings
 from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.subject import Subject
@@ -48,7 +50,8 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
 
     def piece(name: str, part: Part) -> Piece:
         if isinstance(part, Table):
-            html = macros.table(part, [offer(part.name, "csv", table_csv(part))])
+            # The notes follow the caption's slot, so that the author's words can replace them.
+            html = macros.table(replace(part, notes=()), [offer(part.name, "csv", table_csv(part))])
             return Piece(name, "table", str(html), part.caption)
         if isinstance(part, Figure):
             html = macros.figure(*drawn(part))
@@ -64,7 +67,7 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
 
     shown = parts_of(subject, show)
     main = main_figure(shown)
-    pieces = [piece(each.id, each.part) for each in shown]
+    pieces = [replace(piece(e.id, e.part), notes=" ".join(notes_of(e.part))) for e in shown]
     if show and kit:
         pieces.append(Piece("reproduce", "reproduce", str(macros.reproduce(kit))))
     return Rendered(pieces, files, kit)

@@ -30,6 +30,7 @@ class Piece(Struct, frozen=True):
     title: str = ""  # a figure's prints only with a number
     caption: str = ""
     is_main: bool = False  # the figure that `figure`'s words go to
+    notes: str = ""  # the generated ones, which follow the caption
 
 
 class Rendered(Struct, frozen=True):
@@ -47,6 +48,7 @@ class Words(NamedTuple, Generic[T]):
     number: str = ""
     title: T | None = None
     caption: T | None = None
+    notes: T | None = None
 
 
 def slot(kind: str, name: object = "") -> str:
@@ -70,7 +72,7 @@ def download_link(served: str) -> str:
 
 
 def with_words(piece: Piece, words: Words[T], link: str) -> Iterator[str | T]:
-    """Yield a piece's HTML, with the author's title and caption between its stretches.
+    """Yield a piece's HTML, with the author's title, caption and notes between its stretches.
 
     `link` has the attributes of the link to the page's zip.
     """
@@ -84,6 +86,8 @@ def with_words(piece: Piece, words: Words[T], link: str) -> Iterator[str | T]:
     yield before
     if has_caption:
         yield escape(piece.caption) if words.caption is None else words.caption
+        yield " "
+        yield escape(piece.notes, quote=False) if words.notes is None else words.notes
         yield after
 
 

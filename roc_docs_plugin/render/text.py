@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from roc_docs_plugin.config.presentation import OutputKeys
 from roc_docs_plugin.render.views.formatting import quoted
+from roc_docs_plugin.render.views.notes import notes_of
 from roc_docs_plugin.render.views.parts import Prose, Table, Warnings
 from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.subject import Subject
@@ -18,17 +19,22 @@ _WIDTH = 100
 
 
 def as_text(subject: Subject[Any], show: Sequence[str], derived: Mapping[str, Value]) -> str:
-    """Write everything that a block shows, but for its figures."""
+    """Write everything that a block shows, but for its drawings, and then the advice."""
     sections = []
     for each in parts_of(subject, show):
         part, own = each.part, subject.outputs.get(each.id, OutputKeys())
+        notes = notes_of(part) if own.notes is None else [own.notes]
         if isinstance(part, Table):
-            sections.append(table_text(replace(part, caption=own.title or part.caption)))
+            table = replace(part, caption=own.title or part.caption, notes=notes)
+            sections.append(table_text(table))
         elif isinstance(part, Prose):
-            paragraphs = (fill(paragraph, _WIDTH) for paragraph in part.paragraphs)
+            paragraphs = (fill(paragraph, _WIDTH) for paragraph in (*part.paragraphs, *notes))
             sections.append("\n".join([own.title or part.heading, *paragraphs]))
         elif isinstance(part, Warnings):
             sections += [fill(f"Note: {text}", _WIDTH) for text in part.texts]
+        elif notes:
+            sections.append(fill(" ".join(["Notes on the figure:", *notes]), _WIDTH))
+    sections += [fill(f"Advice: {text}", _WIDTH) for text in subject.advice()]
     if derived:
         rows = [[name, quoted(derived, name)] for name in derived]
         sections.append(table_text(Table("derived", "Derived values", ["Name", "Value"], rows)))

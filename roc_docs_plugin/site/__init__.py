@@ -19,7 +19,7 @@ from roc_docs_plugin.pages.labelled_columns import check_labelled_columns
 from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.pages.plan import Plan
 from roc_docs_plugin.privacy.rows import private_data
-from roc_docs_plugin.problems import Collected, ProblemError
+from roc_docs_plugin.problems import Collected, Problem, ProblemError
 from roc_docs_plugin.render.look import Borrowed, Look
 from roc_docs_plugin.render.rendered import Rendered
 from roc_docs_plugin.render.views import view_of
@@ -67,6 +67,17 @@ class Site(SiteValues):
             "its parts",
             lambda: self._run(block, lambda job: self.runner.rendered(job, self.look(block))),
         )
+
+    def advice(self, blocks: Iterable[Block]) -> list[Problem]:
+        """List what the author of these blocks should look into. Readers never see it."""
+        found = []
+        for block in blocks:
+            with suppress(ProblemError):
+                computed = self.computed(block)
+                if any(note.advice for note in computed.record.notes):
+                    texts = self.look(block).subject(computed).advice()
+                    found += [Problem(block.place, f"advice: {text}") for text in texts]
+        return found
 
     def start(self, blocks: Iterable[Block]) -> None:
         """Begin to compute and render, on all cores, while the builder converts its pages."""

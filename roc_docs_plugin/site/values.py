@@ -108,7 +108,8 @@ class SiteValues:
             block.page_keys,
             self._labels(block, lambda b: to_builtins(b.page_keys.labels)),
         )
-        outputs = {n: structs.replace(o, title=None, caption=None) for n, o in keys.outputs.items()}
+        unworded = dict.fromkeys(("title", "caption", "notes"))
+        outputs = {name: structs.replace(own, **unworded) for name, own in keys.outputs.items()}
         figure = structs.replace(printing.figure, curves=keys.figure.curves)
         words = {"labels": convert(labels, Labels), "figure": figure}
         return structs.replace(printing, tables=keys.tables, outputs=outputs, **words)
@@ -302,7 +303,7 @@ def settings_of(plan: Plan) -> dict[str, Any]:
     block = plan.block
 
     def of(look: Any) -> Any:
-        unset = {"title", "caption", "columns"} & {*look.__struct_fields__}
+        unset = {"title", "caption", "notes", "columns"} & {*look.__struct_fields__}
         return structs.replace(look, **dict.fromkeys(unset))
 
     outputs = {name: of(own) for name, own in block.page_keys.outputs.items()}

@@ -15,8 +15,8 @@ def verdict(
     return Note(code, passed, "passed", curve.name or None)
 
 
-def check_group_sizes(findings: Findings, curve: Curve, advice: str = "") -> None:
-    """Warn if a curve has few independent cases or controls."""
+def check_group_sizes(findings: Findings, curve: Curve, more: str = "", advice: str = "") -> None:
+    """Warn if a curve has few independent cases or controls. `more` is a further fact."""
     small = []
     for group in ("cases", "controls"):
         # What counts is how many are independent.
@@ -26,6 +26,6 @@ def check_group_sizes(findings: Findings, curve: Curve, advice: str = "") -> Non
             units = "clusters" if clusters else group
             noun = units.removesuffix("s") if size == 1 else units
             small.append(f"{size} {noun} with {group}" if clusters else f"{size} {noun}")
-    warning = f"With only {' and '.join(small)}, the estimates are rough. {advice}".strip()
+    warning = f"With only {' and '.join(small)}, the estimates are rough. {more}".strip()
     passed = f"Each group has more than {SMALL_GROUP} members."
-    findings.notes.append(verdict("small-group", curve, bool(small), warning, passed))
+    findings.notes.append(verdict("small-group", curve, bool(small), warning, passed, advice))

@@ -61,8 +61,8 @@ def add_exclusions(findings: Findings, excluded: Exclusions) -> None:
 def note_doubtful_rows(findings: Findings, excluded: Exclusions) -> None:
     note_limits(findings, excluded.limits)
     if excluded.uses_hidden:
-        findings.note(
-            "hidden-rows",
+        advice = (
             "The analysis includes rows that are hidden in the workbook. "
-            "Unhide them, or leave them out with `where`.",
+            "Unhide them, or leave them out with `where`."
         )
+        findings.note("hidden-rows", "", advice=advice)

@@ -8,8 +8,7 @@ from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Sample
 
 _OWN_ROWS = Undefined(
-    "the model was fitted to these people, in whom even a useless one looks good; judge it in "
-    "new people, or from cross-validated risks"
+    "the model was fitted to these participants, in whom even a useless one looks good"
 )
 
 
@@ -21,8 +20,9 @@ def in_own_rows(*samples: Sample) -> Undefined | None:
 def note_own_rows(findings: Findings, sample: Sample) -> None:
     """Say why a curve is not drawn, if its model was fitted to its own people."""
     if sample.curve.is_apparent:
-        text = "No curve is drawn for the people to whom the model was fitted."
-        findings.note("own-rows", text, curve=sample.curve.name or None)
+        text = "No curve is drawn for the participants to whom the model was fitted."
+        advice = "Judge the model in new participants, or from cross-validated risks."
+        findings.note("own-rows", text, curve=sample.curve.name or None, advice=advice)
 
 
 def risks_of(sample: Sample, method: str) -> Floats:

@@ -98,7 +98,7 @@ def _sentences(part: Table | Prose | Warnings) -> list[str]:
     if isinstance(part, Table):
         texts: Sequence[str] = [part.caption, *part.notes]
     else:
-        texts = part.paragraphs if isinstance(part, Prose) else part.texts
+        texts = [*part.paragraphs, *part.notes] if isinstance(part, Prose) else part.texts
     return [each for text in texts for each in re.split(r"(?<=\.) (?=[A-Z])", text)]
 
 

@@ -167,7 +167,7 @@ class Chart(Struct, frozen=True):
     x: Axis
     y: Axis | Rows
     layers: Sequence[Layer]
-    remarks: Sequence[str] = field(default_factory=tuple)  # lines that end the legend
+    remarks: Sequence[str] = field(default_factory=tuple)  # sentences that end the caption
     aspect: float = 1.0  # the plot's height over its width; with `Rows`, they set the height
     title: str = ""
     caption: str = ""
@@ -209,6 +209,7 @@ class Panels(Struct, frozen=True):
     title: str = ""
     caption: str = ""
     look: FigureStyle = FigureStyle()
+    remarks: Sequence[str] = ()  # sentences that follow those of the charts
 
 
 Figure = Chart | Flow | Panels

@@ -66,6 +66,7 @@ class Prose(Struct, frozen=True):
     heading: str
     paragraphs: Sequence[str]
     is_list: bool = False
+    notes: Sequence[str] = ()
 
 
 class Explorer(Struct, frozen=True):
@@ -81,6 +82,8 @@ class Explorer(Struct, frozen=True):
 
 
 class Warnings(Struct, frozen=True):
+    """The notes of a block that has no table, figure or paragraph to put them under."""
+
     texts: Sequence[str]
 
 
@@ -97,8 +100,8 @@ class Output(Struct, frozen=True):
     """One word of `show`.
 
     `needs` are the series and tables of the record that it reads. `warnings` are the codes of the
-    notes that are about it: such a note prints once, after the first output that claims it, and
-    not at all if none is shown. A note that no output claims prints last.
+    notes that are about it: such a note prints once, under the first output that claims it, and
+    not at all if none is shown. A note that no output claims prints under the block's first part.
     """
 
     description: str

@@ -10,6 +10,7 @@ from roc_docs_plugin.privacy.gate import Formats, with_values
 from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.choices import table_look, with_choices
 from roc_docs_plugin.render.views.citing import Cited, citations_in
+from roc_docs_plugin.render.views.notes import with_notes
 from roc_docs_plugin.render.views.parts import Part, Prose, Shown, Warnings
 from roc_docs_plugin.render.views.subject import Subject
 from roc_docs_plugin.render.views.typesetting import styled
@@ -39,15 +40,16 @@ def _shown(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:
     shown = []
     for name in show:
         parts = _parts(subject, name)
-        shown += [Shown(_id(name, at), name, part) for at, part in enumerate(parts, 1)]
         if parts and (texts := subject.remarks("warning", unsaid & outputs[name].claims(subject))):
-            shown.append(Shown(f"{name}-warnings", name, Warnings(texts)))
+            parts[0] = with_notes(parts[0], texts)
             unsaid -= outputs[name].claims(subject)
+        shown += [Shown(_id(name, at), name, part) for at, part in enumerate(parts, 1)]
     unclaimed = unsaid.difference(*(output.warnings for output in outputs.values()))
     # An output that is asked for and has nothing to show still owes its warnings.
     unclaimed |= unsaid & {code for name in show for code in outputs[name].claims(subject)}
     if show and (texts := subject.remarks("warning", unclaimed)):
-        shown.append(Shown("warnings", "", Warnings(texts)))
+        first = shown[0] if shown else Shown("warnings", "", Warnings([]))
+        shown[:1] = [first._replace(part=with_notes(first.part, texts))]
     return shown
 
 

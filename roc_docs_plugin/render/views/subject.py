@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from msgspec import Struct, field
@@ -198,17 +198,27 @@ class Subject(Struct, Generic[K], frozen=True):
         return f"{count} {'cluster' if count == '1' else 'clusters'}"
 
     def remarks(self, severity: str, codes: Collection[str] | None = None) -> list[str]:
-        """List the record's notes of a severity. One that holds for every curve prints once."""
-        labels = {curve.name: self.label(curve) for curve in self.curves}
+        """List the facts in the record's notes of a severity, for readers."""
+        return self._by_curve(
+            # The digits in that one are the groups' own names.
+            (note.text if note.code == "group-left-out" else typeset_note(note.text), note.curve)
+            for note in self.record.notes
+            if note.text and note.severity == severity and (codes is None or note.code in codes)
+        )
+
+    def advice(self) -> list[str]:
+        """List what the author should look into, each point after the fact that prompts it."""
+        return self._by_curve((n.for_author, n.curve) for n in self.record.notes if n.advice)
+
+    def _by_curve(self, notes: Iterable[tuple[str, str | None]]) -> list[str]:
+        """Say which curves each text is about. One that holds for every curve prints once."""
+        labels = {curve.name: self.heading(curve) for curve in self.curves}
         about: dict[str, list[str]] = {}
-        for note in self.record.notes:
-            if note.text and note.severity == severity and (codes is None or note.code in codes):
-                # The digits in that one are the groups' own names.
-                text = note.text if note.code == "group-left-out" else typeset_note(note.text)
-                about.setdefault(text, []).extend([note.curve] if note.curve else [])
+        for text, curve in notes:
+            about.setdefault(text, []).extend([curve] if curve else [])
         remarks, said = [], set[str]()
         for text, names in about.items():
-            # Each curve has its own counts, but the advice after them is the same.
+            # Each curve has its own counts, but the sentences after them are the same.
             first, *rest = re.split(r"(?<=\.) (?=[A-Z])", text)
             text = " ".join([first, *(sentence for sentence in rest if sentence not in said)])
             said.update(rest)

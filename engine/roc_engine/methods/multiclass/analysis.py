@@ -78,7 +78,9 @@ def multiclass(keys: MulticlassKeys, limits: Limits) -> MulticlassResult:
     observed = design.aucs(design.observed)
     resampled = _resampled(design, keys, limits) if keys.bootstrap else None
     variances = {} if resampled else design.variances(held)
-    few = Undefined(f"a class has fewer than two {'rows' if keys.cluster is None else 'clusters'}")
+    few = Undefined(
+        f"a class has fewer than two {'participants' if keys.cluster is None else 'clusters'}"
+    )
     for name, (values, sides) in observed.items():
         auc, places = float(values[0]), chain(*sides) if sides else design.places
         lacking = few if min(held[place] for place in places) < 2 else None
@@ -161,8 +163,9 @@ def _check_direction(findings: Findings, names: list[str]) -> None:
             "direction",
             Curve("", ""),
             any(auc.value == 0 or float(high.value or 1) < 0.5 for auc, high in limits),
-            "An AUC is clearly below 0.5. Check the direction, the order of the classes and "
-            "which score is whose; none of them is ever changed for you.",
+            "An AUC is clearly below 0.5.",
             "No AUC is clearly below 0.5.",
+            "Check the direction, the order of the classes and which score is whose; none of "
+            "them is ever changed for you.",
         )
     )

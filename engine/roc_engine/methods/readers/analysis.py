@@ -198,12 +198,10 @@ def _check_direction(findings: Findings, curve: Curve, design: CrossedDesign, ar
         if areas[at].mean == 0 or (isinstance(high, float) and high < 0.5):
             reversed_by.append(f"Reader {label}" if label.isdigit() else label)
     who = "every reader" if len(reversed_by) == len(design.readers) else ", ".join(reversed_by)
-    warning = (
-        f"Some AUCs are clearly below 0.5 ({who}). Check the direction of the scores and which "
-        "outcome is positive; neither is ever flipped for you."
-    )
+    warning = f"Some AUCs are clearly below 0.5 ({who})."
+    advice = "Check the direction and which outcome is positive; neither is ever flipped for you."
     passed = "No reader's AUC is clearly below 0.5."
-    findings.notes.append(verdict("direction", curve, bool(reversed_by), warning, passed))
+    findings.notes.append(verdict("direction", curve, bool(reversed_by), warning, passed, advice))
 
 
 def _mean_curve(rankings: list[Ranking]) -> Columns:

@@ -37,10 +37,11 @@ def add_interval(findings: Findings, sample: Sample, auc: float, interval: AucIn
         clipped = limits.low < 0 or limits.high > 1
         warning = (
             "The AUC's interval reached past 0 or 1 and was capped there, so it is too narrow on "
-            "the other side. The default interval stays inside."
+            "the other side."
         )
+        advice = "Remove `interval`: the default interval stays between 0 and 1."
         passed = "The AUC's interval lies between 0 and 1."
-        findings.notes.append(verdict("clipped", sample.curve, clipped, warning, passed))
+        findings.notes.append(verdict("clipped", sample.curve, clipped, warning, passed, advice))
     interval.add_to(findings, auc)
 
 

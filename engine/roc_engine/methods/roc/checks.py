@@ -9,23 +9,24 @@ from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Scores
 
-_DELONG_ADVICE = (
-    "In small groups DeLong's interval is too narrow when the AUC is high. The default is not."
+_NARROW_DELONG = (
+    "In small groups DeLong's interval is too narrow when the AUC is high.",
+    "Remove `interval: delong`: the default interval holds its level.",
 )
 
 
 def check_curve(findings: Findings, ranking: Ranking, keys: RocKeys) -> None:
     """Note what is odd about a curve: its size, its direction or its scores."""
     curve, auc = ranking.sample.curve, findings.values[findings.prefix + "auc"].value
-    check_group_sizes(findings, curve, _DELONG_ADVICE if keys.interval == "delong" else "")
+    check_group_sizes(findings, curve, *(_NARROW_DELONG if keys.interval == "delong" else ()))
     findings.notes.append(
         verdict(
             "separation",
             curve,
             auc in (0, 1),
-            "The score separates the groups perfectly here. That is unlikely to hold in new data; "
-            "check that the score was not used to decide the outcome.",
+            "The score separates the groups perfectly here. That is unlikely to hold in new data.",
             "The groups' scores overlap.",
+            "Check that the score was not used to decide the outcome.",
         )
     )
     high = findings.values[findings.prefix + "auc.high"].value
@@ -35,9 +36,9 @@ def check_curve(findings: Findings, ranking: Ranking, keys: RocKeys) -> None:
             "direction",
             curve,
             auc == 0 or (isinstance(high, float) and high < 0.5),
-            f"The AUC is clearly below 0.5: in these data, cases have {other} scores. "
-            "Check the direction and which outcome is positive; neither is ever flipped for you.",
+            f"The AUC is clearly below 0.5: in these data, cases have {other} scores.",
             "The AUC is not clearly below 0.5.",
+            "Check the direction and which outcome is positive; neither is ever flipped for you.",
         )
     )
     findings.late_notes.append(lambda: _check_rounding_noise(ranking))
@@ -65,6 +66,7 @@ def _check_rounding_noise(ranking: Ranking) -> Note:
         ranking.sample.curve,
         noisy,
         "Some scores differ only by rounding noise, as 0.1 + 0.2 does from 0.3, and were ranked "
-        "as different. If they are meant to tie, round the scores first.",
+        "as different.",
         "No two scores differ only by rounding noise.",
+        "If they are meant to tie, round the scores first.",
     )

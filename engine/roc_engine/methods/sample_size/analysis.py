@@ -140,9 +140,9 @@ def sample_size(keys: SampleSizeKeys, limits: Limits) -> SampleSizeResult:
             "small-group",
             Curve("", ""),
             fewer <= SMALL_GROUP or not suits_delong(keys.auc or 0.5, fewer, fewer),
-            "The formula is for large samples, and a group this small makes it rough. "
-            "Take the size as a lower limit.",
+            "The formula is for large samples, and a group this small makes it rough.",
             "The groups are large enough for the formula.",
+            "Take the size as a lower limit.",
         )
     )
     return SampleSizeResult(findings)

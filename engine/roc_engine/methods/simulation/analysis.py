@@ -139,7 +139,8 @@ def _add_auc(
         findings.note(
             "no-interval",
             f"In {undefined:,} of the {keys.repeats:,} studies DeLong's interval did not exist, as "
-            "the variance was zero or a group had fewer than two rows. They count as misses.",
+            "the variance was zero or a group had fewer than two participants. "
+            "They count as misses.",
         )
     shown = np.flatnonzero(~np.isnan(auc[:_DRAWN_STUDIES]))
     margin = critical * np.nan_to_num(se[shown])
