@@ -16,6 +16,7 @@ from roc_engine.keys.cutoffs import (
     ORIGINS,
     ClusterInterval,
     Criterion,
+    Indeterminate,
     OneRule,
     Prevalence,
     Proportions,
@@ -54,6 +55,7 @@ from roc_engine.keys.declaring import (
 )
 from roc_engine.keys.equation import Equation, FittedEquation, Term
 from roc_engine.keys.limits import Limits
+from roc_engine.keys.margins import Margin, Margins, margins_of
 from roc_engine.keys.names import curve_names, identifier, identifiers, named_numbers
 from roc_engine.keys.sampling import (
     SampledInStratum,
@@ -74,6 +76,7 @@ from roc_engine.keys.spelling import (
     tidy,
     without_zeros,
 )
+from roc_engine.keys.subgroups import SubgroupColumns, SubgroupOrder, check_subgroup_order
 from roc_engine.method import Method
 from roc_engine.results.checks import SMALL_GROUP, check_group_sizes, verdict
 from roc_engine.results.curves import (

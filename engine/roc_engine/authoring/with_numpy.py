@@ -11,6 +11,7 @@ from roc_engine.study.people import add_nesting, add_size
 from roc_engine.study.sampling import samplings
 from roc_engine.study.scored import positive_outcome, read_scored, split_outcome
 from roc_engine.study.splitting import split_rows
+from roc_engine.study.subgroups import Subgroup, add_subgroups
 from roc_engine.synthetic.drawing import draw_studies, true_auc, true_rates
 from roc_engine.tables.cells import EXACT_INTEGERS, CellError, NumberCells
 from roc_engine.tables.column import Column, ColumnLabels

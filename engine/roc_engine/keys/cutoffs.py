@@ -25,6 +25,14 @@ ClusterInterval = Annotated[
     Literal["design-effect", "bootstrap"],
     about("With `cluster`, how the intervals of a two-by-two table's measures allow for it."),
 ]
+Indeterminate = Annotated[
+    Label | list[Label] | None,
+    about(
+        "The results that are neither positive nor negative, such as `equivocal`. They are "
+        "counted by outcome, and give a worst and a best case.",
+        reading=True,
+    ),
+]
 Prevalence = Annotated[
     Probability | None, about("The prevalence for predictive values, instead of the sample's.")
 ]

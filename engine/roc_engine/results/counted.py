@@ -21,6 +21,16 @@ class CountedResult(Result):
     level = Named[float]()
     prevalence = Named[float]()
 
+    @property
+    def subgroups(self) -> dict[tuple[str, str], Values]:
+        """Return each level of each of `subgroups`, by the column's name and its own."""
+        names = (name.split(".") for name in self if name.startswith("subgroup."))
+        levels = ((parts[1], parts[2]) for parts in names if parts[3:] == ["label"])
+        return {
+            (column, level): Values(self._findings, f"{self._prefix}subgroup.{column}.{level}.")
+            for column, level in levels
+        }
+
     def _pairs(self, kind: type[V]) -> dict[tuple[str, str], V]:
         """Return the values under each `A.vs.B`."""
         curves = self._findings.curves

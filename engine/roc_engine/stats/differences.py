@@ -1,14 +1,28 @@
 """Intervals and tests for the difference of two proportions."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from roc_engine.results.findings import Interval, Undefined
+from roc_engine.stats.distributions import t_tail
 from roc_engine.stats.intervals import critical_z, limit_of
 from roc_engine.stats.ranking import Floats
 
 NO_VARIANCE = Undefined("the estimated variance of the difference is zero")
+LARGEST_Z = 40.0  # whose tail is too small for a float
+
+
+class OneSided(NamedTuple):
+    """A test that a difference exceeds some value."""
+
+    p: float
+    statistic: float
+
+    @classmethod
+    def of(cls, statistic: float, df: float = math.inf) -> "OneSided":
+        return cls(t_tail(statistic, df), statistic)
 
 
 def mcnemar_p(first_only: int, second_only: int) -> float:
@@ -44,14 +58,42 @@ def tango(first_only: int, second_only: int, pairs: int, level: float) -> Interv
     z, estimate = critical_z(level), (first_only - second_only) / pairs
 
     def is_accepted(difference: float) -> bool:
-        # The likeliest share of `second_only` at this difference is a quadratic's root.
-        linear = (2 - estimate) * difference - (first_only + second_only) / pairs
-        square = linear * linear + 8 * second_only / pairs * difference * (1 - difference)
-        share = (math.sqrt(max(square, 0)) - linear) / 4
-        variance = (2 * share + difference * (1 - difference)) / pairs
+        variance = _tango_variance(first_only, second_only, pairs, difference)
         return (estimate - difference) ** 2 <= z * z * variance
 
     return Interval(limit_of(is_accepted, estimate, -1.0), limit_of(is_accepted, estimate, 1.0))
+
+
+def _tango_variance(first_only: int, second_only: int, pairs: int, difference: float) -> float:
+    # The likeliest share of `second_only` at this difference is a quadratic's root.
+    estimate = (first_only - second_only) / pairs
+    linear = (2 - estimate) * difference - (first_only + second_only) / pairs
+    square = linear * linear + 8 * second_only / pairs * difference * (1 - difference)
+    share = (math.sqrt(max(square, 0)) - linear) / 4
+    return (2 * share + difference * (1 - difference)) / pairs
+
+
+def tango_test(first_only: int, second_only: int, pairs: int, null: float) -> OneSided:
+    """Return Tango's score test that the difference exceeds `null`, which is not zero."""
+    variance = _tango_variance(first_only, second_only, pairs, null)
+    return OneSided.of(((first_only - second_only) / pairs - null) / math.sqrt(variance))
+
+
+def newcombe_test(hits: tuple[int, int], misses: tuple[int, int], null: float) -> OneSided:
+    """Test that two independent proportions differ by more than `null`.
+
+    The statistic is the z at which Newcombe's interval reaches it, so the two always agree.
+    """
+    sizes = np.add(hits, misses, dtype=float)
+    shares = hits / sizes
+    gap = float(shares[0] - shares[1]) - null
+
+    def falls_short(z: float) -> bool:
+        spread = z * np.sqrt(shares * (1 - shares) * sizes + z * z / 4)
+        wilson = (shares * sizes + z * z / 2 + spread * [-1, 1]) / (sizes + z * z)
+        return math.dist(wilson, shares) < abs(gap)
+
+    return OneSided.of(limit_of(falls_short, 0.0, math.copysign(LARGEST_Z, gap)))
 
 
 def newcombe(

@@ -68,6 +68,7 @@ class Sample(Struct, frozen=True):
     model: Equation | None = None  # whose risks the scores are
     sampling: Sampling | None = None  # with sampling weights, or partial verification
     unverified: "Sample | None" = None  # the rows that lack only their outcome
+    indeterminate: "Sample | None" = None  # the rows without a clear result, if the keys name any
 
     def oriented(self, scores: Scores) -> Scores:
         """Turn measured scores so that higher indicates a case, or turn them back."""
@@ -113,6 +114,7 @@ class Sample(Struct, frozen=True):
             variables=self.variables.take(keep),
             sampling=self.sampling and self.sampling.take(keep),
             unverified=None,
+            indeterminate=None,
         )
 
     def with_unverified(self) -> "Sample":
@@ -150,6 +152,11 @@ class Sample(Struct, frozen=True):
             own.add("clusters", count_clusters(self.clusters), "count")
             own.add("clusters.cases", count_clusters(self.clusters[self.is_case]), "count")
             own.add("clusters.controls", count_clusters(self.clusters[~self.is_case]), "count")
+        if (unclear := self.indeterminate) is not None:
+            cases = int(np.count_nonzero(unclear.is_case))
+            add_indeterminate_counts(own, cases, len(unclear.is_case) - cases, len(self.scores))
+            if unclear.clusters is not None:
+                own.add("indeterminate.clusters", count_clusters(unclear.clusters), "count")
         return own
 
 
@@ -195,6 +202,14 @@ class Study(Struct, frozen=True):
         if self.left_out:
             groups = ", ".join(self.left_out)
             findings.note("group-left-out", f"Left out for lack of cases or controls: {groups}.")
+
+
+def add_indeterminate_counts(
+    findings: Findings, cases: int, controls: int, determinate: int
+) -> None:
+    rows = cases + controls
+    add_counts(findings.under("indeterminate"), {"n": rows, "cases": cases, "controls": controls})
+    findings.add("indeterminate.share", rows / (rows + determinate), "proportion")
 
 
 def add_row_counts(

@@ -4,7 +4,8 @@ A *test* is a sample whose scores are true for a positive result.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +14,8 @@ from msgspec import Struct
 from roc_engine.results.findings import Findings, Interval, Undefined
 from roc_engine.stats import differences, intervals
 from roc_engine.stats.confusion import ZERO_CELL, Confusion, Measurer
-from roc_engine.stats.differences import NO_VARIANCE
-from roc_engine.stats.distributions import critical_t, t_tail
+from roc_engine.stats.differences import NO_VARIANCE, OneSided
+from roc_engine.stats.distributions import t_tail
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask, Sample, Study
 
@@ -31,13 +32,18 @@ _OPPOSITE = {"tp": "fn", "fn": "tp", "tn": "fp", "fp": "tn"}
 NO_SHARED_ROWS = Undefined("the scores have no case or no control in common")
 _ONE_CLUSTER = Undefined("it rests on fewer than two clusters")
 
-Inference = tuple[Interval | Undefined, float | Undefined]  # an interval and a p-value
+Exceeds = Callable[[float], OneSided]  # tests that a difference exceeds the given value
+# An interval and a p-value, and for sensitivity and specificity a one-sided test.
+Inference = (
+    tuple[Interval | Undefined, float | Undefined] | tuple[Interval | Undefined, float, Exceeds]
+)
 
 
 class Difference(NamedTuple):
     value: float | Undefined
     interval: Interval | Undefined
     p: float | Undefined
+    exceeds: Exceeds | None = None
 
 
 Differences = dict[str, Difference]  # by measure
@@ -50,10 +56,12 @@ def add_differences(
     measurer: Measurer,
     under: str = "",
     revise: Callable[[int, int, Differences], Differences] = lambda first, second, found: found,
+    margins: Mapping[str, float] | None = None,
 ) -> None:
     """Add `A.vs.B.UNDER.MEASURE.…` for each pair. A curve without such a test has None.
 
     `revise` may replace a pair's intervals and tests. It is given the two curves' places.
+    Each measure that has one of the `margins` is also tested for non-inferiority.
     """
     found = []
     for i, j in study.pairs():
@@ -64,10 +72,36 @@ def add_differences(
     for name in CELLS:
         adjusted = intervals.holm([compared[name].p for _, compared in found])
         for (own, compared), p_holm in zip(found, adjusted, strict=True):
-            value, interval, p = compared[name]
+            value, interval, p, _ = compared[name]
             own.estimate(f"{name}.difference", value, interval, "proportion")
             own.add(f"{name}.p", p, "p")
             own.add(f"{name}.p_holm", p_holm, "p")
+        if margins and name in margins:
+            each = [(own.under(f"{name}.noninferiority"), both[name]) for own, both in found]
+            _add_noninferiority(each, margins[name])
+
+
+def _add_noninferiority(compared: list[tuple[Findings, Difference]], margin: float) -> None:
+    def test(difference: Difference) -> tuple[float | Undefined, float | Undefined]:
+        if difference.exceeds:
+            return difference.exceeds(-margin)
+        assert isinstance(difference.p, Undefined)
+        return difference.p, difference.p
+
+    tests = [test(difference) for _, difference in compared]
+    adjusted = intervals.holm([p for p, _ in tests])
+    for (own, _), (p, statistic), p_holm in zip(compared, tests, adjusted, strict=True):
+        own.add("margin", margin, "setting")
+        own.add("statistic", statistic, "number")
+        own.add("p", p, "p")
+        own.add("p_holm", p_holm, "p")
+
+
+def by_student(difference: float, se: float, level: float, df: float) -> Inference:
+    """Return the t interval of a difference between proportions, and its tests."""
+    low, high, _ = intervals.student(difference, se, level, df)
+    interval, p = Interval(max(low, -1.0), min(high, 1.0)), 2 * t_tail(abs(difference) / se, df)
+    return interval, p, lambda null: OneSided.of((difference - null) / se, df)
 
 
 def compare(
@@ -159,7 +193,9 @@ class _Independent(Struct, frozen=True):
     def infer(self, name: str, estimates: _Estimates) -> Inference:
         interval = estimates.combined()
         if not _is_at_prevalence(name, self.measurer):
-            return interval, differences.fisher_p(*(_counts(self.tables, c) for c in CELLS[name]))
+            counts = [_counts(self.tables, cell) for cell in CELLS[name]]
+            p = differences.fisher_p(*counts)
+            return interval, p, partial(differences.newcombe_test, *counts)
         if isinstance(interval, Undefined):
             return interval, interval
         # At one prevalence, predictive values differ just if the likelihood ratios do.
@@ -178,8 +214,9 @@ class _Paired(Struct, frozen=True):
         shared_hits, shared_misses = (getattr(self.both, cell) for cell in CELLS[name])
         if name in ("sensitivity", "specificity"):
             only = hits[0] - shared_hits, hits[1] - shared_hits
-            interval = differences.tango(*only, hits[0] + misses[0], self.measurer.level)
-            return interval, differences.mcnemar_p(*only)
+            pairs, p = hits[0] + misses[0], differences.mcnemar_p(*only)
+            interval = differences.tango(*only, pairs, self.measurer.level)
+            return interval, p, partial(differences.tango_test, *only, pairs)
         if set(hits) == {shared_hits} and set(misses) == {shared_misses}:
             return NO_VARIANCE, NO_VARIANCE
         # Predictive values that are equal at one prevalence are equal at all, so one test serves.
@@ -242,10 +279,7 @@ class _Clustered(Struct, frozen=True):
         se = float(np.linalg.norm(pulls[0] - pulls[1] if self.is_linked else pulls))
         if se < 1e-12:
             return NO_VARIANCE, NO_VARIANCE
-        difference = estimates.values[0] - estimates.values[1]
-        reach = critical_t(self.measurer.level, df) * se
-        interval = Interval(max(difference - reach, -1.0), min(difference + reach, 1.0))
-        return interval, 2 * t_tail(abs(difference) / se, df)
+        return by_student(estimates.values[0] - estimates.values[1], se, self.measurer.level, df)
 
 
 def _pulls(hits: Any, rows: Any) -> Floats:

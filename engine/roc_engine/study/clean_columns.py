@@ -18,6 +18,7 @@ from roc_engine.results.curves import group_label, group_name
 from roc_engine.stats.sample import Mask
 from roc_engine.study.clean_filters import CleanFilter
 from roc_engine.study.clean_predictors import enter_predictors
+from roc_engine.study.indeterminate import restored
 from roc_engine.study.markers import Marker
 from roc_engine.study.rows import SelectedRows
 from roc_engine.study.splitting import TableStudy
@@ -123,7 +124,8 @@ def enter_columns(
         else:
             blank = either(read.absent, lost) if read.role == "number" else read.absent
             names[path] = sheet.add(name, Numbers(read.values, blank))
-        lost = lost if read.keep_missing else either(lost, read.absent)
+        sheet.columns[names[path]] = restored(sheet.columns[names[path]], read.column.indeterminate)
+        lost = lost if read.keep_missing else either(lost, read.missing)
     equations = {}
     for path, read in rows.columns.items():
         if isinstance(cells := read.column.cells, RiskCells):
@@ -166,9 +168,12 @@ def enter_labels(sheet: Sheet, name: str, labels: ColumnLabels) -> str:
 def enter_scores(sheet: Sheet, marker: Marker, unused: Mask | None) -> str:
     values, absent = marker.numbers.values, either(marker.numbers.absent, unused)
     if marker.levels is None:
-        return sheet.add(marker.column, Numbers(values, absent))
+        return sheet.add(
+            marker.column, restored(Numbers(values, absent), marker.indeterminate, unused)
+        )
     codes = values if absent is None else np.where(absent, 0, values)
-    return sheet.add(marker.column, WordCells(codes, ["", *map(tidy, marker.levels)]))
+    grades = WordCells(codes, ["", *map(tidy, marker.levels)])
+    return sheet.add(marker.column, restored(grades, marker.indeterminate, unused))
 
 
 def sides(positive: list[str], negative: list[str], prefix: str = "") -> dict[str, object]:

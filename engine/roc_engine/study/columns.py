@@ -11,6 +11,7 @@ from roc_engine.keys.spelling import GRADE, as_number, is_missing, meaning, tidy
 from roc_engine.stats.sample import Mask, Scores
 from roc_engine.stats.variables import Picks, Variable
 from roc_engine.study.ids import id_ranks
+from roc_engine.study.indeterminate import without_result
 from roc_engine.tables.cells import Numbers
 from roc_engine.tables.column import Column, ColumnLabels
 from roc_engine.tables.labelled import LabelledCells
@@ -25,6 +26,11 @@ class ReadColumn(Struct, frozen=True):
     absent: Mask | None = None
     labels: ColumnLabels | None = None
     keep_missing: bool = False
+
+    @property
+    def missing(self) -> Mask | None:
+        """Return the rows that have no value, nor an indeterminate result."""
+        return without_result(self.absent, self.column.indeterminate)
 
     def variable(self, picks: Picks) -> Variable:
         values = self.values[picks]

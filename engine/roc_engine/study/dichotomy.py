@@ -36,7 +36,9 @@ def dichotomy(
             what = "a positive result" if prefix else "a case"
             raise InputError(
                 f"{labels.column.title} has {labels.summary()}. "
-                f"Say with `{yes_key}` which means {what}.",
+                f"Say with `{yes_key}` which means {what}."
+                + labels.column.unclear_advice()
+                * (len(labels.words) > 2),
                 *labels.column.key,
             )
         yes = {1: "1"}
@@ -46,11 +48,18 @@ def dichotomy(
     rest = [code for code, meant in enumerate(labels.meanings) if meant not in yes]
     strays = [code for code in rest if labels.meanings[code] not in no]
     if strays and (no or len(rest) > 1):
+        advice = (
+            "List each under one of those keys, or under `missing_codes` if it means that there "
+            "is no result. Leaving out unclear results flatters a test."
+        )
+        if labels.column.is_result:
+            advice = (
+                f"List each clear result under one of those keys.{labels.column.unclear_advice()}"
+            )
         raise labels.column.error(
             labels.row_of_rarest(strays),
             f"which is neither in `{yes_key}` nor in `{no_key}`. The column has "
-            f"{labels.summary()}. List each under one of those keys, or under `missing_codes` "
-            "if it means that there is no result. Leaving out unclear results flatters a test.",
+            f"{labels.summary()}. {advice}",
         )
     return Dichotomy(labels.among(yes), _words(labels, yes), [labels.words[code] for code in rest])
 

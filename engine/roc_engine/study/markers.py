@@ -11,7 +11,9 @@ from roc_engine.keys.data import Direction, SampleKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names, identifier
 from roc_engine.keys.spelling import is_missing, loose_name
-from roc_engine.tables.cells import Numbers
+from roc_engine.stats.sample import Mask
+from roc_engine.study.indeterminate import without_result
+from roc_engine.tables.cells import Numbers, WordCells
 from roc_engine.tables.column import Column
 from roc_engine.tables.predicted import RiskCells
 
@@ -26,6 +28,16 @@ class Marker(Struct):
     direction: Direction = "higher"
     true_auc: float | None = None  # for the direction `higher`
     risks: RiskCells | None = None  # if a model predicts the scores
+    indeterminate: WordCells | None = None  # as its column has them. They have no number
+
+    @property
+    def missing(self) -> Mask | None:
+        """Return the rows that have no result at all."""
+        return without_result(self.numbers.absent, self.indeterminate)
+
+    @property
+    def is_indeterminate(self) -> Mask | None:
+        return None if self.indeterminate is None else self.indeterminate.codes > 0
 
 
 def asked_scores(score: object, limits: Limits, key: str = "score") -> dict[KeyPath, object]:
@@ -96,6 +108,7 @@ def read_markers(columns: list[Column], keys: SampleKeys) -> list[Marker]:
     ]
     for marker, column in zip(markers, columns, strict=True):
         marker.risks = column.cells if isinstance(column.cells, RiskCells) else None
+        marker.indeterminate = column.indeterminate
     return markers
 
 
@@ -113,7 +126,8 @@ def read_scores(column: Column, levels: list[str] | None) -> Numbers:
         if meant not in places:
             raise column.error(
                 labels.first_row(code),
-                f"which is not in `levels`. {suggestion(labels.words[code], levels)}",
+                f"which is not in `levels`. {suggestion(labels.words[code], levels)}"
+                + column.unclear_advice(),
             )
     ranks = np.array([*(places[meant] for meant in labels.meanings), 0], np.int64)
     return Numbers(ranks[labels.codes], labels.absent)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from roc_engine.errors import Fault, InputError
 from roc_engine.keys.columns import asked_columns, column_roles
+from roc_engine.keys.cutoffs import Indeterminate
 from roc_engine.keys.data import SampleKeys, StudyKeys, TableKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
@@ -34,6 +35,8 @@ class _RankedSampleKeys(SampleKeys, frozen=True, kw_only=True):
     """A sample of a method that needs only the order of its scores."""
 
     ranks_scores: ClassVar[bool] = True
+
+    indeterminate: Indeterminate = None
 
 
 def sample_studies(keys: StudyKeys, limits: Limits) -> list[TableStudy]:
@@ -148,6 +151,8 @@ def sample_keys(keys: TableKeys, label: str) -> SampleKeys:
             "where",
         )
     given["where"] = keys.where_of(label) or None
+    if shared.get("indeterminate") is not None and not own.simulate:
+        given["indeterminate"] = shared["indeterminate"]
     return (_RankedSampleKeys if keys.ranks_scores else SampleKeys)(**defaults | given)
 
 

@@ -81,7 +81,7 @@ class SelectedRows(Struct):
         gaps: dict[str, Mask | None] = {}
         for (key, *_), read in self.columns.items():
             if not read.keep_missing:
-                gaps[str(key)] = either(gaps.get(str(key)), read.absent)
+                gaps[str(key)] = either(gaps.get(str(key)), read.missing)
         return gaps | {"score": no_score} if self.scores else gaps
 
     def lost(self, no_score: Mask | None = None) -> Mask | None:

@@ -18,6 +18,7 @@ from roc_engine.stats.sample import Mask
 from roc_engine.study.columns import read_column
 from roc_engine.study.dichotomy import Dichotomy, dichotomy
 from roc_engine.study.endings import read_endings
+from roc_engine.study.indeterminate import with_indeterminate
 from roc_engine.study.markers import Marker, named_scores, read_markers
 from roc_engine.study.rows import SelectedRows, rows_of
 from roc_engine.study.sentinels import refuse_sentinels
@@ -37,8 +38,8 @@ from roc_engine.tables.table import find_columns
 # The sources that have no outcome column, with the columns and reading keys that each does take.
 _TAKEN = {
     "simulate": {"score", "cluster", "publish"},
-    "counts": {"levels", "missing_codes", "publish"},
-    "cases": {"cases", "controls", "levels", *reading_keys(TableKeys)},
+    "counts": {"levels", "missing_codes", "indeterminate", "publish"},
+    "cases": {"cases", "controls", "levels", "indeterminate", *reading_keys(TableKeys)},
 }
 
 
@@ -149,6 +150,7 @@ def _rating_table(keys: SampleKeys, counts: Counts, limits: Limits) -> ScoredRow
     size = len(counts.scores)
     ratings = fetch(keys, {("counts",): counts.scores * 2}, limits)[1]["counts",]
     ratings = replace(ratings, name="score", place=lambda row: f"rating {row % size + 1}")
+    ratings = with_indeterminate(ratings, keys)
     words = [tidy(str(score)) for score in counts.scores]
     words = [w for w in words if not is_missing(w) and meaning(w) not in ratings.missing_codes]
     if keys.levels is None and any(as_number(word) is None for word in words):

@@ -30,7 +30,7 @@ def refuse_sentinels(keys: TableKeys, pooled: Sequence[tuple[Column, Numbers]]) 
                 int(rows[0]),
                 "which recurs far from the other values and looks like a code for missing. "
                 f"If it is one, declare it with `missing_codes: [{code:.12g}]`. "
-                "If it is a real value, say so with `missing_codes: []`.",
+                "If it is a real value, say so with `missing_codes: []`." + column.unclear_advice(),
             )
 
 

@@ -48,7 +48,7 @@ def split_rows(
 
 def _without_scores(markers: list[Marker], pairwise: bool) -> Mask | None:
     """Return the rows that lack any score, or with `pairwise` every score."""
-    no_score, *gaps = (marker.numbers.absent for marker in markers)
+    no_score, *gaps = (marker.missing for marker in markers)
     for gap in gaps:
         if not pairwise:
             no_score = either(no_score, gap)
@@ -73,8 +73,9 @@ def _by_group(
     limits.require("curves", size * len(markers), f"scores × groups of {title}", "group")
     no_score, is_case = _without_scores(markers, pairwise), scored.outcome.is_positive
     fewest = np.full(size, rows.count())  # people among each group's cases, or its controls
-    for gap in [marker.numbers.absent for marker in markers] if pairwise else [no_score]:
-        lost = either(rows.lost(gap), rows.outcome.absent)
+    are_apart = pairwise or markers[0].indeterminate is not None
+    for marker in markers if are_apart else markers[:1]:
+        lost = either(rows.lost(either(no_score, marker.numbers.absent)), rows.outcome.absent)
         for side in (is_case, ~is_case):
             picks = rows.picks(either(lost, ~side))
             fewest = np.minimum(fewest, _people(group.codes[picks], rows.clusters_at(picks), size))
@@ -132,9 +133,10 @@ def _samples(
     positive, negative = " or ".join(outcome.positive), " or ".join(outcome.negative)
     samples = []
     for marker in markers:
-        gap, picks, present = no_score, shared, None
-        if pairwise and (gap := marker.numbers.absent) is not None and gap[shared].any():
-            picks, present = rows.picks(either(rows.lost(gap), outside)), ~gap[shared]
+        gap, picks, present = marker.missing if pairwise else no_score, shared, None
+        unscored = either(gap, marker.is_indeterminate)
+        if unscored is not None and unscored is not no_score and unscored[shared].any():
+            picks, present = rows.picks(either(rows.lost(unscored), outside)), ~unscored[shared]
         true_auc = marker.true_auc
         if true_auc is not None and marker.direction == "lower":
             true_auc = 1 - true_auc
@@ -153,8 +155,13 @@ def _samples(
             rows.variables(picks, other_than=StudyKeys),
             marker.risks.model if marker.risks else None,
         )
+        if (is_unclear := marker.is_indeterminate) is not None:
+            picks = rows.picks(either(either(rows.lost(gap), outside), ~is_unclear))
+            is_case, clusters = outcome.is_positive[picks], rows.clusters_at(picks)
+            unclear = Sample(sample.curve, np.zeros(len(is_case)), is_case, clusters=clusters)
+            sample = replace(sample, indeterminate=unclear)
         _require_both(scored, sample)
-        unverified = _unverified(scored, marker, sample, gap, among)
+        unverified = _unverified(scored, marker, sample, unscored, among)
         samples.append(replace(sample, unverified=unverified))
     return samples
 
@@ -186,4 +193,6 @@ def _require_both(scored: ScoredRows, sample: Sample) -> None:
     if sample.excluded:
         lost = ", ".join(f"{count:,} for `{why}`" for why, count in sample.excluded.items())
         message += f", and `{sample.curve.score}` loses rows with a missing value ({lost})"
+    if sample.indeterminate and (unclear := len(sample.indeterminate.is_case)):
+        message += f", and {unclear:,} results are indeterminate"
     raise InputError(f"{message}.", "outcome")

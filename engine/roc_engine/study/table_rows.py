@@ -15,6 +15,7 @@ from roc_engine.keys.preparing import ONE_ROW
 from roc_engine.keys.sampling import weighting_key
 from roc_engine.stats.sample import Indices
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
+from roc_engine.study.indeterminate import with_indeterminate
 from roc_engine.study.pseudonyms import with_real_ids
 from roc_engine.study.rows import Omitted, SelectedRows
 from roc_engine.study.sampling import read_design
@@ -28,6 +29,8 @@ from roc_engine.tables.source import fetch
 from roc_engine.tables.table import DataTable
 
 AskedColumns = Mapping[KeyPath, AskedColumn]
+# The keys by which a Table 1 takes just those who have a result.
+_RESULTS = ("score", "required")
 
 
 def read_rows(
@@ -67,7 +70,7 @@ def read_rows(
     rows = SelectedRows(
         size if kept is None else len(kept),
         weights,
-        [whole[path].take(kept) for path in scores],
+        [with_indeterminate(whole[path].take(kept), keys) for path in scores],
         kept,
         id(next(iter(given.values()))) if table.identity is None else table.identity,
         whole,
@@ -81,10 +84,11 @@ def read_rows(
     if len(table.hidden):
         rows.hidden = np.isin(rows.positions(), table.hidden)
     check_size(rows.count(), len(scores) or len(asked), limits)
-    rows.columns = {
-        path: weights.get(path) or read_column(whole[path].take(kept), role, keep_missing)
-        for path, (_, role, keep_missing) in asked.items()
-    }
+    rows.columns = {}
+    for path, (_, role, keep_missing) in asked.items():
+        column = whole[path].take(kept)
+        column = with_indeterminate(column, keys) if path[0] in _RESULTS else column
+        rows.columns[path] = weights.get(path) or read_column(column, role, keep_missing)
     if table.is_file:
         for read in rows.columns.values():
             if read.role == "number":

@@ -11,6 +11,7 @@ from roc_engine.keys.spelling import tidy
 from roc_engine.results.detection import DetectionLimit
 from roc_engine.stats.sample import Indices, Mask
 from roc_engine.study.columns import filled
+from roc_engine.study.indeterminate import with_indeterminate
 from roc_engine.study.markers import read_scores
 from roc_engine.study.rows import Omitted, SelectedRows, rows_of
 from roc_engine.study.sentinels import refuse_sentinels
@@ -50,7 +51,7 @@ def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask
     selection = select(tests, whole)
     SummarySearch(keys, limits, table, columns, None, selection.kept).refuse()
 
-    kept = [column.take(selection.kept) for column in columns]
+    kept = [with_indeterminate(column.take(selection.kept), keys) for column in columns]
     halves, beyond = _read_halves(kept, keys.levels, keys.ranks_scores)
     if are_columns:
         halves = list(map(_without_padding, kept, halves))
@@ -63,6 +64,9 @@ def read_two_lists(keys: SampleKeys, limits: Limits) -> tuple[SelectedRows, Mask
     check_size(sum(sizes), 1, limits)
     is_case = np.repeat([False, True], sizes)
     score = Column("score", _joined([NumberCells(*half) for half in halves]), ("cases",))
+    if marked := [column.indeterminate for column in kept if column.indeterminate is not None]:
+        codes = np.concatenate([own.codes[:size] for own, size in zip(marked, sizes, strict=True)])
+        score.indeterminate = WordCells(codes, marked[0].spellings)
     score.limits = [
         (limit._replace(column="score"), np.concatenate([v == limit.stand_in for v, _ in halves]))
         for limit in beyond

@@ -19,7 +19,7 @@ from roc_engine.study.markers import (
 from roc_engine.study.scored import ScoredRows, split_outcome
 from roc_engine.study.table_rows import read_rows
 from roc_engine.tables.cells import Numbers
-from roc_engine.tables.column import ColumnLabels
+from roc_engine.tables.column import Column, ColumnLabels
 
 
 def read_tests(keys: YesNoKeys, limits: Limits) -> tuple[ScoredRows, list[Dichotomy]]:
@@ -37,11 +37,19 @@ def read_tests(keys: YesNoKeys, limits: Limits) -> tuple[ScoredRows, list[Dichot
     sides = of_each("test_positive"), of_each("test_negative")
     for name, column, positive, negative in zip(names, rows.scores, *sides, strict=True):
         results = column.labels()
+        _refuse_indeterminate_sides(column, test_positive=positive, test_negative=negative)
         positive = _positive_like(outcome, results) if positive is None else positive
         tests.append(dichotomy(results, positive, negative, "test_"))
         numbers = Numbers(tests[-1].is_positive.astype(np.int64), results.absent)
-        markers.append(Marker(name, column.name, numbers))
+        markers.append(Marker(name, column.name, numbers, indeterminate=column.indeterminate))
     return ScoredRows(rows, outcome, markers), tests
+
+
+def _refuse_indeterminate_sides(column: Column, **sides: Given) -> None:
+    unclear = meanings(list(column.indeterminate.spellings)) if column.indeterminate else {}
+    for key, given in sides.items():
+        for label in (label for meant, label in meanings(given).items() if meant in unclear):
+            raise InputError(f"`{label}` is in both `{key}` and `indeterminate`. Keep one.", key)
 
 
 def _asked_tests(keys: YesNoKeys, limits: Limits) -> dict[KeyPath, object]:

@@ -25,7 +25,16 @@ from roc_engine.keys.spelling import (
 )
 from roc_engine.results.detection import DetectionLimit
 from roc_engine.stats.sample import Indices, Mask
-from roc_engine.tables.cells import CellError, Cells, Codes, NumberCells, Numbers, either, if_any
+from roc_engine.tables.cells import (
+    CellError,
+    Cells,
+    Codes,
+    NumberCells,
+    Numbers,
+    WordCells,
+    either,
+    if_any,
+)
 from roc_engine.tables.labelled import LabelledCells
 
 # A column with more values than this may hold ids or measurements, which no message lists.
@@ -38,6 +47,16 @@ _MEANS_MISSING = re.compile(
     r"|measured|recorded|assessed|tested|stated|asked|available|applicable)"
     r"|fehlend|unbekannt|keine angabe|manquante?|inconnue?|perdido|desconocido)\b",
     re.IGNORECASE,
+)
+_MEANS_UNCLEAR = re.compile(
+    r"equivoc|indetermin|inconclus|intermediate|borderline|gr[ae]y|doubt|invalid|fail|error|qns"
+    r"|h(a?e)moly|insuffic|inadequ|un(clear|certain|interpret|read|satisf|evalu|assess)"
+    r"|(non|not)\W?(diagnos|evalu|interpret|assess)",
+    re.IGNORECASE,
+)
+_USE_INDETERMINATE = (
+    "If it marks a test without a clear result, list it under `indeterminate`, which `roc` and "
+    "`accuracy` take. To leave such results out unreported flatters a test"
 )
 # What to do about a cell that is no number. Leaving out a person who has a value is never advised.
 _ADVICE = {
@@ -132,17 +151,30 @@ class Column(Struct):
     levels: Sequence[str] = ()  # its labels in order, if `stack` or `define` gave them
     is_ranked: bool = False  # only the order of its numbers counts, so `<0.5` can be read
     limits: Sequence[tuple[DetectionLimit, Mask]] = ()  # those that `numbers` met, with their rows
+    indeterminate: WordCells | None = None  # the results that the key of that name lists; 0 is none
 
     @property
     def title(self) -> str:
         return f"`{self.name}` in {self.source}" if self.source else f"`{self.name}`"
+
+    @property
+    def is_result(self) -> bool:
+        """Tell whether it holds the results of the test under study."""
+        return self.key[0] in ("score", "test", "cases", "controls", "counts")
+
+    def unclear_advice(self) -> str:
+        """Return a sentence for the error of a label that may be an indeterminate result."""
+        return f" {_USE_INDETERMINATE}." if self.is_result else ""
 
     def take(self, rows: Indices | None) -> "Column":
         """Select these rows, or all if None. Errors still give a row's place in the file."""
         if rows is None:
             return self
         return replace(
-            self, cells=self.cells.take(rows), place=lambda at: self.place(int(rows[at]))
+            self,
+            cells=self.cells.take(rows),
+            place=lambda at: self.place(int(rows[at])),
+            indeterminate=None if self.indeterminate is None else self.indeterminate.take(rows),
         )
 
     def leniently(self) -> "Column":
@@ -282,6 +314,10 @@ class Column(Struct):
         advice = advice.format(word=word, column=in_formula(self.name), name=self.name)
         if advice == "Mend the cell" and not any(map(str.isdigit, word)):
             advice += " or, if it means that there is no value, list it in `missing_codes`"
+            if self.is_result and _MEANS_UNCLEAR.search(word):
+                advice, remedy = _USE_INDETERMINATE, ""
+            elif self.is_result:
+                advice += f". {_USE_INDETERMINATE}"
         return self.error(row, f"{problem} {advice}.{remedy}")
 
     def require_one_spelling(self) -> None:

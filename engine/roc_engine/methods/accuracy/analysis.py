@@ -7,19 +7,24 @@ from roc_engine.authoring import (
     Curve,
     Exclusions,
     Findings,
+    InputError,
     Limits,
     Values,
     add_counts,
+    add_subgroups,
     check_group_sizes,
     load_test,
+    margins_of,
     takes,
     verdict,
 )
-from roc_engine.methods.accuracy.keys import AccuracyKeys
+from roc_engine.methods.accuracy.keys import AccuracyKeys, TwoByTwo
+from roc_engine.methods.accuracy.subgroups import add_levels
 from roc_engine.stats.confusion import Confusion, Measurer, Measures
+from roc_engine.stats.extremes import add_extremes, add_extremes_at
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
-from roc_engine.stats.sample import Study, add_row_counts
+from roc_engine.stats.sample import Study, add_indeterminate_counts, add_row_counts
 from roc_engine.stats.two_tests import add_differences
 
 
@@ -44,7 +49,7 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
     proportions. Zou and Donner (2008), Stat Med 27:1693, for ratios of small counts.
     Newcombe (1998), Stat Med 17:873, and Tango (1998), Stat Med 17:891, for differences.
     Mercaldo, Lau and Zhou (2007), Stat Med 26:2170, and Kosinski (2013), Stat Med 32:964, for
-    predictive values.
+    predictive values. Donner (1989), Biometrics 45:605, for subgroups of clustered rows.
 
     >>> accuracy(table={"tp": 45, "fp": 10, "fn": 5, "tn": 90})["sensitivity"]
     0.9
@@ -52,35 +57,54 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
     findings = Findings("accuracy")
     measurer = Measurer.of(keys)
     if table := keys.table:
-        findings.curves.append(Curve("", "Test"))
-        cases, controls = table.tp + table.fn, table.fp + table.tn
-        none = Exclusions({"where": 0, "outcome": 0, "score": 0}, used=cases + controls)
-        add_row_counts(findings, cases, controls, none)
-        add_counts(findings, none.of_source())
-        measurer.add(findings, Confusion(table.tp, table.fp, table.tn, table.fn))
+        _add_table(findings, table, measurer)
     else:
         study, resampler = load_test(keys, limits), Resampler(keys.resamples, keys.seed, limits)
         is_resampled = keys.cluster is not None and keys.cluster_interval == "bootstrap"
         if is_resampled:
-            resampler.require(sum(len(sample.scores) for sample in study.samples))
+            passes = 1 + len(study.samples[0].variables.each("subgroups"))
+            passes += 2 * (keys.indeterminate is not None)
+            resampler.require(passes * sum(len(sample.scores) for sample in study.samples))
         for sample in study.samples:
-            measurer.add_at(sample.describe(findings), Ranking(sample), 1, resampler)
+            own, ranking = sample.describe(findings), Ranking(sample)
+            measurer.add_at(own, ranking, 1, resampler)
+            add_extremes_at(own, ranking, 1, measurer, resampler)
+            if keys.subgroups is not None:
+                for column, levels in add_subgroups(own, sample, keys, limits):
+                    add_levels(column, levels, measurer, resampler)
         study.describe(findings)
-        _add_comparisons(findings, study, measurer)
+        _add_comparisons(findings, study, measurer, margins_of(keys.margin))
         if is_resampled:
             findings.add("seed", keys.seed, "setting")
             findings.add("resamples", keys.resamples, "count")
+    if keys.margin and len(findings.curves) == 1:
+        raise InputError("`margin` compares tests or groups, and there is only one.", "margin")
     findings.add("level", keys.level, "setting")
     for curve in findings.curves:
-        own = AccuracyResult(findings, curve.prefix)
-        prevalence = keys.prevalence or own.cases / own.n
+        found = AccuracyResult(findings, curve.prefix)
+        prevalence = keys.prevalence or found.cases / found.n
         findings.add(f"{curve.prefix}prevalence", prevalence, "proportion")
         check_group_sizes(findings, curve)
-        _check_direction(findings, curve, own["youden.high"])
+        _check_direction(findings, curve, found["youden.high"])
     return AccuracyResult(findings)
 
 
-def _add_comparisons(findings: Findings, study: Study, measurer: Measurer) -> None:
+def _add_table(findings: Findings, table: TwoByTwo, measurer: Measurer) -> None:
+    findings.curves.append(Curve("", "Test"))
+    cells = Confusion(table.tp, table.fp, table.tn, table.fn)
+    unclear = (row.cases, row.controls) if (row := table.indeterminate) else (0, 0)
+    none = Exclusions({"where": 0, "outcome": 0, "score": 0}, used=sum(cells) + sum(unclear))
+    add_row_counts(findings, table.tp + table.fn, table.fp + table.tn, none)
+    add_counts(findings, none.of_source())
+    measurer.add(findings, cells)
+    if row:
+        add_indeterminate_counts(findings, *unclear, determinate=sum(cells))
+        add_extremes(findings, cells, *unclear, measurer)
+
+
+def _add_comparisons(
+    findings: Findings, study: Study, measurer: Measurer, margins: dict[str, float]
+) -> None:
     for i, j in study.pairs():
         first, second = study.samples[i], study.samples[j]
         own = findings.under(f"{first.curve.name}.vs.{second.curve.name}")
@@ -90,7 +114,7 @@ def _add_comparisons(findings: Findings, study: Study, measurer: Measurer) -> No
         else:
             own.add("n", len(first.scores) + len(second.scores), "count")
     tests = (replace(sample, scores=sample.scores > 0) for sample in study.samples)
-    add_differences(findings, study, list(tests), measurer)
+    add_differences(findings, study, list(tests), measurer, margins=margins)
 
 
 def _check_direction(findings: Findings, curve: Curve, youden_high: float | None) -> None:
@@ -99,7 +123,8 @@ def _check_direction(findings: Findings, curve: Curve, youden_high: float | None
             "direction",
             curve,
             youden_high is not None and youden_high < 0,
-            "The test is clearly worse than chance. Check which result and outcome are positive.",
+            "The test is clearly worse than chance.",
             "The test is not clearly worse than chance.",
+            advice="Check which result and outcome are positive.",
         )
     )

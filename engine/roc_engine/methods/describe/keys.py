@@ -38,6 +38,12 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
             "number or label",
         ),
     ] = None
+    indeterminate: Annotated[
+        Label | list[Label] | None,
+        about(
+            "Results such as `equivocal`. A row with one counts as having a score.", reading=True
+        ),
+    ] = None
     required: Annotated[
         list[str] | None,
         column(

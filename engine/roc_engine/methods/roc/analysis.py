@@ -1,8 +1,9 @@
 """ROC curves, their AUCs, cut-offs and comparisons."""
 
 from roc_engine.authoring import Findings, InputError, Limits, group_label, load_study, takes
+from roc_engine.methods.roc.adjusted import add_adjusted
 from roc_engine.methods.roc.area import add_auc, add_partial_auc
-from roc_engine.methods.roc.band import add_band
+from roc_engine.methods.roc.band import add_band, add_simultaneous_band
 from roc_engine.methods.roc.bands import add_bands, check_band_names
 from roc_engine.methods.roc.binormal import add_binormal
 from roc_engine.methods.roc.checks import check_curve
@@ -36,7 +37,9 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
     DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44:837, for the AUC's variance and tests.
     Newcombe (2006), Stat Med 25:559, for its interval in small studies. Obuchowski (1997),
     Biometrics 53:567, for clusters. LeDell, Petersen and van der Laan (2015), Electron J Stat
-    9:1583, and Nadeau and Bengio (2003), Mach Learn 52:239, for cross-validation.
+    9:1583, and Nadeau and Bengio (2003), Mach Learn 52:239, for cross-validation. Janes and Pepe
+    (2009), Biometrika 96:371, for covariates. Campbell (1994), Stat Med 13:499, for the
+    simultaneous band.
 
     >>> result = roc(outcome=[0, 0, 1, 1], score=[1, 2, 2, 3], cutoffs={"low": 2})
     >>> result["auc"], result["at.low.specificity"]
@@ -85,11 +88,16 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
             add_partial_auc(own, ranking, keys.partial, keys, resampler)
         if keys.smooth:
             add_binormal(own, ranking, keys, resampler)
-        if keys.band:
+        if keys.adjust is not None:
+            add_adjusted(own, ranking, keys.level, resampler)
+        if keys.band in (True, "pointwise"):
             add_band(own, own_stops, keys.level, resampler, widens=keys.interval == "auto")
         add_listings(own, own_stops, keys.prevalence)
         check_curve(own, ranking, keys)
     thresholds = add_cutoffs(findings, study, stops, keys, resampler, repeater)
+    for each in stops if keys.band == "simultaneous" else ():
+        own = findings.under(each.ranking.sample.curve.name)
+        add_simultaneous_band(own, each, keys.level, resampler)
     if keys.bands:
         check_band_names(keys, study)
         for each in stops:
@@ -114,9 +122,12 @@ def _resampled_rows(study: Study, keys: RocKeys, clustered: bool) -> int:
     """Count the rows that one resample costs, over every statistic that draws its own."""
     least_squares = keys.smooth in (True, "binormal")
     passes = sum(map(bool, (keys.interval == "bootstrap", keys.partial, keys.band, least_squares)))
+    passes += keys.adjust is not None
     clustered &= keys.cluster_interval == "bootstrap"
     corrects = keys.optimism not in (None, False, "quick")
-    per_cutoff = clustered + corrects * len(study.samples) + (keys.optimism == "cross-validation")
+    tables = 1 if keys.indeterminate is None else 3
+    per_cutoff = clustered * tables + corrects * len(study.samples)
+    per_cutoff += keys.optimism == "cross-validation"
     per_pair = bool(keys.partial) + keys.permutation
     passes += per_cutoff * len(keys.cutoffs) + per_pair * (len(study.samples) - 1)
     if keys.subgroups is not None:

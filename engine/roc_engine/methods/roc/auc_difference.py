@@ -7,28 +7,15 @@ combines the two AUCs' own limits, as Newcombe (1998) did for proportions.
 import math
 from typing import NamedTuple
 
-from roc_engine.authoring import Findings, Interval, Undefined
+from roc_engine.authoring import Findings, Interval, Undefined, margins_of
 from roc_engine.methods.roc.design import Design
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import OuterLimits, standard_error
-from roc_engine.stats.differences import NO_VARIANCE
+from roc_engine.stats.differences import LARGEST_Z, NO_VARIANCE, OneSided
 from roc_engine.stats.distributions import critical_t, t_tail
 from roc_engine.stats.independence import cluster_df
 from roc_engine.stats.ranking import Ranking
-
-_LARGEST_Z = 40.0  # whose tail is too small for a float
-
-
-class _OneSided(NamedTuple):
-    """A test that the difference exceeds some value."""
-
-    p: float
-    statistic: float
-
-    @classmethod
-    def of(cls, statistic: float, df: float) -> "_OneSided":
-        return cls(t_tail(statistic, df), statistic)
 
 
 class _Combined(NamedTuple):
@@ -63,7 +50,7 @@ class _Combined(NamedTuple):
         """Return how many standard errors above `null` the difference is, by these limits."""
         if abs(gap := self.first.auc - self.second.auc - null) < 1e-12:
             return 0.0
-        farthest = math.copysign(_LARGEST_Z, gap)
+        farthest = math.copysign(LARGEST_Z, gap)
         if (self.limit(-farthest) - null) * gap >= 0:
             return farthest
         return intervals.root(lambda z: self.limit(-z) - null, 0.0, farthest)
@@ -74,7 +61,8 @@ def add_auc_difference(
 ) -> dict[str, float | Undefined]:
     """Add the first AUC minus the second, and return the p-values by the kind of test."""
     has_df = findings.values[f"{findings.prefix}design"].value == "unpaired"
-    families = ["", "noninferiority"] if keys.margin else [""]
+    margin = margins_of(keys.margin).get("auc", 0.0)
+    families = ["", "noninferiority"] if margin else [""]
 
     def untested(difference: float | Undefined, why: Undefined) -> dict[str, float | Undefined]:
         findings.estimate("difference", difference, why, "bounded", se=True)
@@ -93,12 +81,12 @@ def add_auc_difference(
     if covariance[0, 0] <= 0:
         return untested(difference, NO_VARIANCE)
 
-    se, df, margin = math.sqrt(covariance[0, 0]), design.robust_df(pair), keys.margin or 0.0
+    se, df = math.sqrt(covariance[0, 0]), design.robust_df(pair)
     combined = _Combined.of(design, pair, se * se) if design.is_small(pair) else None
     if has_df and not combined:
         df = min(df, design.welch_df(*pair))
     method, interval = "delong", intervals.student(difference, se, keys.level, df)
-    statistic, noninferior = difference / se, _OneSided.of((difference + margin) / se, df)
+    statistic, noninferior = difference / se, OneSided.of((difference + margin) / se, df)
     if combined and design.is_paired(pair):
         # DeLong's test of zero holds for paired curves, so the interval must not contradict it.
         own_df = cluster_df(pair[0].sample)
@@ -107,13 +95,13 @@ def add_auc_difference(
         high = interval.high if interval.high < 0 else high
         method, interval = "delong-newcombe", Interval(low, high, se)
         if margin:
-            cautious = max(noninferior, _OneSided.of(combined.statistic(-margin), own_df))
-            noninferior = min(cautious, _OneSided.of(statistic, df))
+            cautious = max(noninferior, OneSided.of(combined.statistic(-margin), own_df))
+            noninferior = min(cautious, OneSided.of(statistic, df))
     elif combined:
         method, interval = "newcombe", combined.interval(keys.level, df)._replace(se=se)
         statistic = combined.statistic(0.0)
         if margin:
-            noninferior = _OneSided.of(combined.statistic(-margin), df)
+            noninferior = OneSided.of(combined.statistic(-margin), df)
 
     findings.estimate("difference", difference, interval, "bounded", se=True)
     findings.add("difference.method", method, "text")

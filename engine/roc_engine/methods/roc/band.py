@@ -1,8 +1,9 @@
-"""Bootstrap a pointwise band: the sensitivity at each fixed specificity."""
+"""Bootstrap a band around the curve: the sensitivity at each fixed specificity."""
 
 import numpy as np
 
 from roc_engine.authoring import Columns, Findings, Interval, Undefined
+from roc_engine.methods.roc import simultaneous
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats import intervals
 from roc_engine.stats.auc_intervals import newcombe
@@ -32,7 +33,7 @@ def sensitivities(curves: Staircase) -> Floats:
 def add_band(
     findings: Findings, stops: Stops, level: float, resampler: Resampler, *, widens: bool = False
 ) -> None:
-    """Add the band, and its values at every tenth percentage of specificity."""
+    """Add the pointwise band, and its values at every tenth percentage of specificity."""
     ranking, sample = stops.ranking, stops.ranking.sample
     hidden = withheld(sample)
     resampled = (
@@ -52,11 +53,39 @@ def add_band(
         low, high = np.array([each[:2] for each in drawn]).T
         findings.draw("band", lambda: _outline(stops, low, high), aggregate=True)
         limits = [each if each.high - each.low > 1e-13 else _NO_WIDTH for each in drawn]
+    _add_named(findings, stops, limits, resampled)
+
+
+def add_simultaneous_band(
+    findings: Findings, stops: Stops, level: float, resampler: Resampler
+) -> None:
+    """Add the band for the whole curve. `stops` must have the block's cut-offs already."""
+    sample = stops.ranking.sample
+    shift = withheld(sample) or too_few(sample) or simultaneous.shift_of(stops, level, resampler)
+    limits: list[Interval | Undefined]
+    if isinstance(shift, Undefined):
+        limits = [shift] * len(PERCENTAGES)
+    else:
+        fine = np.arange(401) / 400  # every fourth is a whole percentage
+        low, high = simultaneous.edges(stops, shift, fine)
+        findings.draw("band", lambda: {"x": 1 - fine, "low": low, "high": high}, aggregate=True)
+        limits = list(map(Interval, low[::4].tolist(), high[::4].tolist()))
+    for axis in simultaneous.Shift._fields:
+        distance = shift if isinstance(shift, Undefined) else getattr(shift, axis)
+        findings.add(f"band.shift.{axis}", distance, "proportion")
+    _add_named(findings, stops, limits, shift)
+
+
+def _add_named(
+    findings: Findings, stops: Stops, limits: list[Interval | Undefined], band: object
+) -> None:
+    sample, observed = stops.ranking.sample, sensitivities(stops.ranking.staircase)[0]
+    hidden = withheld(sample)
     for percent in _NAMED:
         name = f"band.{percent}.sensitivity"
         findings.estimate(name, hidden or observed[percent], limits[percent], "proportion")
-    if isinstance(resampled, Undefined) and not hidden:
-        text = f"The band is not defined: {resampled.reason}."
+    if isinstance(band, Undefined) and not hidden:
+        text = f"The band is not defined: {band.reason}."
         findings.note("no-band", text, curve=sample.curve.name or None)
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from roc_engine.authoring import Findings, Interval, Undefined, equal_sets
+from roc_engine.authoring import Findings, Interval, Undefined, equal_sets, margins_of
 from roc_engine.methods.roc.area import partial_areas
 from roc_engine.methods.roc.auc_difference import add_auc_difference
 from roc_engine.methods.roc.design import Design, of_differences
@@ -22,8 +22,8 @@ def add_comparisons(
     findings: Findings, design: Design, rankings: list[Ranking], keys: RocKeys, resampler: Resampler
 ) -> None:
     pairs = [(rankings[i], rankings[j]) for i, j in design.study.pairs()]
-    if keys.margin:
-        findings.add("margin", keys.margin, "setting")
+    if margin := margins_of(keys.margin).get("auc"):
+        findings.add("margin", margin, "setting")
     # For each kind of test, where its p-values stand and what they are, for Holm's adjustment.
     families: dict[str, list[tuple[Findings, float | Undefined]]] = {}
     for first, second in pairs:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roc_engine.authoring import Findings, Interval, Rule, Undefined
+from roc_engine.authoring import Findings, Rule, Undefined, margins_of
 from roc_engine.methods.roc.cutoffs import Thresholds
 from roc_engine.methods.roc.design import APPARENT, Design
 from roc_engine.methods.roc.keys import RocKeys
@@ -16,12 +16,11 @@ from roc_engine.stats import intervals
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.confusion import Confusion, Measurer
 from roc_engine.stats.differences import NO_VARIANCE
-from roc_engine.stats.distributions import t_tail
 from roc_engine.stats.independence import group_units, too_few
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.resampling import Draw, Resampler, Units
 from roc_engine.stats.sample import Sample
-from roc_engine.stats.two_tests import CELLS, Difference, Differences, add_differences
+from roc_engine.stats.two_tests import CELLS, Difference, Differences, add_differences, by_student
 
 _NOT_ASKED = Undefined("a cut-off was chosen from these data; `optimism=True` allows for that")
 _NO_RULE = Undefined(
@@ -47,11 +46,18 @@ def compare_at_cutoffs(
             return APPARENT
         return replace(ranking.sample, scores=ranking.positives(threshold), direction="higher")
 
+    margins = margins_of(keys.margin)
     for cutoff, (name, thresholds) in zip(keys.cutoffs, found.items(), strict=True):
         tests = [as_test(ranking, thresholds.get(ranking)) for ranking in rankings]
         choices = _Choices(findings, design, rankings, cutoff, name, thresholds, keys, resampler)
         add_differences(
-            findings, design.study, tests, Measurer.of(keys), f"at.{name}", choices.allow_for
+            findings,
+            design.study,
+            tests,
+            Measurer.of(keys),
+            f"at.{name}",
+            choices.allow_for,
+            margins,
         )
 
 
@@ -144,6 +150,4 @@ def _tested(
         return Difference(value, resampled, resampled)
     if (se := float(resampled.std(ddof=1))) < 1e-12:
         return Difference(value, NO_VARIANCE, NO_VARIANCE)
-    low, high, _ = intervals.student(value, se, level, df)
-    p = 2 * t_tail(abs(value) / se, df)
-    return Difference(value, Interval(max(low, -1.0), min(high, 1.0)), p)
+    return Difference(value, *by_student(value, se, level, df))

@@ -31,6 +31,7 @@ from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.confusion import Measurer
+from roc_engine.stats.extremes import add_extremes_at
 from roc_engine.stats.printing import midpoint_value, score_text, threshold_value
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
@@ -90,6 +91,7 @@ def add_cutoffs(
                 own_stops.cutoffs.append(threshold if shown is None else shown)
                 measurer.add_at(own, ranking, threshold, resampler)
                 any_chosen |= origin == "chosen"
+            add_extremes_at(own, ranking, threshold, measurer, resampler)
             if source is ranking:
                 if isinstance(threshold, Withheld):
                     own.add("ties", threshold, "count")

@@ -8,13 +8,15 @@ from roc_engine.authoring import (
     DEFAULT_SEED,
     ClusterInterval,
     Curve,
+    Indeterminate,
     InputError,
     Keys,
     Label,
     Level,
+    Margin,
+    Margins,
     OneRule,
     Prevalence,
-    Probability,
     Proportion,
     Proportions,
     Resamples,
@@ -22,9 +24,12 @@ from roc_engine.authoring import (
     Score,
     Seed,
     StudyKeys,
+    SubgroupColumns,
+    SubgroupOrder,
     about,
     aliases,
     as_rule,
+    check_subgroup_order,
     column,
     refuse_with_cluster,
     score_name,
@@ -60,6 +65,11 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
 
     ranks_scores: ClassVar[bool] = True
 
+    indeterminate: Indeterminate = None
+    adjust: Annotated[
+        str | list[str] | None,
+        column("Adds the curve and the AUC adjusted for these covariates.", "number or label"),
+    ] = None
     level: Level = 0.95
     interval: Annotated[
         Literal["auto", "delong", "logit", "hanley-mcneil", "bootstrap"],
@@ -73,7 +83,13 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
     ] = field(default_factory=lambda: {"youden": "youden"})
     prevalence: Prevalence = None
     partial: Annotated[Partial | None, about("Adds the partial AUC over this range.")] = None
-    band: Annotated[bool, about("Adds the pointwise bootstrap band.")] = False
+    band: Annotated[
+        bool | Literal["pointwise", "simultaneous"],
+        about(
+            "Adds a confidence band. `true` is `pointwise`, which holds at any one specificity. "
+            "`simultaneous` holds for the whole curve."
+        ),
+    ] = False
     optimism: Annotated[
         bool | Literal["quick", "bootstrap", "cross-validation"] | None,
         about(
@@ -93,28 +109,25 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
         str | None,
         column("A column of cross-validation folds. The AUC is then the folds' mean.", "label"),
     ] = None
-    subgroups: Annotated[
-        str | list[str] | dict[str, str] | None,
-        column("Adds the results in each level of these columns.", "label", keep_missing=True),
-    ] = None
-    subgroup_order: Annotated[
-        dict[str, list[Label]], about("For any of `subgroups`, its levels in the order to show.")
-    ] = field(default_factory=dict)
+    subgroups: SubgroupColumns = None
+    subgroup_order: SubgroupOrder = field(default_factory=dict)
     permutation: Annotated[
         bool, about("Adds Venkatraman's permutation test of two whole curves, for each pair.")
     ] = False
-    margin: Annotated[
-        Probability | None,
-        about("Tests whether each pair's first AUC is no worse than its second by this much."),
-    ] = None
+    margin: Margin = None
     resamples: Resamples = 2000
     seed: Seed = DEFAULT_SEED
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.refuse_unsound(self.cluster)
-        if self.subgroup_order and self.subgroups is None:
-            raise InputError("`subgroup_order` needs `subgroups`.", "subgroup_order")
+        check_subgroup_order(self.subgroups, self.subgroup_order)
+        if isinstance(self.adjust, list) and not self.adjust:
+            raise InputError("`adjust` needs at least one column.", "adjust")
+        if isinstance(self.margin, Margins) and not self.cutoffs:
+            for rate in ("sensitivity", "specificity"):
+                if getattr(self.margin, rate):
+                    raise InputError(f"a margin for {rate} needs `cutoffs`.", "margin", rate)
         if self.folds is not None:
             self._refuse_with_folds()
 
@@ -123,6 +136,8 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
             "interval": self.interval not in ("auto", "delong", "logit"),
             "missing": self.missing == "pairwise",
             "subgroups": self.subgroups is not None,
+            "adjust": self.adjust is not None,
+            "indeterminate": self.indeterminate is not None,
             "optimism": self.optimism not in (None, False, "quick"),
         }
         pooling = ("partial", "band", "smooth", "permutation")

@@ -27,7 +27,7 @@ def add_listings(findings: Findings, stops: Stops, prevalence: float | None) -> 
         what = "the drawn curve, listed scores and chosen cut-offs"
         note_withheld(findings, ranking.sample.curve.name, what, why)
     series: dict[str, Callable[[Stops], Columns]] = {
-        "curve": _curve,
+        "curve": drawn_curve,
         "distribution": _distribution,
         "explorer": _explorer,
     }
@@ -50,7 +50,8 @@ def _points(ranking: Ranking) -> CurvePoints:
     )
 
 
-def _curve(stops: Stops) -> Columns:
+def drawn_curve(stops: Stops) -> Columns:
+    """Return the points to draw, which are coarse for an unpublished file."""
     if stops.ranking.sample.curve.is_coarse:
         return stops.coarsening.curve(stops.cutoffs)
     return _corners(stops.ranking)

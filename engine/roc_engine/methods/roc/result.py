@@ -41,16 +41,6 @@ class RocResult(CountedResult):
     partial_auc = Estimated[Estimate]()
 
     @property
-    def subgroups(self) -> dict[tuple[str, str], Values]:
-        """Return each level of each of `subgroups`, by the column's name and its own."""
-        names = (name.split(".") for name in self if name.startswith("subgroup."))
-        levels = ((parts[1], parts[2]) for parts in names if len(parts) > 3)
-        return {
-            (column, level): Values(self._findings, f"{self._prefix}subgroup.{column}.{level}.")
-            for column, level in levels
-        }
-
-    @property
     def at(self) -> dict[str, Cutoff]:
         """Return the cut-offs, by name."""
         return self._at(Cutoff)

@@ -1,0 +1,52 @@
+"""Sensitivity and specificity in parts of a sample, and the test that the parts are alike."""
+
+import numpy as np
+
+from roc_engine.results.findings import Interval, Undefined
+from roc_engine.stats import intervals
+from roc_engine.stats.confusion import Measurer
+from roc_engine.stats.distributions import chi_squared_tail
+from roc_engine.stats.ranking import Ranking
+from roc_engine.stats.resampling import Resampler
+from roc_engine.stats.sample import Indices, Mask, Sample
+
+# Each rate, with the outcome of the rows that it is a share of.
+RATES = {"sensitivity": True, "specificity": False}
+
+Rate = tuple[float | Undefined, Interval | Undefined]
+
+
+def rates_of(test: Sample, measurer: Measurer, resampler: Resampler) -> dict[str, Rate]:
+    """Return the rates of a test whose scores are 1 and 0. With one outcome, it has one rate."""
+    if test.is_case.any() and not test.is_case.all():
+        estimates = measurer.estimates(*measurer.tables_at(Ranking(test), 1, resampler))
+        return {rate: estimates[rate] for rate in RATES}
+    side, size = bool(test.is_case[0]), len(test.scores)
+    hits = int(np.count_nonzero(test.scores == side))
+    interval: Interval | Undefined = Undefined("clusters of one outcome are not resampled")
+    if test.clusters is None:
+        interval = intervals.binomial(hits, size, measurer.level, measurer.proportions)
+    return {"sensitivity" if side else "specificity": (hits / size, interval)}
+
+
+def equal_shares(
+    parts: list[tuple[Mask, Indices | None]],
+) -> tuple[float | Undefined, float | Undefined]:
+    """Return Pearson's χ² and p for equal shares, given each part's hits and their clusters.
+
+    With clusters, each part's term is divided by its design effect (Donner, 1989).
+    """
+    hits, sizes = np.array([(np.count_nonzero(own), len(own)) for own, _ in parts], float).T
+    share = hits.sum() / sizes.sum()
+    if share in (0, 1):
+        return (Undefined("every result is right, or every one wrong"),) * 2
+    variance, pairs, products = share * (1 - share), np.zeros(len(parts)), 0.0
+    for at, (own, clusters) in enumerate(parts):
+        if clusters is not None:
+            members, errors = np.bincount(clusters).astype(float), own - share
+            pairs[at] = members @ (members - 1)
+            products += np.square(np.bincount(clusters, errors)).sum() - errors @ errors
+    correlation = min(max(products / (variance * pairs.sum()), 0), 1) if pairs.any() else 0
+    effects = 1 + correlation * pairs / sizes
+    statistic = float(((hits - sizes * share) ** 2 / (effects * sizes * variance)).sum())
+    return statistic, chi_squared_tail(statistic, len(parts) - 1)
