@@ -6,6 +6,16 @@ if (!customElements.get("roc-explorer")) {
     }
   }, { capture: true });
 
+  // A long table's headings stay in view. `position: sticky` cannot, in a box that scrolls sideways.
+  addEventListener("scroll", () => {
+    const covered = document.querySelector(".md-header, .fixed-top")?.getBoundingClientRect().bottom ?? 0;
+    for (const box of document.querySelectorAll(".roc-long")) {
+      const head = box.querySelector("thead"), rows = box.querySelector("tbody").getBoundingClientRect();
+      const drop = Math.max(covered, 0, box.getBoundingClientRect().top) - (rows.top - head.offsetHeight);
+      head.style.setProperty("--roc-drop", `${Math.max(0, Math.min(drop, rows.height))}px`);
+    }
+  }, { capture: true, passive: true });
+
   // A number tells its name, full value and source beside itself, so the reader keeps their place.
   const explain = (value) => {
     const about = Object.assign(document.createElement("span"), { className: "roc-about", popover: "auto", role: "note" });

@@ -60,12 +60,20 @@ def _figure(borrowed: Borrowed) -> Figure:
     """Make another block's figure. Its `figure` words stay with its main one."""
     subject, show = borrowed.look.subject(borrowed.computed), borrowed.look.show
     shown = parts_of(subject, show)
-    if borrowed.id not in {each.id for each in shown}:
+    wanted = borrowed.id.removesuffix("-1")
+    if wanted not in {each.id for each in shown}:
         if any(isinstance(each.part, Figure) for each in shown):
             words = dict.fromkeys(("title", "caption", "x_label", "y_label"))
             subject = replace(subject, figure=replace(subject.figure, annotations=[], **words))
         shown = parts_of(subject, list(dict.fromkeys([*show, *borrowed.lent])))
-    part = next((each.part for each in shown if each.id == borrowed.id), None)
+    ids = [e.id for e in shown if e.output == borrowed.id and isinstance(e.part, Figure)]
+    if len(ids) > 1:
+        names = ", ".join(f"`{name}-1`" if name == borrowed.id else f"`{name}`" for name in ids)
+        raise InputError(
+            f"`{borrowed.id}` is {len(ids)} figures. List each that you want: {names}.",
+            "panels",
+        )
+    part = next((each.part for each in shown if each.id == wanted), None)
     if not isinstance(part, Figure):
         raise InputError(f"`{borrowed.id}` is not a figure of that block, or it is withheld.")
     return part

@@ -10,15 +10,12 @@ from msgspec.structs import replace
 from PIL import Image
 
 from roc_docs_plugin.export.word.markup import TEXT_HEIGHT, TEXT_WIDTH, element, styled, words
-from roc_docs_plugin.render.figures import layout, panels
-from roc_docs_plugin.render.figures.chart import Figure, Panels
-from roc_docs_plugin.render.figures.drawing import draw
+from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.figures.drawing import POINTS_PER_MM, as_file, draw, on_paper
 from roc_engine.errors import InputError
 
 _DPI = 600  # what journals ask of line drawings
-_SCALE = 0.7  # of a figure with no `width`, so that its text is the size of a table's
 _CAPTION_ROOM = 90.0
-_MM_PER_POINT = 25.4 / 72
 _WORD_SHOWS = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 
 
@@ -54,30 +51,27 @@ class Pictures:
         for shown in page.select("figure.roc-figure"):
             # Those that look alike on the page may still differ in their `width`.
             if alike := charts.get(_drawing(shown)):
-                picture = self._picture(alike.pop(0) if alike[1:] else alike[0])
+                pictures = self._pictures(alike.pop(0) if alike[1:] else alike[0])
                 for drawing in shown.select(":scope > :not(figcaption)"):
                     drawing.extract()
-                shown.insert(0, picture)
+                shown.insert(0, *pictures)
 
-    def _picture(self, figure: Figure) -> Tag:
-        scene = panels.joined(figure) if isinstance(figure, Panels) else layout.lay_out(figure)
-        asked = figure.look.width_mm
-        width = min(
-            asked / _MM_PER_POINT if asked else scene.width * _SCALE,
-            TEXT_WIDTH,
-            (TEXT_HEIGHT - _CAPTION_ROOM) * scene.width / scene.height,
-        )
-        look = replace(figure.look, width_mm=width * _MM_PER_POINT, dpi=max(figure.look.dpi, _DPI))
-        printed = replace(figure, look=look)
-        try:
-            name = self._add(draw(printed, ["png"])[1]["png"], ".png")
-        except InputError:  # our font lacks a letter, and Word draws an SVG with its own
-            name = self._add(draw(printed, ["svg"])[1]["svg"], ".svg")
-        return element("img", src=name, alt=figure.description, width=f"{width / 72:.3f}in")
+    def _pictures(self, figure: Figure) -> Iterator[Tag]:
+        """Make a picture for each page that the figure needs."""
+        text = figure.description
+        for sheet, width in on_paper(figure, TEXT_WIDTH, TEXT_HEIGHT - _CAPTION_ROOM):
+            dpi = max(figure.look.dpi, _DPI)
+            look = replace(figure.look, width_mm=width / POINTS_PER_MM, dpi=dpi)
+            try:
+                name = self._add(as_file(sheet, "png", text, look), ".png")
+            except InputError:  # our font lacks a letter, and Word draws an SVG with its own
+                name = self._add(as_file(sheet, "svg", text, look), ".svg")
+            yield element("img", src=name, alt=text, width=f"{width / 72:.3f}in")
+            text = "The figure, continued."
 
 
 def _drawing(tag: Tag) -> str:
-    return "".join(map(str, tag.select("svg.roc-chart, .roc-title")))
+    return "".join(map(str, tag.select("svg.roc-chart:not(.roc-narrow *)")))
 
 
 def _for_word(file: Path) -> tuple[bytes, str] | None:

@@ -8,7 +8,6 @@ from roc_docs_plugin.render.figures.chart import Flow, Stage
 from roc_docs_plugin.render.figures.geometry import Box, Point
 from roc_docs_plugin.render.figures.scene import LEADING, MARGIN, SMALL, Align, Scene, Shape
 
-WIDTH = 400.0
 _PADDING, _GAP, _DROP, _INDENT, _HEAD = 7.0, 10.0, 20.0, 26.0, 6.0
 _LINE = SMALL * LEADING
 
@@ -29,7 +28,7 @@ def _add_stage(
     bottom = _add_box(scene, stage.text, Box(left, top, right, top + height), "center")
     if not stage.then:
         return bottom
-    if stage.abreast:
+    if stage.abreast and _fit_abreast(stage.then, right - left):
         return _add_abreast(scene, stage.then, left, right, bottom)
     if len(stage.then) > 1:
         return _add_branches(scene, stage.then, left, right, bottom)
@@ -41,6 +40,17 @@ def _add_stage(
         _add_arrow(scene, (x, y), (side, y))
     _add_arrow(scene, (x, bottom), (x, end))
     return _add_stage(scene, stage.then[0], left, right, end)
+
+
+def _fit_abreast(stages: Sequence[Stage], room: float) -> bool:
+    """Tell whether boxes can stand side by side without breaking a word."""
+
+    def least(stage: Stage) -> float:
+        heading, *items = stage.text.split("\n")
+        own = lettering.longest_word([heading], SMALL, True), lettering.longest_word(items, SMALL)
+        return max(*own, *map(least, stage.then))
+
+    return max(map(least, stages)) + 2 * _PADDING <= (room + _GAP) / len(stages) - _GAP
 
 
 def _add_abreast(
@@ -62,6 +72,7 @@ def _add_branches(
     """Draw branches one below another, off a line that runs down their left."""
     x, fork, bottom = left + _GAP, top, top
     for stage in stages:
+        scene.breaks.append(bottom + _DROP / 2)
         y = bottom + _DROP + _PADDING + _LINE / 2
         _add_arrow(scene, (x, fork), (x, y), (left + _INDENT, y))
         fork, bottom = y, _add_stage(scene, stage, left + _INDENT, right, bottom + _DROP)

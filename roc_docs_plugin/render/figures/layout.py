@@ -1,15 +1,15 @@
 """Place a chart's plot, axes and text.
 
-The plot keeps its size and shape, and the figure grows around it to hold the text.
+The text keeps its size. The plot takes the width that is left, and the figure grows downwards.
 """
 
 import math
 from itertools import pairwise
 
-from roc_docs_plugin.render.figures import flow, lettering, marks, scales
+from roc_docs_plugin.render.figures import flow, lettering, marks, rows, scales
 from roc_docs_plugin.render.figures.annotations import annotate
 from roc_docs_plugin.render.figures.chart import Axis, Chart, Flow
-from roc_docs_plugin.render.figures.geometry import Box
+from roc_docs_plugin.render.figures.geometry import Box, Point
 from roc_docs_plugin.render.figures.legend import add_legend
 from roc_docs_plugin.render.figures.marks import Frame
 from roc_docs_plugin.render.figures.rows import RowText
@@ -17,6 +17,8 @@ from roc_docs_plugin.render.figures.scales import Ticks
 from roc_docs_plugin.render.figures.scene import (
     LEADING,
     MARGIN,
+    OVERHANG,
+    PHONE_WIDTH,
     SMALL,
     TEXT,
     TITLE,
@@ -25,36 +27,43 @@ from roc_docs_plugin.render.figures.scene import (
     Shape,
 )
 
-PLOT_WIDTH = 326.0
-FOREST_WIDTH, PAIRED_FOREST_WIDTH, NARROW_FOREST_WIDTH = 230.0, 160.0, 130.0
-_OVERHANG = 22.0  # room for half of the last tick's label
 _LETTER = 22.0
+_LEAST_PLOT = 80.0
+_MOST_UPWARD_LINES = 2
 
 
 def lay_out(
-    chart: Chart | Flow, letter: str = "", narrow: bool = False, plot_top: float = 0
+    chart: Chart | Flow, room: float = PHONE_WIDTH, letter: str = "", corner: Point = (0, 0)
 ) -> Scene:
-    """Lay out a chart as shapes.
+    """Lay out a chart as shapes, within a width. Only a forest plot uses more than a phone's.
 
-    `narrow` fits a forest plot to a phone. `plot_top` lines the plot up with a neighbour's.
+    The plot begins no further left or up than `corner`, which lines it up with a neighbour's.
     """
     if isinstance(chart, Flow):
-        return flow.add_flow(_titled(chart, letter, flow.WIDTH), chart)
+        return flow.add_flow(_titled(chart, letter, min(room, PHONE_WIDTH)), chart)
     if isinstance(chart.y, Axis):
-        return _lay_out_axes(chart, chart.y, letter, plot_top)
-    width = NARROW_FOREST_WIDTH if narrow else FOREST_WIDTH
-    return lay_out_rows(chart, RowText(chart.y, narrow), width, letter, plot_top)
+        return _lay_out_axes(chart, chart.y, min(room, PHONE_WIDTH), letter, corner)
+    return lay_out_rows(chart, rows.fitted(chart.y, room), letter, corner[1])
 
 
-def _lay_out_axes(chart: Chart, y: Axis, letter: str, plot_top: float) -> Scene:
-    height, most = PLOT_WIDTH * chart.aspect, 8 if chart.aspect > 0.7 else 6
+def _lay_out_axes(chart: Chart, y: Axis, room: float, letter: str, corner: Point) -> Scene:
+    most = min(8 if chart.aspect > 0.7 else 6, max(3, (room - 74) * chart.aspect / 20))
     ticks = scales.ticks(y, chart.look, lambda ticks: len(ticks) <= most)
-    label = lettering.wrapped(y.label, TEXT, height)
-    left = MARGIN + len(label) * TEXT * LEADING + 12
-    left += lettering.widest([text for _, text in ticks], SMALL)
-    scene = _titled(chart, letter, left + PLOT_WIDTH + _OVERHANG)
-    top = max(scene.height + 10, plot_top)
-    scene.plot = plot = Box(left, top, left + PLOT_WIDTH, top + height)
+    numbers = MARGIN + 12 + lettering.widest([text for _, text in ticks], SMALL)
+    # The axis's label runs up beside it. One that is too long for that stands over the plot.
+    for lines in (*range(1, _MOST_UPWARD_LINES + 1), 0):
+        left = max(numbers + (lines if y.label else 0) * TEXT * LEADING, corner[0])
+        width = max(room - left - OVERHANG, _LEAST_PLOT)
+        height = width * chart.aspect
+        label = lettering.wrapped(y.label, TEXT, height)
+        if len(label) <= lines and lettering.longest_word([y.label], TEXT) <= height:
+            break
+    scene = _titled(chart, letter, left + width + OVERHANG)
+    if not lines:
+        label, over = [], lettering.wrapped(y.label, TEXT, scene.width - 2 * MARGIN)
+        scene.height = scene.write(MARGIN, scene.height, over, TEXT)
+    top = max(scene.height + 10, corner[1])
+    scene.plot = plot = Box(left, top, left + width, top + height)
     for row, line in enumerate(label):
         x = MARGIN + TEXT * (0.85 + row * LEADING)
         scene.labels.append(Label(x, top + height / 2, line, TEXT, "center", upward=True))
@@ -74,18 +83,20 @@ def _lay_out_axes(chart: Chart, y: Axis, letter: str, plot_top: float) -> Scene:
     return _finished(scene, chart, place)
 
 
-def lay_out_rows(chart: Chart, text: RowText, width: float, letter: str, plot_top: float) -> Scene:
-    left = MARGIN + max(text.left_width + 4, _OVERHANG)
-    scene = _titled(chart, letter, left + width + max(text.right_width + 4 + MARGIN, _OVERHANG))
+def lay_out_rows(chart: Chart, text: RowText, letter: str, plot_top: float) -> Scene:
+    scene = _titled(chart, letter, text.width)
     top = max(scene.height + text.heights[0], plot_top)
-    scene.plot = Box(left, top, left + width, top + sum(text.heights[1:]))
-    text.write(scene)
-    return _finished(scene, chart, text.scale(top))
+    edges = text.edges(top)
+    scene.plot = Box(text.before, top, text.before + text.plot_width, edges[-1])
+    scene.breaks = edges[3:-3]
+    patches = text.write(scene)
+    _finished(scene, chart, text.scale(top)).shapes += patches
+    return scene
 
 
 def _titled(chart: Chart | Flow, letter: str, width: float) -> Scene:
     """Start a scene that so far holds only the panel's letter and the title."""
-    scene = Scene(Box(0, 0, 0, 0), math.ceil(width))
+    scene = Scene(Box(0, 0, 0, 0), round(width, 2))
     if letter:
         lines = lettering.wrapped(chart.title, TITLE, width - 2 * MARGIN - _LETTER * len(letter))
         letter_end = scene.write(MARGIN, 2, [letter], TITLE, bold=True)
@@ -105,9 +116,9 @@ def _finished(scene: Scene, chart: Chart, y: scales.Scale) -> Scene:
     plot = scene.plot
     frame = Frame(plot, scales.scale(chart.x, plot.left, plot.right), y)
     bottom = _add_x_ticks(scene, chart, frame)
-    middle = (plot.left + plot.right) / 2
-    room = 2 * (min(middle, scene.width - middle) - MARGIN)
-    label = lettering.wrapped(chart.x.label, TEXT, room)
+    label = lettering.wrapped(chart.x.label, TEXT, scene.width - 2 * MARGIN)
+    half = lettering.widest(label, TEXT) / 2 + MARGIN
+    middle = min(max((plot.left + plot.right) / 2, half), scene.width - half)
     bottom = scene.write(middle, bottom + 1, label, TEXT, "center")
     for layer in marks.from_back_to_front(chart.layers):
         scene.shapes += marks.on_plot(layer, frame)
@@ -134,7 +145,7 @@ def _add_x_ticks(scene: Scene, chart: Chart, frame: Frame) -> float:
     share = max(60.0, (right - left) / len(xs) - 6) if chart.x.ticks else scene.width
     end, taken = bottom + 6, -math.inf
     for x, (_, text) in zip(xs, ticks, strict=True):
-        lines = lettering.wrapped(text, SMALL, share)
+        lines = lettering.wrapped(text, SMALL, max(share, lettering.longest_word([text], SMALL)))
         half = lettering.widest(lines, SMALL) / 2
         if taken + 4 <= x - half and x - half >= 0 and x + half <= scene.width:
             end, taken = max(end, scene.write(x, bottom + 5, lines, SMALL, "center")), x + half

@@ -1,4 +1,4 @@
-"""The legend, below the plot. A long one is set more tightly."""
+"""The legend, below the plot."""
 
 from roc_docs_plugin.render.figures import lettering, marks
 from roc_docs_plugin.render.figures.chart import Chart
@@ -6,39 +6,30 @@ from roc_docs_plugin.render.figures.geometry import Box
 from roc_docs_plugin.render.figures.scene import MARGIN, SMALL, Scene
 
 _KEY, _KEY_GAP, _ENTRY_GAP = 28.0, 6.0, 16.0
-_ROOMY_HEIGHT = 130.0
-_TIGHT_SIZE = 11.0
+_LINE_GAP = 2.0
 
 
-def add_legend(scene: Scene, chart: Chart, top: float) -> float:
-    """Returns where it ends."""
-    legend = _legend(chart, scene.width, tight=False)
-    if legend.height > _ROOMY_HEIGHT:
-        legend = _legend(chart, scene.width, tight=True)
-    scene.include(legend, 0, top)
-    return top + legend.height
-
-
-def _legend(chart: Chart, width: float, tight: bool) -> Scene:
-    size, gap, margin = (_TIGHT_SIZE, 1.0, MARGIN) if tight else (SMALL, 3.0, MARGIN + 8)
-    legend, room = Scene(Box(0, 0, 0, 0), width), width - margin - MARGIN
+def add_legend(scene: Scene, chart: Chart, start: float) -> float:
+    """Add the legend below `start`, and return where it ends."""
+    legend, room = Scene(Box(0, 0, 0, 0), scene.width), scene.width - 2 * MARGIN
     left = top = 0.0
     previous = None
     for layer in chart.layers:
         if not layer.label:
             continue
-        lines = lettering.wrapped(layer.label, size, room - _KEY - _KEY_GAP)
-        extent = _KEY + _KEY_GAP + lettering.widest(lines, size)
+        lines = lettering.wrapped(layer.label, SMALL, room - _KEY - _KEY_GAP)
+        extent = _KEY + _KEY_GAP + lettering.widest(lines, SMALL)
         # Short entries of one kind share a line. A mark beside a curve's entry would seem its own.
         if left + extent > room or type(layer) is not previous:
             left, top = 0.0, legend.height
         previous = type(layer)
-        x, y = margin + left, top + size * 0.66
+        x, y = MARGIN + left, top + SMALL * 0.66
         legend.shapes += marks.key(layer, Box(x, y - 5, x + _KEY, y + 5))
-        end = legend.write(x + _KEY + _KEY_GAP, top, lines, size) + gap
+        end = legend.write(x + _KEY + _KEY_GAP, top, lines, SMALL) + _LINE_GAP
         legend.height = max(legend.height, end)
         left += extent + _ENTRY_GAP
     for remark in chart.remarks:
-        lines = lettering.wrapped(remark, size, room)
-        legend.height = legend.write(margin, legend.height, lines, size) + gap
-    return legend
+        lines = lettering.wrapped(remark, SMALL, room)
+        legend.height = legend.write(MARGIN, legend.height, lines, SMALL) + _LINE_GAP
+    scene.include(legend, 0, start)
+    return start + legend.height

@@ -5,6 +5,7 @@ browser will pick, so what fits here fits there. Each line of `letter_widths.txt
 hundredths of the font's size and rounded up, and the characters that have it.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -12,6 +13,8 @@ from pathlib import Path
 
 _SPACE, _UNLISTED = 0.32, 1.25
 _BOLD = 1.16  # how much wider bold text is
+_WORD_ENDS = re.compile(r"\s|(?<=[^\W\d]-)")
+_JOINTS = re.compile(r"(?<=[-–_/\xa0])")
 
 
 @cache
@@ -42,22 +45,34 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\xa0" else " " for c in text)
 
 
+def longest_word(texts: Iterable[str], size: float, bold: bool = False) -> float:
+    """Measure the longest word. The halves of a name such as Smith-Jones count as two."""
+    return widest((word for text in texts for word in _WORD_ENDS.split(text)), size, bold)
+
+
 def wrapped(text: str, size: float, most: float, bold: bool = False) -> list[str]:
-    """Break `text` into lines between words, or inside a word that is too long by itself."""
+    """Break `text` into lines between words.
+
+    A word that is too long by itself breaks after a hyphen, an underscore or the like. Only a
+    piece that is still too long, as a sentence in Chinese is, breaks between two letters.
+    """
+
+    def fits(piece: str) -> bool:
+        return width(piece, size, bold) <= most
+
+    def pieces(word: str) -> list[str]:
+        parts = [word] if fits(word) else _JOINTS.split(word)
+        return [piece for part in parts for piece in ([part] if fits(part) else part)]
+
     lines = []
     for paragraph in text.split("\n"):
-        line = ""
+        lines.append("")
         for word in filter(None, printable(paragraph).split(" ")):
-            if width(longer := f"{line} {word}".lstrip(" "), size, bold) <= most:
-                line = longer
-                continue
-            if line:
-                lines.append(line)
-            line = ""
-            for character in word:
-                if width(line + character, size, bold) > most:
-                    lines.append(line)
-                    line = ""
-                line += character
-        lines.append(line)
+            space = " " if lines[-1] else ""
+            for piece in pieces(word):
+                if fits(longer := lines[-1] + space + piece):
+                    lines[-1] = longer
+                else:
+                    lines.append(piece)
+                space = ""
     return list(filter(None, lines))

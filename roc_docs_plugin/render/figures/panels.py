@@ -5,15 +5,14 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from roc_docs_plugin.render.figures import layout
-from roc_docs_plugin.render.figures.chart import Chart, Flow, Panels, Rows
-from roc_docs_plugin.render.figures.geometry import Box
-from roc_docs_plugin.render.figures.rows import RowText
-from roc_docs_plugin.render.figures.scene import Scene
+from roc_docs_plugin.render.figures import layout, rows
+from roc_docs_plugin.render.figures.chart import Axis, Chart, Flow, Panels, Rows
+from roc_docs_plugin.render.figures.geometry import Box, Point
+from roc_docs_plugin.render.figures.scene import PAGE_HEIGHT, PAGE_WIDTH, Scene
 
 Lettered = tuple[str, Chart | Flow]
 
-_GAP = 10.0
+GAP = 10.0
 
 
 def lettered(panels: Panels) -> list[Lettered]:
@@ -24,58 +23,51 @@ def lettered(panels: Panels) -> list[Lettered]:
     ]
 
 
-def bands(panels: Panels) -> list[list[Lettered]]:
-    """Group the charts that stand side by side, from top to bottom."""
-    charts = lettered(panels)
-    return [charts[at : at + panels.columns] for at in range(0, len(charts), panels.columns)]
+def joined(panels: Panels, room: float = PAGE_WIDTH) -> Scene:
+    """Lay out the whole figure, with as many panels side by side as it has `columns`."""
+    charts, across = lettered(panels), min(panels.columns, len(panels.charts))
+    share = (room + GAP) / across - GAP
+    bands = [_side_by_side(charts[at : at + across], share) for at in range(0, len(charts), across)]
+    whole = Scene(Box(0, 0, 0, 0), max(band.width for band in bands))
+    layout.add_title(whole, panels.title)
+    for band in bands:
+        top = whole.height + GAP if whole.height else 0.0
+        whole.include(band, 0, top)
+        whole.height = top + band.height
+        if band.height > PAGE_HEIGHT:
+            whole.breaks += [top + at for at in band.breaks]
+        whole.breaks.append(whole.height + GAP)
+    return whole
 
 
-def shared_rows(band: Sequence[Lettered]) -> list[Rows]:
+def _side_by_side(band: Sequence[Lettered], share: float) -> Scene:
+    """Lay out charts in a row, each within its share of the width, and with their plots level."""
+    axes = _shared_rows(band)
+    texts = rows.beside_names(axes, share * len(band)) if axes else []
+
+    def placed(at: int, corner: Point = (0, 0)) -> Scene:
+        letter, chart = band[at]
+        if texts and isinstance(chart, Chart):
+            return layout.lay_out_rows(chart, texts[at], letter, corner[1])
+        return layout.lay_out(chart, share, letter, corner)
+
+    scenes = list(map(placed, range(len(band))))
+    has_axes = [isinstance(chart, Chart) and isinstance(chart.y, Axis) for _, chart in band]
+    top = max(scene.plot.top for scene in scenes)
+    left = max((s.plot.left for s, has in zip(scenes, has_axes, strict=True) if has), default=0)
+    whole = Scene(scenes[0].plot, -GAP)
+    for at, scene in enumerate(scenes):
+        if scene.plot.top < top or (has_axes[at] and scene.plot.left < left):
+            scene = placed(at, (left, top))
+        whole.include(scene, whole.width + GAP, 0)
+        whole.width += GAP + scene.width
+        if scene.height > whole.height:
+            whole.height, whole.breaks = scene.height, scene.breaks
+    return whole
+
+
+def _shared_rows(band: Sequence[Lettered]) -> list[Rows]:
     """Return the charts' axes, if all have the same row names; otherwise none."""
     axes = [each.y for _, each in band if isinstance(each, Chart) and isinstance(each.y, Rows)]
     names = {tuple(row.name for row in axis.rows) for axis in axes}
     return axes if len(axes) == len(band) > 1 and len(names) == 1 else []
-
-
-def joined(panels: Panels) -> Scene:
-    """Lay out the whole figure, as it is downloaded."""
-    scenes = list(map(side_by_side, bands(panels)))
-    whole = Scene(Box(0, 0, 0, 0), max(scene.width for scene in scenes))
-    layout.add_title(whole, panels.title)
-    for scene in scenes:
-        top = whole.height + _GAP if whole.height else 0.0
-        whole.include(scene, 0, top)
-        whole.height = top + scene.height
-    return whole
-
-
-def side_by_side(band: Sequence[Lettered]) -> Scene:
-    scenes = lined_up(band)
-    whole = Scene(scenes[0].plot, -_GAP, max(scene.height for scene in scenes))
-    for scene in scenes:
-        whole.include(scene, whole.width + _GAP, 0)
-        whole.width += _GAP + scene.width
-    return whole
-
-
-def lined_up(band: Sequence[Lettered]) -> list[Scene]:
-    """Make a scene for each chart, with the tops of their plots level."""
-    return _scenes(band, max(scene.plot.top for scene in _scenes(band, 0)))
-
-
-def _scenes(band: Sequence[Lettered], plot_top: float) -> list[Scene]:
-    if not (axes := shared_rows(band)):
-        return [layout.lay_out(chart, letter, plot_top=plot_top) for letter, chart in band]
-    texts = [RowText(axis, narrow=False) for axis in axes]
-    heights = [max(row) for row in zip(*(text.heights for text in texts), strict=True)]
-    for text in texts:
-        text.heights = heights
-    for text in texts[1:]:
-        text.names = None
-        if text.left == texts[0].left:
-            text.left = []
-    return [
-        layout.lay_out_rows(chart, text, layout.PAIRED_FOREST_WIDTH, letter, plot_top)
-        for (letter, chart), text in zip(band, texts, strict=True)
-        if isinstance(chart, Chart)
-    ]

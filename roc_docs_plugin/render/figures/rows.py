@@ -1,17 +1,31 @@
-"""The text on both sides of a forest plot, whose rows set the plot's height."""
+"""The text around a forest plot, arranged to fit a width. Its rows set the plot's height."""
 
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from roc_docs_plugin.render.figures import lettering, scales
-from roc_docs_plugin.render.figures.chart import Axis, Rows
-from roc_docs_plugin.render.figures.scene import LEADING, MARGIN, SMALL, Scene, Shape
+from roc_docs_plugin.render.figures.chart import Axis, Row, Rows
+from roc_docs_plugin.render.figures.geometry import Box
+from roc_docs_plugin.render.figures.scene import LEADING, MARGIN, OVERHANG, SMALL, Scene, Shape
 
-_GAP, _INDENT, _PADDING = 12.0, 10.0, 7.0
+_GAP, _INDENT, _PADDING = 10.0, 10.0, 7.0
 _LINE = SMALL * LEADING
+_LEAST_PLOT, _MOST_PLOT = 100.0, 260.0
+_LEAST_NAMES, _MOST_NAMES = 110.0, 200.0  # for names that must wrap
+
+
+class _Form(NamedTuple):
+    stacks: bool  # the cells after the plot stand one below another
+    names_above: bool = False  # each name has the whole width, over its row
+    folded: tuple[str, ...] = ()  # the sides whose cells follow the name, in place of columns
+
+
+# From the plainest to the narrowest, which fits any width.
+_BESIDE = _Form(False), _Form(True)
+_ABOVE = [_Form(False, True), *(_Form(True, True, s) for s in ((), ("left",), ("left", "right")))]
 
 
 class _Cell(NamedTuple):
@@ -24,102 +38,201 @@ class _Cell(NamedTuple):
         return self.indent + lettering.widest(self.lines, SMALL, self.bold)
 
 
+def _cell(text: str, room: float, bold: bool, indent: float = 0.0) -> _Cell:
+    return _Cell(lettering.wrapped(text, SMALL, room - indent, bold), bold, indent)
+
+
 def _broken_at_bracket(text: str) -> str:
     """Put an interval below its estimate."""
     return re.sub(r"\s\(", "\n(", text)
 
 
+def _extent(column: list[_Cell]) -> float:
+    return max(cell.width for cell in column) + _GAP
+
+
 class RowText:
     """Columns of wrapped cells. The first cell of each is its heading."""
 
-    def __init__(self, axis: Rows, narrow: bool) -> None:
-        self.narrow = narrow
-        self.bold = [True, *(row.kind != "plain" for row in axis.rows)]
-        self.names: list[_Cell] | None = self._names(axis)
-        self.left = self._columns(axis.left, [row.left for row in axis.rows])
-        self.right = self._columns(axis.right, [row.right for row in axis.rows])
-        self.heights = [
-            max(len(cell.lines) for cell in cells) * _LINE + _PADDING
-            for cells in zip(self.names, *self.left, *self.right, strict=True)
-        ]
-        self.heights[1:] = [max(height, _LINE + _PADDING) for height in self.heights[1:]]
+    def __init__(self, axis: Rows, form: _Form) -> None:
+        self.form = form
+        self.rows = [Row(axis.label, axis.left, axis.right, "summary"), *axis.rows]
+        self.left, self.right = self._columns("left"), self._columns("right")
+        self.names: list[_Cell] = []
+        self.plot_width = _LEAST_PLOT
+        self.heights: list[float] = []
+        self.lifts = [0.0] * len(self.rows)  # the height of each name that stands over its row
 
-    def _names(self, axis: Rows) -> list[_Cell]:
-        room = 112.0 if self.narrow else 200.0
-        cells, under_heading = (
-            [_Cell(lettering.wrapped(axis.label, SMALL, room, True), True)],
-            False,
-        )
-        for row in axis.rows:
-            under_heading = under_heading or row.kind == "heading"
-            bold = row.kind != "plain"
-            indent = _INDENT if under_heading and not bold else 0.0
-            cells.append(
-                _Cell(lettering.wrapped(row.name, SMALL, room - indent, bold), bold, indent)
-            )
-        return cells
-
-    def _columns(self, headings: Sequence[str], rows: list[Sequence[str]]) -> list[list[_Cell]]:
+    def _columns(self, side: str) -> list[list[_Cell]]:
+        texts = [() if side in self.form.folded else getattr(row, side) for row in self.rows]
+        if self.form.stacks and side == "right" and any(texts):
+            texts = [[_broken_at_bracket("\n".join(cells))] for cells in texts]
         columns = []
-        for place in range(max(map(len, [headings, *rows]))):
-            texts = [cells[place] if place < len(cells) else "" for cells in [headings, *rows]]
-            if self.narrow:
-                texts = list(map(_broken_at_bracket, texts))
-            body = [
-                _Cell(lettering.wrapped(text, SMALL, 220, bold), bold)
-                for text, bold in zip(texts[1:], self.bold[1:], strict=True)
-            ]
-            room = max([90.0, *(cell.width for cell in body)])
-            fits = lettering.width(texts[0], SMALL, True) <= room
-            heading = texts[0] if fits else _broken_at_bracket(texts[0])
-            columns.append([_Cell(lettering.wrapped(heading, SMALL, room, True), True), *body])
+        for heading, *cells in zip_longest(*texts, fillvalue=""):
+            pairs = zip(cells, self.rows[1:], strict=True)
+            body = [_cell(text, 220, row.kind != "plain") for text, row in pairs]
+            least = max(
+                lettering.longest_word([heading], SMALL, True), 0 if self.form.stacks else 90
+            )
+            room = max([least, *(cell.width for cell in body)])
+            if lettering.width(heading, SMALL, True) > room:
+                heading = _broken_at_bracket(heading)
+            columns.append([_cell(heading, room, True), *body])
         return columns
 
-    def _extent(self, column: list[_Cell]) -> float:
-        return max(cell.width for cell in column) + (_GAP * 0.6 if self.narrow else _GAP)
+    def names_in(self, room: float) -> list[_Cell]:
+        cells, under_heading = [], False
+        for at, row in enumerate(self.rows):
+            under_heading = under_heading or row.kind == "heading"
+            indent = _INDENT if under_heading and row.kind == "plain" else 0.0
+            text = f"{row.name}\n{self._folded(row)}" if at else row.name
+            further = sum(map(_extent, self.left)) if self._spans(row) else 0
+            cells.append(_cell(text, room + further, row.kind != "plain", indent))
+        return cells
+
+    def _spans(self, row: Row) -> bool:
+        """Tell whether a row's name may run on through the empty cells beside it."""
+        return row.kind == "heading" and not any(row.left) and not self.form.names_above
+
+    def _names_extent(self, names: list[_Cell]) -> float:
+        cells = sum(map(_extent, self.left))
+        pairs = zip(names, self.rows, strict=True)
+        return max(name.width - (cells if self._spans(row) else 0) for name, row in pairs) + _GAP
+
+    def _folded(self, row: Row) -> str:
+        return "; ".join(
+            f"{heading}:\xa0{text}" if heading and row.kind != "heading" else text
+            for side in self.form.folded
+            for heading, text in zip_longest(getattr(self.rows[0], side), getattr(row, side))
+            if text
+        )
 
     @property
-    def left_width(self) -> float:
-        return sum(map(self._extent, [self.names, *self.left] if self.names else self.left))
+    def least_names_room(self) -> float:
+        """Measure the room in which the names read well, and no word of them breaks."""
+        words = (lettering.longest_word([r.name], SMALL, r.kind != "plain") for r in self.rows)
+        return max(
+            min(self._names_extent(self.names_in(_MOST_NAMES)), _LEAST_NAMES), max(words) + _INDENT
+        )
 
     @property
-    def right_width(self) -> float:
-        return sum(map(self._extent, self.right))
+    def _names_width(self) -> float:
+        return self._names_extent(self.names) if self.names and not self.form.names_above else 0.0
+
+    @property
+    def before(self) -> float:
+        """Measure from the figure's left edge to the plot."""
+        return max(MARGIN + self._names_width + sum(map(_extent, self.left)) + 4, OVERHANG)
+
+    @property
+    def after(self) -> float:
+        return max(sum(map(_extent, self.right)) + MARGIN, OVERHANG)
+
+    @property
+    def width(self) -> float:
+        return self.before + self.plot_width + self.after
+
+    def measure_rows(self) -> list[float]:
+        heights = []
+        for at, row in enumerate(self.rows):
+            name = self.names[at] if self.names else _Cell([], False)
+            lines = max((len(column[at].lines) for column in [*self.left, *self.right]), default=0)
+            # A heading has no marker, so a short one can run across the plot.
+            is_clear = name.width < self.before + self.plot_width and not any(
+                c[at].lines for c in self.left
+            )
+            if self.form.names_above and not (is_clear and (row.kind == "heading" or not at)):
+                self.lifts[at] = len(name.lines) * _LINE
+            else:
+                lines = max(lines, len(name.lines))
+            heights.append(self.lifts[at] + max(lines, min(at, 1)) * _LINE + _PADDING)
+        return heights
+
+    def edges(self, top: float) -> list[float]:
+        """List the heights between which the rows lie."""
+        return list(accumulate(self.heights[1:], initial=top))
 
     def scale(self, top: float) -> scales.Scale:
         """Map rows to heights. Row k has its middle at y = k, and reaches from k − ½ to k + ½."""
-        edges = list(accumulate(self.heights[1:], initial=top))
+        edges = self.edges(top)
         rows = [
-            scales.scale(Axis("", row - 0.5, row + 0.5), above, below)
-            for row, (above, below) in enumerate(pairwise(edges))
+            scales.scale(Axis("", row - 0.5, row + 0.5), edges[row] + lift, edges[row + 1])
+            for row, lift in enumerate(self.lifts[1:])
         ]
         borders = [row - 0.5 for row in range(1, len(rows))]
         return lambda y: rows[bisect(borders, y)](y)
 
-    def write(self, scene: Scene) -> None:
-        """Write the text row by row, the order in which it is read, searched and copied."""
-        left_edges = accumulate(map(self._extent, self.left), initial=0.0)
-        start = MARGIN + (self._extent(self.names) if self.names else 0.0) - _GAP / 2
-        edges = [start + edge for edge in left_edges][1:]
-        edges += [scene.plot.right + 4 + edge for edge in accumulate(map(self._extent, self.right))]
-        top = scene.plot.top - self.heights[0]
+    def write(self, scene: Scene) -> list[Shape]:
+        """Write the text row by row, the order in which it is read, searched and copied.
+
+        Returns blank patches, which keep the plot's lines out of the names that cross it.
+        """
+        start = MARGIN + self._names_width - _GAP / 2
+        ends = [start + end for end in accumulate(map(_extent, self.left))]
+        ends += [scene.plot.right + end for end in accumulate(map(_extent, self.right))]
+        top, patches = scene.plot.top - self.heights[0], []
         for row, height in enumerate(self.heights):
             if self.names:
                 name = self.names[row]
-                y = self._top(name, row, top)
-                scene.write(MARGIN + name.indent, y, name.lines, bold=name.bold)
-            for edge, column in zip(edges, [*self.left, *self.right], strict=True):
+                y = top + _PADDING / 2 if self.lifts[row] else self._top(name, row, top)
+                end = scene.write(MARGIN + name.indent, y, name.lines, bold=name.bold)
+                if self.form.names_above and row:
+                    patch = Box(MARGIN, y, MARGIN + name.width, end)
+                    patches.append(Shape([patch.corners], fill="paper"))
+            for edge, column in zip(ends, [*self.left, *self.right], strict=True):
                 cell = column[row]
                 scene.write(edge, self._top(cell, row, top), cell.lines, SMALL, "right", cell.bold)
             top += height
+        rules = [[(MARGIN, y), (scene.width - MARGIN, y)] for y in self.edges(scene.plot.top)]
         if self.heights[0] > _PADDING:
-            rule = [(MARGIN, scene.plot.top), (scene.width - MARGIN, scene.plot.top)]
-            scene.shapes.append(Shape([rule], "muted", width=0.7))
+            scene.shapes.append(Shape(rules[:1], "muted", width=0.7))
+        if self.form.names_above and rules[1:-1]:
+            scene.shapes.append(Shape(rules[1:-1], "grid", width=0.7))
+        return patches
 
     def _top(self, cell: _Cell, row: int, top: float) -> float:
         """Place a cell's top.
 
         Headings sit on their rule, and other cells in the middle of their row.
         """
-        spare = self.heights[row] - len(cell.lines) * _LINE
-        return top + (spare / 2 if row else spare - _PADDING / 2)
+        spare = self.heights[row] - self.lifts[row] - len(cell.lines) * _LINE
+        return top + self.lifts[row] + (spare / 2 if row else spare - _PADDING / 2)
+
+
+def beside_names(axes: Sequence[Rows], room: float) -> list[RowText]:
+    """Fit plots side by side after one column of names. Returns none if the room is too small."""
+    for form in _BESIDE:
+        first, *others = texts = [RowText(axis, form) for axis in axes]
+        for text in others:
+            if text.left == first.left:
+                text.left = []
+        least = first.least_names_room
+        first.names = first.names_in(least)
+        if (spare := room - sum(text.width for text in texts)) >= 0:
+            first.names = first.names_in(max(least, min(least + spare / 2, _MOST_NAMES)))
+            if sum(text.width for text in texts) > room:
+                first.names = first.names_in(least)
+            return _filled(texts, room)
+    return []
+
+
+def fitted(axis: Rows, room: float) -> RowText:
+    """Arrange one plot's text in the plainest form that fits the room."""
+    if texts := beside_names([axis], room):
+        return texts[0]
+    for form in _ABOVE:
+        if (text := RowText(axis, form)).width <= room:
+            break
+    text.names = text.names_in(room - 2 * MARGIN)
+    text.plot_width = room - text.before - text.after
+    text.heights = text.measure_rows()
+    return text
+
+
+def _filled(texts: list[RowText], room: float) -> list[RowText]:
+    """Share the spare room among the plots, and make their rows level."""
+    spare = (room - sum(text.width for text in texts)) / len(texts)
+    heights = [max(row) for row in zip(*(text.measure_rows() for text in texts), strict=True)]
+    for text in texts:
+        text.plot_width, text.heights = min(_LEAST_PLOT + spare, _MOST_PLOT), heights
+    return texts

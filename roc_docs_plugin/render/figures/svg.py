@@ -11,22 +11,18 @@ from roc_docs_plugin.render.figures import lettering, palette
 from roc_docs_plugin.render.figures.chart import FigureStyle
 from roc_docs_plugin.render.figures.scene import SMALL, Circle, Label, Scene, Shape
 
-_PIXELS_PER_POINT = 1.08  # at most, on a page
+_PIXELS_PER_POINT = 1.2  # at most, on a page
 _ANCHORS = {"left": None, "center": "middle", "right": "end"}
 
 Attributes = dict[str, str | float | None]
 
 
-def for_page(scene: Scene, description: str, look: FigureStyle, variant: str = "") -> str:
-    """Write a scene as inline SVG.
-
-    `variant` is `roc-wide` or `roc-narrow`, of which the style sheet shows one.
-    """
+def for_page(scene: Scene, description: str, look: FigureStyle) -> str:
+    """Write a scene as inline SVG."""
     plot = scene.plot
     attributes: Attributes = {
-        "class": f"roc-chart {variant}".strip(),
+        "class": "roc-chart",
         "width": round(scene.width * _PIXELS_PER_POINT),
-        "display": "none" if variant == "roc-narrow" else None,
         "aria-label": description,
         "data-plot": " ".join(map(_number, (plot.left, plot.top, plot.width, plot.height))),
         "data-search-exclude": "",

@@ -68,21 +68,26 @@ WITHOUT_WORDS = {"imported", "panels"}
 INSTALLED = set(method_names())
 
 
-def every_output(site, style):
-    """The built blocks, less their scripts."""
+def write_data(site):
     _, *lines = cohort_csv().splitlines()
     rows = [f"{line},{10 + (at * 37) % 23}" for at, line in enumerate(lines)]
     header = ",".join(["patient", *COLUMNS[:5], "biopsy", COLUMNS[5]])
     site.write("data/cohort.csv", "\n".join([header, *rows]))
     for file in DATA.glob("simulated-*.csv"):
         site.write(f"data/{file.name}", file.read_bytes())
-    blocks = []
-    for keys in BLOCKS:
-        outputs = view_of(keys.get("method", "roc")).outputs
-        show = [name for name in outputs if name not in ("calculator", "reproduce")]
-        blocks.append(block(yaml.safe_dump(keys | {"show": show}, sort_keys=False)))
+
+
+def showing_all(keys):
+    outputs = view_of(keys.get("method", "roc")).outputs
+    show = [name for name in outputs if name not in ("calculator", "reproduce")]
+    return block(yaml.safe_dump(keys | {"show": show}, sort_keys=False))
+
+
+def every_output(site, style):
+    """The built blocks, less their scripts."""
+    write_data(site)
     site.configure({"style": style, "validation_page": None})
-    content = site.page(*blocks).built()
+    content = site.page(*map(showing_all, BLOCKS)).built()
     for unread in content.select(".roc-reproduce, .roc-downloads"):
         unread.decompose()
     # An equation is for a program to read, and so has the file's names and Python's numbers.

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.plugin.methods.every_method import DATA
 from tests.plugin.sites import CT, RATINGS, STUDY, block, study_csv, words
 
 BOTH = block("id: a", RATINGS, "show: [summary, curve]")
@@ -117,7 +118,8 @@ def test_panels_are_one_figure_and_one_download(site):
     site.page(block("id: a", RATINGS, "show: []"), panels, "`roc:p.ref.panels`").cli("lock")
     content = site.built()
     [figure] = content.select("figure")
-    assert len(figure.select("svg")) == 2 and content.select_one(".roc-ref").text == "Figure 1"
+    assert len(figure.select(".roc-narrow svg")) == 2
+    assert content.select_one(".roc-ref").text == "Figure 1"
     texts = [each.text for each in ElementTree.fromstring(download(site, "panels.svg")).iter()]
     assert "A" in texts and "B" in texts
     (site.root / "data/study.csv").unlink()
@@ -130,6 +132,18 @@ def test_panels_are_one_figure_and_one_download(site):
 )
 def test_a_panel_must_be_a_figure(site, panel, message):
     assert message in site.page(CT, block("method: panels", f"panels: [{panel}]")).failure()
+
+
+def test_a_panel_says_which_of_three_horizons_it_is(site):
+    site.write("data/study.csv", (DATA / "simulated-follow-up.csv").read_bytes())
+    keys = ["id: t", "method: time-dependent", "data: data/study.csv", "time: years", "show: []"]
+    keys += ["outcome: status", "positive: relapse", "competing: death", "score: marker"]
+    lender = block(*keys, "time_unit: years", "horizons: {a: 1.5, b: 2, c: 3}")
+    failure = site.page(lender, block("method: panels", "panels: [t.curve]")).failure()
+    assert "docs/index.md:17:" in failure and "`curve-1`, `curve-2`, `curve-3`" in failure
+    content = site.page(lender, block("method: panels", "panels: [t.curve-3, t.curve-1]")).built()
+    late, early = content.select(".roc-narrow svg")
+    assert "by 3 years" in late["aria-label"] and "by 1.5 years" in early["aria-label"]
 
 
 def test_a_journals_figure(site):
@@ -201,7 +215,7 @@ def test_a_lent_figure_does_not_take_the_main_figures_words(site, show):
     keys = "figure: {x_label: False alarms, title: Main, annotations: [{x: 0.5, y: 1, text: Here}]}"
     panels = block("method: panels", "panels: [a.curve, a.distribution]")
     content = site.page(block("id: a", RATINGS, f"show: {show}", keys), panels).built()
-    curve, bars = content.select("figure")[-1].select("svg")
+    curve, bars = content.select("figure")[-1].select(".roc-narrow svg")
     own = {"False alarms", "Main", "Here"}
     assert own <= {text.text for text in curve.select("text")}
     assert not own & {text.text for text in bars.select("text")}

@@ -106,11 +106,11 @@ def test_an_interval_ends_in_an_arrow_where_it_is_cut(values, whisker, arrows, m
     assert len(coloured(scene)) - len(others) == markers
 
 
-@pytest.mark.parametrize("narrow", [False, True])
-def test_each_marker_is_level_with_its_row_however_the_names_wrap(narrow):
+@pytest.mark.parametrize("room", [750, 360, 180])
+def test_each_marker_is_level_with_its_row_however_the_names_wrap(room):
     rows = [Row("a long name " * (i % 3 * 3), right=[f"#{i}"]) for i in range(30)]
     chart = Chart("c", "", Axis(""), Rows(rows), [Points([0.5] * 30, range(30))])
-    scene = layout.lay_out(chart, narrow=narrow)
+    scene = layout.lay_out(chart, room)
     middles = [label.y - 4 for label in scene.labels if label.text[0] == "#"]
     assert [shape.outline.centre[1] for shape in coloured(scene)] == pytest.approx(middles, abs=1)
     assert all(below - above > 15 for above, below in pairwise(middles))
