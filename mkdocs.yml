@@ -5,7 +5,7 @@ theme:
   name: material
   font: false
   icon: {logo: material/chart-bell-curve-cumulative}
-  features: [navigation.sections, navigation.footer, content.code.copy]
+  features: [search.highlight, navigation.sections, navigation.footer, content.code.copy]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default

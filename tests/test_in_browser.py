@@ -1,5 +1,6 @@
 """Our own site, and the explorer, in real Chromium."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -120,3 +121,35 @@ def test_guides_fit_a_phone_and_are_accessible(visit, guide, scheme):
         violations = Axe().run(page, context=".roc-block, .roc-value").response["violations"]
         serious = [found for found in violations if found["impact"] in ("serious", "critical")]
         assert [(found["id"], found["nodes"][0]["html"][:150]) for found in serious] == []
+
+
+SEARCHES = {
+    "competing risks": "follow-up",
+    "censoring": "follow-up",
+    "survival": "follow-up",
+    "MRMC": "readers",
+    "added value": "added-value",
+    "meta-analysis": "meta-analysis",
+    "predictive value": "predictive-values",
+    "prevalence": "predictive-values",
+    "verification bias": "biases",
+    "external validation": "validating-a-model",
+    "sample size": "planning",
+    "cutoff": "cutoffs",
+}
+
+
+def test_a_search_in_the_fields_words_finds_its_guide_first(visit):
+    first = {}
+    with visit("") as page:
+        box, links = page.locator(".md-search__input"), page.locator("a.md-search-result__link")
+        box.click()
+        for words in SEARCHES:
+            box.fill("")
+            box.press_sequentially(words)
+            # Each link carries the query that found it.
+            query = words.replace(" ", "+").replace("-", "[-+]")
+            expect(links.first).to_have_attribute("href", re.compile(rf"(?i)h={query}(#|$)"))
+            first[words] = links.first.get_attribute("href").partition("/?")[0].rpartition("/")[2]
+            assert not page.locator("a.md-search-result__link[href*='/validation/']").count()
+    assert first == SEARCHES

@@ -22,3 +22,21 @@ def test_the_python_examples_run():
     exec("\n".join(examples), names)
     # The small paired example, whose statistic is √1.5.
     assert names["result"]["a.vs.b.statistic"] == pytest.approx(1.5**0.5)
+
+
+def title_of(page):
+    text = page.read_text("utf-8")
+    return re.search(r"(?m)^(?:title: |# )(.+)", text)[1].strip("\"'")
+
+
+def test_a_link_that_names_a_page_gives_its_title():
+    """A capital letter marks a name, where lower case is part of the sentence."""
+    wrong = [
+        (page.name, words, title_of(page.parent / target))
+        for page in [*DOCS.rglob("*.md"), DOCS.parent / "README.md"]
+        for words, target in re.findall(
+            r"\[([A-Z][^]]*)\]\(([\w./-]+\.md)\)", page.read_text("utf-8")
+        )
+        if not title_of(page.parent / target).startswith(words)
+    ]
+    assert wrong == []

@@ -23,6 +23,7 @@ from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.files import WriteError, is_disk_full
 from roc_docs_plugin.config.project import EXTENSION, checked_options, refuse_zensical_toml
 from roc_docs_plugin.config.references import INLINE_VALUE
+from roc_docs_plugin.config.templates import render
 from roc_docs_plugin.hosts.build import Build
 from roc_docs_plugin.hosts.host import POLL_SECONDS, asset
 from roc_docs_plugin.hosts.inline import front_matter
@@ -90,7 +91,7 @@ class RocDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         path = self._options.validation_page
         if path and files.get_file_from_path(path) is None:
-            content = "# Validation\n\n<!-- roc-docs: validation -->\n"
+            content = render("site/validation.md.jinja")
             files.append(File.generated(config, path, content=content))
 
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
