@@ -54,6 +54,14 @@ from roc_engine.keys.declaring import (
     column,
 )
 from roc_engine.keys.equation import Equation, FittedEquation, Term
+from roc_engine.keys.follow_up import (
+    FEWEST_FOR_COX,
+    CensoringModel,
+    Competing,
+    RiskKeys,
+    TimeUnit,
+    time_words,
+)
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.margins import Margin, Margins, margins_of
 from roc_engine.keys.names import curve_names, identifier, identifiers, named_numbers

@@ -4,7 +4,9 @@ from roc_engine.entry import takes
 from roc_engine.results.counted import CountedResult
 from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
 from roc_engine.study import Classes, CompleteRows, load_classes, load_rows, load_study, load_test
+from roc_engine.study.apparent import with_apparent
 from roc_engine.study.dichotomy import is_binary
+from roc_engine.study.endings import read_endings
 from roc_engine.study.markers import asked_scores, by_name, directions
 from roc_engine.study.natural_order import natural_order
 from roc_engine.study.people import add_nesting, add_size

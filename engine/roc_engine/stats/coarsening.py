@@ -30,7 +30,7 @@ MOST_GRADES = 10
 def withheld(sample: Sample) -> Withheld | None:
     """Say why a curve cannot be drawn, if its cases or its controls are too few to hide among."""
     fewest = sample.curve.smallest_group
-    for group, rows in (("cases", sample.is_case), ("controls", ~sample.is_case)):
+    for group, rows in (("cases", sample.is_case), ("controls", sample.is_control)):
         if sample.curve.is_coarse and independent_units(rows, sample.clusters) < fewest:
             units = group if sample.clusters is None else f"clusters with {group}"
             return Withheld(f"the data are not published, and have fewer than {fewest} {units}")

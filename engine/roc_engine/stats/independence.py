@@ -18,7 +18,7 @@ def independent_units(rows: Mask, clusters: Indices | None) -> int:
 def group_units(sample: Sample) -> tuple[int, int]:
     """Count the independent cases and controls: rows, or the clusters that hold them."""
     is_case, clusters = sample.is_case, sample.clusters
-    return independent_units(is_case, clusters), independent_units(~is_case, clusters)
+    return independent_units(is_case, clusters), independent_units(sample.is_control, clusters)
 
 
 def cluster_df(*samples: Sample) -> float:

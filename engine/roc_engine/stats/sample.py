@@ -69,6 +69,11 @@ class Sample(Struct, frozen=True):
     sampling: Sampling | None = None  # with sampling weights, or partial verification
     unverified: "Sample | None" = None  # the rows that lack only their outcome
     indeterminate: "Sample | None" = None  # the rows without a clear result, if the keys name any
+    is_lost: Mask | None = None  # with a horizon: censored before it, so neither case nor control
+
+    @property
+    def is_control(self) -> Mask:
+        return ~self.is_case if self.is_lost is None else ~(self.is_case | self.is_lost)
 
     def oriented(self, scores: Scores) -> Scores:
         """Turn measured scores so that higher indicates a case, or turn them back."""
@@ -115,6 +120,7 @@ class Sample(Struct, frozen=True):
             sampling=self.sampling and self.sampling.take(keep),
             unverified=None,
             indeterminate=None,
+            is_lost=None if self.is_lost is None else self.is_lost[keep],
         )
 
     def with_unverified(self) -> "Sample":
@@ -136,22 +142,29 @@ class Sample(Struct, frozen=True):
             return np.count_nonzero(self.is_case) / len(self.is_case)
         return float(self.sampling.weights[self.is_case].sum() / self.sampling.weights.sum())
 
+    def note_apparent(self, findings: Findings) -> None:
+        if self.curve.is_apparent:
+            findings.note("apparent", _APPARENT, curve=self.curve.name or None, advice=_VALIDATE)
+
     def describe(self, findings: Findings) -> Findings:
         """Enter this curve and its row counts. Returns the findings under the curve's name."""
         findings.curves.append(replace(self.curve, levels=self.levels))
         findings.samples.append(self)
-        if self.curve.is_apparent:
-            findings.note("apparent", _APPARENT, curve=self.curve.name or None, advice=_VALIDATE)
+        self.note_apparent(findings)
         own = findings.under(self.curve.name)
         cases = int(np.count_nonzero(self.is_case))
         unverified = len(self.sampling.units) - len(self.scores) if self.sampling else 0
-        add_row_counts(own, cases, len(self.scores) - cases, self.excluded, unverified)
+        controls = int(np.count_nonzero(self.is_control))
+        lost = len(self.scores) - cases - controls
+        add_row_counts(own, cases, controls, self.excluded, unverified + lost)
+        if self.is_lost is not None:
+            own.add("censored", lost, "count")
         if self.sampling:
             self.sampling.describe(own)
         if self.clusters is not None:
             own.add("clusters", count_clusters(self.clusters), "count")
             own.add("clusters.cases", count_clusters(self.clusters[self.is_case]), "count")
-            own.add("clusters.controls", count_clusters(self.clusters[~self.is_case]), "count")
+            own.add("clusters.controls", count_clusters(self.clusters[self.is_control]), "count")
         if (unclear := self.indeterminate) is not None:
             cases = int(np.count_nonzero(unclear.is_case))
             add_indeterminate_counts(own, cases, len(unclear.is_case) - cases, len(self.scores))
@@ -213,9 +226,9 @@ def add_indeterminate_counts(
 
 
 def add_row_counts(
-    findings: Findings, cases: int, controls: int, excluded: Exclusions, unverified: int = 0
+    findings: Findings, cases: int, controls: int, excluded: Exclusions, unknown: int = 0
 ) -> None:
-    findings.add("n", cases + controls + unverified, "count")
+    findings.add("n", cases + controls + unknown, "count")
     findings.add("cases", cases, "count")
     findings.add("controls", controls, "count")
     add_counts(findings, excluded.by_reason())

@@ -61,6 +61,7 @@ class CleanSource(Struct, frozen=True):
     sample_label: str | None = None
     filters: list[CleanFilter] = field(default_factory=list)
     filter_file: str | None = None
+    competing: list[str] | UnsetType = UNSET  # the outcomes that rule the event out
     preparation: list[str] | UnsetType = UNSET  # the R that stacks, joins and defines again
 
 
@@ -72,6 +73,7 @@ def enter_part(
     arguments |= sides(outcome.positive, outcome.negative)
     if outcome.competing:
         arguments["competing"] = list(outcome.competing)
+        source = replace(source, competing=as_written(list(outcome.competing)))
     columns = {marker.name: "" for marker in markers}
     # Plain scores go first, so that one which is also a predictor keeps its name.
     for marker in sorted(markers, key=lambda marker: marker.risks is not None):

@@ -154,6 +154,7 @@ def _samples(
             rows.identity_at(picks),
             rows.variables(picks, other_than=StudyKeys),
             marker.risks.model if marker.risks else None,
+            is_lost=None if outcome.is_lost is None else outcome.is_lost[picks],
         )
         if (is_unclear := marker.is_indeterminate) is not None:
             picks = rows.picks(either(either(rows.lost(gap), outside), ~is_unclear))
@@ -183,8 +184,11 @@ def _unverified(
 
 def _require_both(scored: ScoredRows, sample: Sample) -> None:
     cases = np.count_nonzero(sample.is_case)
-    if 0 < cases < len(sample.is_case):
+    if cases and sample.is_control.any():
         return
+    if sample.is_lost is not None:
+        problem = "is followed without the event to" if cases else "has the event by"
+        raise InputError(f"nobody {problem} the `horizon`. Is it in the unit of `time`?", "horizon")
     outcome = scored.rows.outcome
     message = (
         f"there are no {'controls' if cases else 'cases'}: "

@@ -30,11 +30,13 @@ class Subgroup(NamedTuple):
 
     def units(self, is_case: bool) -> int:
         """Count its independent cases, or controls."""
-        return independent_units(self.sample.is_case == is_case, self.sample.clusters)
+        return independent_units(
+            self.sample.is_case if is_case else self.sample.is_control, self.sample.clusters
+        )
 
     def lacks(self, *sides: bool) -> Undefined | None:
         """Say why it has no estimate that needs cases (True) or controls (False), if it has not."""
-        absent = (side for side in sides if side not in self.sample.is_case)
+        absent = (side for side in sides if not self.units(side))
         return next((Undefined(f"the subgroup has no {_SIDES[side]}") for side in absent), None)
 
     def is_tested(self, *sides: bool) -> bool:
@@ -72,7 +74,7 @@ def add_subgroups(
     is_small = any(0 < level.units(side) <= SMALL_GROUP for level in every for side in _SIDES)
     warning = (
         f"Some subgroups have no more than {SMALL_GROUP} cases or controls. Their estimates "
-        "are rough, and the test of heterogeneity may well miss a real difference."
+        "are rough, and a real difference between them may well be missed."
     )
     passed = f"Each subgroup has more than {SMALL_GROUP} cases and controls."
     findings.notes.append(verdict("small-subgroup", sample.curve, is_small, warning, passed))
@@ -117,6 +119,10 @@ def _described(findings: Findings, label: str, rows: Mask, whole: Sample) -> Sub
     sample = whole.take(rows)
     findings.add("label", label, "text")
     is_case = sample.is_case
-    for name, among in {"n": is_case | True, "cases": is_case, "controls": ~is_case}.items():
+    for name, among in {
+        "n": is_case | True,
+        "cases": is_case,
+        "controls": sample.is_control,
+    }.items():
         add_size(findings, name, among, sample.clusters)
     return Subgroup(findings, rows, sample)

@@ -1,9 +1,10 @@
-"""Check whether cut-offs from another block fit this block, and are new to its rows."""
+"""Check whether cut-offs and models from another block fit this block, and are new to it."""
 
 from typing import Any
 
 from roc_docs_plugin.compute.job import Job, with_data
 from roc_docs_plugin.compute.provenance import Carrying
+from roc_docs_plugin.methods.model.carrying import mark_apparent
 from roc_engine.authoring import InputError, Limits, check
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 
@@ -14,8 +15,9 @@ def receive(job: Job) -> dict[str, Any]:
     from roc_docs_plugin.compute.computing import has_seen, opened_files
     from roc_engine.methods.time_dependent.cohort import load_cohort
 
+    arguments = mark_apparent(job)
     if not (carried := [taken for taken in job.taken if taken.path[0] == "cutoffs"]):
-        return job.arguments
+        return arguments
     keys = check(TimeDependentKeys, with_data(job.arguments, opened_files(job)), arrays=True)
     cohort = load_cohort(keys, check(Limits, job.limits))
     origins = {name: cohort.by_score(own, "origins") for name, own in keys.origins.items()}
@@ -31,7 +33,7 @@ def receive(job: Job) -> dict[str, Any]:
                 origins.setdefault(cutoff, {})[name] = "chosen"
             elif source.bases:
                 origins.setdefault(cutoff, {}).setdefault(name, "carried")
-    return job.arguments | {"origins": origins} if origins else job.arguments
+    return arguments | {"origins": origins} if origins else arguments
 
 
 CARRYING = Carrying(receive)

@@ -4,8 +4,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from roc_docs_plugin.api import Subject, capitalized, joined, measures, typeset_note
-from roc_engine.authoring import ORIGINS, Curve
-from roc_engine.methods.time_dependent.keys import FEWEST_FOR_COX, TimeDependentKeys
+from roc_engine.authoring import FEWEST_FOR_COX, ORIGINS, Curve
+from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 
 Analysis = Subject[TimeDependentKeys]
 
@@ -79,7 +79,7 @@ def sizes(analysis: Analysis, horizon: WordedHorizon) -> str:
 
 
 def cohort(analysis: Analysis) -> str:
-    """Word the cohort, as in `312 people: 125 events, 19 competing events and 168 censored`."""
+    """Word the cohort, as in `312 participants: 125 events and 187 censored`."""
     endings = [counted(analysis, "events", "event", "events")]
     if analysis.keys.competing:
         endings.append(counted(analysis, "competing", "competing event", "competing events"))
@@ -88,7 +88,7 @@ def cohort(analysis: Analysis) -> str:
 
 def people(analysis: Analysis) -> str:
     if "clusters" not in analysis:
-        return counted(analysis, "n", "person", "people")
+        return counted(analysis, "n", "participant", "participants")
     clusters = counted(analysis, "clusters", "cluster", "clusters")
     return f"{counted(analysis, 'n', 'observation', 'observations')} in {clusters}"
 

@@ -1,5 +1,7 @@
 """Measure whether predicted risks match how often the outcome occurs."""
 
+from functools import partial
+
 import numpy as np
 
 from roc_engine.authoring import (
@@ -9,13 +11,15 @@ from roc_engine.authoring import (
     Findings,
     Limits,
     Named,
+    Subgroup,
     Undefined,
+    add_subgroups,
     check_group_sizes,
     load_study,
     takes,
     verdict,
 )
-from roc_engine.methods.calibration.curves import add_bins, bin_edges, smooth_curve
+from roc_engine.methods.calibration.curves import add_bins, bin_edges, distribution, smooth_curve
 from roc_engine.methods.calibration.keys import CalibrationKeys
 from roc_engine.methods.calibration.predictions import Fit, Predictions
 from roc_engine.stats import intervals
@@ -24,6 +28,7 @@ from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import too_few
 from roc_engine.stats.risks import in_own_rows, note_own_rows
 from roc_engine.stats.sample import Sample
+from roc_engine.stats.weighted import NOT_FOLLOWED, Weighted
 
 _NO_VARIANCE = Undefined("the estimated variance is zero")
 _NO_PEAK = Undefined("the logistic fit does not converge")
@@ -61,47 +66,81 @@ def calibration(keys: CalibrationKeys, limits: Limits) -> CalibrationResult:
     findings = Findings("calibration")
     study.describe(findings)
     for sample in study.samples:
-        _add_curve(sample.describe(findings), sample, keys)
+        own, weighted = sample.describe(findings), Weighted.of(sample, study, keys)
+        if weighted:
+            weighted.describe(own, keys)
+        _add_curve(own, sample, Predictions.of(sample, keys.robust, weighted), keys)
+        if keys.subgroups is not None:
+            for _, levels in add_subgroups(own, sample, keys, limits):
+                for level in levels:
+                    _add_level(level, weighted, keys)
     findings.add("level", keys.level, "setting")
     return CalibrationResult(findings)
 
 
-def _add_curve(findings: Findings, sample: Sample, keys: CalibrationKeys) -> None:
-    rows, lacking = Predictions.of(sample, keys.robust), too_few(sample)
+def _add_curve(
+    findings: Findings, sample: Sample, rows: Predictions, keys: CalibrationKeys
+) -> None:
     if why := withheld(sample):
         note_withheld(findings, sample.curve.name, "the drawn curve and its bins", why)
-    # A handful of exact sums over a handful of people can be solved for their risks.
-    solvable = why if len(rows) < 2 * sample.curve.smallest_group else None
-    flattered = in_own_rows(sample)
-    _add_averages(findings, rows, keys.level, lacking, solvable, flattered)
-
-    certain = len(rows) - len(rows.uncertain)
-    wrong = int(np.count_nonzero(rows.risks == ~rows.is_case))
+    certain, wrong = _add_estimates(findings, rows, sample, keys.level)
     findings.add("certain", certain, "count")
     findings.add("certain.wrong", wrong, "count")
-    warning = (
-        f"Risks of exactly 0 or 1: {certain:,}, of which {wrong:,} proved wrong. They have no log "
-        "odds, so the slope, intercepts and smooth curve cannot use them. Do not round risks."
+    fact = (
+        f"{certain:,} {'risk was' if certain == 1 else 'risks were'} exactly 0 or 1, of which "
+        f"{wrong:,} proved wrong. The slope, intercepts and smooth curve cannot use such risks."
     )
-    passed = "No risk is exactly 0 or 1."
-    findings.notes.append(verdict("certain-risks", sample.curve, certain > 0, warning, passed))
+    passed, advice = "No risk is exactly 0 or 1.", "Do not round risks."
+    findings.notes.append(
+        verdict("certain-risks", sample.curve, certain > 0, fact, passed, advice=advice)
+    )
+    note_own_rows(findings, sample)
+    is_drawn = not (why or in_own_rows(sample))
+    add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], keys)
+    for name, columns in {
+        "smooth": partial(smooth_curve, rows, keys.level),
+        "distribution": partial(distribution, sample, rows.risks),
+    }.items():
+        findings.draw(name, columns if is_drawn else dict, aggregate=True)
+    check_group_sizes(findings, sample.curve)
 
+
+def _add_level(level: Subgroup, whole: Weighted | None, keys: CalibrationKeys) -> None:
+    """Add a subgroup's measures. Censoring is estimated within it, as it may have its own."""
+    findings, weighted = level.findings, whole and whole.within(level.rows)
+    if why := level.lacks(True, False) or (NOT_FOLLOWED if whole and not weighted else None):
+        findings.add("prevalence", why, "proportion")
+        findings.add("mean_risk", why, "risk")
+        findings.add("expected", why, "score")
+        findings.estimate("brier", why, why, "bounded")
+        for name in ("observed_expected", "intercept", "slope", "joint_intercept"):
+            findings.estimate(name, why, why, se=name != "observed_expected")
+        return
+    rows = Predictions.of(level.sample, keys.robust, weighted, level.rows)
+    _add_estimates(findings, rows, level.sample, keys.level)
+
+
+def _add_estimates(
+    findings: Findings, rows: Predictions, sample: Sample, level: float
+) -> tuple[int, int]:
+    """Add the measures of these rows. Count their risks of 0 or 1, and the wrong ones."""
+    lacking, flattered = too_few(sample), in_own_rows(sample)
+    # A handful of exact sums over a handful of people can be solved for their risks.
+    solvable = withheld(sample) if len(rows.known) < 2 * sample.curve.smallest_group else None
+    _add_averages(findings, rows, level, lacking, solvable, flattered)
+
+    wrong = int(np.count_nonzero(rows.known.risks == ~rows.known.is_case))
     refused = flattered or solvable
-    shift, line = (refused, refused) if refused else _models(rows, wrong)
+    shift, line = (refused, refused) if refused else _models(rows.known, wrong)
     coefficients = {"intercept": (shift, 0), "slope": (line, 1), "joint_intercept": (line, 0)}
     for name, (model, term) in coefficients.items():
         if isinstance(model, Undefined):
             findings.estimate(name, model, model, se=True)
             continue
         value, se = model.coefficients[term], np.sqrt(model.covariance[term, term])
-        interval = intervals.student(value, se, keys.level, rows.df) if se else _NO_VARIANCE
+        interval = intervals.student(value, se, level, rows.df) if se else _NO_VARIANCE
         findings.estimate(name, value, lacking or interval, se=True)
-
-    note_own_rows(findings, sample)
-    is_drawn, level = not (why or flattered), keys.level
-    add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], keys)
-    findings.draw("smooth", lambda: smooth_curve(rows, level) if is_drawn else {}, aggregate=True)
-    check_group_sizes(findings, sample.curve)
+    return len(rows.known) - len(rows.uncertain), wrong
 
 
 def _add_averages(
@@ -112,27 +151,27 @@ def _add_averages(
     hidden: Undefined | None,
     flattered: Undefined | None,
 ) -> None:
-    observed, expected = int(np.count_nonzero(rows.is_case)), float(rows.risks.sum())
-    findings.add("prevalence", observed / len(rows), "proportion")
-    findings.add("mean_risk", hidden or expected / len(rows), "risk")
-    findings.add("expected", hidden or expected, "score")
+    observed, predicted = rows.outcome_mean(rows.is_case), rows.predicted()
+    findings.add("prevalence", observed.value, "proportion")
+    findings.add("mean_risk", hidden or predicted.value, "risk")
+    findings.add("expected", hidden or predicted.value * len(rows), "score")
     hidden, stretch = flattered or hidden, critical_t(level, rows.df) / intervals.critical_z(level)
 
-    squares = np.square(rows.is_case - rows.risks)
-    brier = float(squares.mean())
-    se = stretch * rows.standard_error(squares - brier) / len(rows)
+    brier, influence = rows.outcome_mean(np.square(rows.is_case - rows.risks))
+    se = stretch * rows.standard_error(influence)
     varies = se > 1e-12 * brier
     interval = (
         intervals.on_logit_scale(brier, se / (brier * (1 - brier)), level) if varies else None
     )
     findings.estimate("brier", hidden or brier, lacking or interval or _NO_VARIANCE, "bounded")
 
-    if expected < 1e-200:
+    if predicted.value < 1e-200:
         no_risk = Undefined("no case is expected")
         findings.estimate("observed_expected", no_risk, no_risk)
         return
-    ratio = observed / expected
-    se = stretch * rows.standard_error(rows.is_case - ratio * rows.risks) / observed
+    ratio = observed.value / predicted.value
+    influence = (observed.influence - ratio * predicted.influence) / observed.value
+    se = stretch * rows.standard_error(influence)
     interval = intervals.on_log_scale(ratio, se, level) if se > 1e-12 else None
     findings.estimate("observed_expected", hidden or ratio, lacking or interval or _NO_VARIANCE)
 

@@ -15,6 +15,7 @@ from roc_engine.stats.independence import effective_size
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import Sample
+from roc_engine.stats.weighted import Linearized
 
 # The quantiles at which the spline's knots stand, by the rows that the smaller group needs.
 _KNOTS = ((100, (0.05, 0.35, 0.65, 0.95)), (10, (0.1, 0.5, 0.9)))
@@ -28,8 +29,11 @@ def add_bins(
         own, held = findings.under(f"bin.{number}"), rows[start:end]
         own.add("n", len(held), "count")
         own.add("cases", np.count_nonzero(held.is_case), "count")
-        own.add("predicted", held.risks.mean(), "risk")
-        own.estimate("observed", held.is_case.mean(), _share_interval(held, keys), "proportion")
+        own.add("predicted", held.predicted().value, "risk")
+        if isinstance(share := held.observed(), Undefined):
+            own.estimate("observed", share, share, "proportion")
+        else:
+            own.estimate("observed", share.value, _share_interval(held, share, keys), "proportion")
 
 
 def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
@@ -51,16 +55,39 @@ def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
     return [*edges, total]
 
 
-def _share_interval(rows: Predictions, keys: CalibrationKeys) -> Interval | Undefined:
-    """Return a bin's interval, for clustered rows at their effective sample size."""
-    share, size = float(rows.is_case.mean()), float(len(rows))
-    if rows.units is not None:
-        sizes = np.bincount(rows.units)
-        if len(sizes) < 2:
-            return Undefined("the bin's rows are all from one cluster")
-        error = rows.standard_error(rows.is_case.astype(float) - share) / size
-        size = effective_size(share, error**2, sizes)
-    return intervals.binomial(share * size, size, keys.level, keys.proportions)
+def _share_interval(
+    rows: Predictions, share: Linearized, keys: CalibrationKeys
+) -> Interval | Undefined:
+    """Return a bin's interval, for clustered or weighted rows at their effective sample size."""
+    size = float(len(rows))
+    if rows.units is not None and not rows.units.any():
+        return Undefined("the bin's participants are all from one cluster")
+    if rows.weighted:
+        size = rows.weighted.effective_size(share, rows.among)
+    elif rows.units is not None:
+        error = rows.standard_error(share.influence)
+        size = effective_size(share.value, error**2, np.bincount(rows.units))
+    return intervals.binomial(share.value * size, size, keys.level, keys.proportions)
+
+
+def distribution(sample: Sample, risks: Floats) -> Columns:
+    """Return round risks, each with the share of the rows that are below it.
+
+    The last counts them all. Those of an unpublished file are where it may be cut.
+    """
+    step = 10.0 ** math.ceil(math.log10(max(risks[-1], 1e-9))) / 50
+    edges = np.arange(math.floor(risks[-1] / step) + 2) * step
+    if sample.curve.is_coarse:
+        coarsening = Coarsening(Ranking(sample))
+        # One edge for each cut, as a second would narrow down the risks on either side.
+        stops = {at: risk for risk, at in coarsening.round_thresholds().items()}
+        inner = [stops[at] for at in coarsening.positions[1:-1] if at in stops]
+        edges = np.array([*inner, max(inner, default=1) + coarsening.step])
+    edges = np.unique(np.append(0, edges).round(12).clip(0, 1))
+    shares = np.where(edges < 1, risks.searchsorted(edges) / len(risks), 1)
+    if sample.curve.is_coarse:
+        shares[edges > max(inner, default=0)] = 1  # the last bar also holds all higher risks
+    return {"x": edges, "below": shares}
 
 
 def smooth_curve(predictions: Predictions, level: float) -> Columns:

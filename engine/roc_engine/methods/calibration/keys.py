@@ -2,14 +2,22 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
-from roc_engine.authoring import Level, Proportions, StudyKeys, about
+from roc_engine.authoring import (
+    Level,
+    Proportions,
+    RiskKeys,
+    SubgroupColumns,
+    SubgroupOrder,
+    about,
+    check_subgroup_order,
+)
 
 FEWEST_IN_BIN = 5  # so that no bin shows one person's risk
 
 
-class CalibrationKeys(StudyKeys, frozen=True, kw_only=True):
+class CalibrationKeys(RiskKeys, frozen=True, kw_only=True):
     """Whether predicted risks match the outcomes. Each score is a probability of being a case."""
 
     bins: Annotated[
@@ -25,4 +33,10 @@ class CalibrationKeys(StudyKeys, frozen=True, kw_only=True):
         ),
     ] = True
     proportions: Proportions = "auto"
+    subgroups: SubgroupColumns = None
+    subgroup_order: SubgroupOrder = field(default_factory=dict)
     level: Level = 0.95
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_subgroup_order(self.subgroups, self.subgroup_order)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from roc_engine.authoring import Undefined
 from roc_engine.stats import logistic
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.risks import risks_of
 from roc_engine.stats.sample import Indices, Mask, Sample
+from roc_engine.stats.weighted import Linearized, Weighted
 
 
 class Fit(NamedTuple):
@@ -25,29 +27,77 @@ class Predictions(Struct, frozen=True, dict=True):
     is_case: Mask
     clusters: Indices | None
     is_robust: bool
+    weighted: Weighted | None = None  # of the whole sample
+    places: Indices | None = None  # of these rows in it, if it is weighted
 
     @classmethod
-    def of(cls, sample: Sample, is_robust: bool) -> "Predictions":
+    def of(
+        cls, sample: Sample, is_robust: bool, weighted: Weighted | None, among: Mask | None = None
+    ) -> "Predictions":
+        """Sort a sample's rows. If it is a part of the weighted one, `among` says which."""
         # Non-negative floats sort as their bits do, and the sign's place is free for the outcome.
         bits = risks_of(sample, "calibration").view(np.uint64) << 1 | sample.is_case
-        if (clusters := sample.clusters) is None:
+        clusters, order = sample.clusters, None
+        if clusters is None and weighted is None:
             bits.sort()
         else:
-            order = np.lexsort([clusters, bits])
-            bits, clusters = bits[order], clusters[order]
-        return cls((bits >> 1).view(np.float64), (bits & 1).astype(bool), clusters, is_robust)
+            order = bits.argsort() if clusters is None else np.lexsort([clusters, bits])
+            bits, clusters = bits[order], None if clusters is None else clusters[order]
+        risks, is_case = (bits >> 1).view(np.float64), (bits & 1).astype(bool)
+        places = order if among is None or order is None else np.flatnonzero(among)[order]
+        return cls(risks, is_case, clusters, is_robust, weighted, places)
 
     def __len__(self) -> int:
         return len(self.risks)
 
-    def __getitem__(self, rows: slice) -> "Predictions":
-        clusters = None if self.clusters is None else self.clusters[rows]
-        return Predictions(self.risks[rows], self.is_case[rows], clusters, self.is_robust)
+    def __getitem__(self, rows: slice | Mask) -> "Predictions":
+        clusters, places = (
+            None if own is None else own[rows] for own in (self.clusters, self.places)
+        )
+        risks, is_case = self.risks[rows], self.is_case[rows]
+        return Predictions(risks, is_case, clusters, self.is_robust, self.weighted, places)
+
+    @cached_property
+    def known(self) -> "Predictions":
+        """Return the rows whose outcome is known."""
+        return self if self.weights is None else self[self.weights > 0]
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        return None if self.weighted is None else self.weighted.weights[self.places]
+
+    @cached_property
+    def among(self) -> Mask:
+        """Mark these rows in the weighted sample."""
+        return self._in_sample(np.ones(len(self))) > 0
+
+    def _in_sample(self, values: Floats) -> Floats:
+        assert self.weighted is not None
+        whole = np.zeros(len(self.weighted))
+        whole[self.places] = values
+        return whole
+
+    def observed(self) -> Linearized | Undefined:
+        """Estimate the share of cases."""
+        return self.weighted.risk(self.among) if self.weighted else self.outcome_mean(self.is_case)
+
+    def predicted(self) -> Linearized:
+        """Estimate the mean risk."""
+        if self.weighted:
+            return self.weighted.mean(self._in_sample(self.risks), self.among)
+        return self.outcome_mean(self.risks)
+
+    def outcome_mean(self, values: Floats | Mask) -> Linearized:
+        if self.weighted:
+            return self.weighted.outcome_mean(self._in_sample(values * 1.0), self.among)
+        mean = float(values.mean())
+        return Linearized(mean, (values - mean) / len(self))
 
     @cached_property
     def uncertain(self) -> "Predictions":
-        """Return the rows whose risk is neither 0 nor 1, and so has log odds."""
-        return self[self.risks.searchsorted(0, "right") : self.risks.searchsorted(1)]
+        """Return the rows with an outcome whose risk is neither 0 nor 1, and so has log odds."""
+        rows = self.known
+        return rows[rows.risks.searchsorted(0, "right") : rows.risks.searchsorted(1)]
 
     @cached_property
     def log_odds(self) -> Floats:
@@ -65,10 +115,19 @@ class Predictions(Struct, frozen=True, dict=True):
 
     def fit(self, terms: Floats, offset: Floats | None = None) -> Fit | None:
         """Fit the logistic regression of the outcome on `terms`. None if it has no peak."""
-        coefficients = logistic.fit(terms, self.is_case, offset=offset)
-        if coefficients is None:
+        weights, start = self.weights, np.zeros((1, len(terms)))
+        each = None if weights is None else weights[None]
+        [coefficients] = logistic.fit_each(
+            terms[None], self.is_case, start, weights=each, offset=offset
+        )
+        if np.isnan(coefficients).any():
             return None
         fitted = expit(coefficients @ terms + (0 if offset is None else offset))
+        if self.weighted and weights is not None:
+            bread = np.linalg.inv(logistic.products(terms, weights * fitted * (1 - fitted)))
+            direct = map(self._in_sample, bread @ terms * (weights * (self.is_case - fitted)))
+            influences = np.array(list(map(self.weighted.influence, direct)))
+            return Fit(coefficients, self.covariance(influences))
         covariance = logistic.covariance(terms, fitted)
         # A slope that is wrongly held at 1 makes the model's own variance wrong.
         if self.clusters is not None or (self.is_robust and offset is not None):
@@ -77,6 +136,8 @@ class Predictions(Struct, frozen=True, dict=True):
 
     def covariance(self, terms: Floats) -> Floats:
         """Estimate the covariance of the rows' sums, each of which is 0. Zero for one cluster."""
+        if self.weighted:
+            return self.weighted.covariance(terms)
         if self.units is not None:
             sums = np.array([np.bincount(self.units, row) for row in terms])
             # Clusters that all agree with the estimate must give zero, not rounding noise.

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from roc_engine.authoring import InputError, Level, Probability, StudyKeys, about, named_numbers
+from roc_engine.authoring import InputError, Level, Probability, RiskKeys, about, named_numbers
 
 Threshold = Annotated[float, Meta(ge=1e-9, lt=1)]
 Bound = Annotated[float, Meta(ge=0, lt=1)]
 
 
-class DecisionCurveKeys(StudyKeys, frozen=True, kw_only=True):
+class DecisionCurveKeys(RiskKeys, frozen=True, kw_only=True):
     """The net benefit of treating by predicted risk, against treating all and treating none."""
 
     thresholds: Annotated[
@@ -35,6 +35,12 @@ class DecisionCurveKeys(StudyKeys, frozen=True, kw_only=True):
         super().__post_init__()
         if not self.named_thresholds:
             raise InputError("`thresholds` needs at least one risk.", "thresholds")
+        if self.prevalence and self.time is not None:
+            raise InputError(
+                "`prevalence` is for cases and controls that were sampled separately, and `time` "
+                "for a cohort. Keep one.",
+                "prevalence",
+            )
         if self.range and self.range[0] == self.range[1]:
             raise InputError("`range` is empty. Give two different limits.", "range")
 

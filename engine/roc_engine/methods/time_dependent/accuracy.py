@@ -5,11 +5,12 @@ from msgspec.structs import replace
 
 from roc_engine.authoring import Undefined
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore
-from roc_engine.methods.time_dependent.horizon import Horizon
-from roc_engine.methods.time_dependent.inference import Inference, Linearized
+from roc_engine.methods.time_dependent.inference import Inference
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
+from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import Mask
+from roc_engine.stats.weighted import Linearized
 
 PAST_FOLLOW_UP = Undefined("nobody is followed beyond the horizon")
 NO_EVENT = Undefined("nobody has had the event by the horizon")

@@ -10,15 +10,18 @@ from roc_engine.authoring import CHOSEN_WARNING, Columns, Findings, Limits, Unde
 from roc_engine.methods.time_dependent import accuracy, checks, drawing
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore, load_cohort
 from roc_engine.methods.time_dependent.concordance import Concordances
-from roc_engine.methods.time_dependent.horizon import Horizon
-from roc_engine.methods.time_dependent.inference import Inference, Linearized
+from roc_engine.methods.time_dependent.inference import Inference
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.methods.time_dependent.result import TimeDependentResult
 from roc_engine.stats.coarsening import withheld
+from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.printing import score_text, threshold_value
 from roc_engine.stats.sample import count_clusters
+from roc_engine.stats.weighted import Linearized
 
 NO_PAIRS = Undefined("nobody is followed beyond another's event")
+
+_APPARENT = Undefined("a model was fitted to these participants, which flatters it")
 
 Cutoffs = dict[str, float]
 
@@ -118,6 +121,7 @@ def _describe(findings: Findings, cohort: Cohort) -> None:
         findings.add("clusters", count_clusters(cohort.clusters), "count")
     for score in cohort.scores:
         findings.curves.append(score.sample.curve)
+        score.sample.note_apparent(findings)
         findings.under(score.sample.curve.name).add("direction", score.sample.direction, "text")
 
 
@@ -210,6 +214,7 @@ def _compare(
     estimates: Sequence[Linearized | Undefined],
     inference: Inference,
 ) -> None:
-    names = [score.sample.curve.name for score in cohort.scores]
-    for (a, first), (b, second) in combinations(zip(names, estimates, strict=True), 2):
-        inference.compare(findings.under(f"{a}.vs.{b}.{name}"), first, second)
+    curves = [score.sample.curve for score in cohort.scores]
+    for (a, first), (b, second) in combinations(zip(curves, estimates, strict=True), 2):
+        own = findings.under(f"{a.name}.vs.{b.name}.{name}")
+        inference.compare(own, _APPARENT if a.is_apparent or b.is_apparent else first, second)

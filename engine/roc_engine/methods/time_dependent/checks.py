@@ -4,9 +4,9 @@ from roc_engine.authoring import SMALL_GROUP, Findings, verdict
 from roc_engine.methods.time_dependent import accuracy
 from roc_engine.methods.time_dependent.cohort import Cohort
 from roc_engine.methods.time_dependent.drawing import known_rows
-from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.stats.coarsening import note_withheld, withheld
+from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.independence import independent_units
 
 
@@ -21,12 +21,10 @@ def check(findings: Findings, cohort: Cohort, keys: TimeDependentKeys) -> None:
         highs = [findings.values[f"{curve.prefix}{name}.high"].value for name in names]
         is_reversed = 0 in areas or any(isinstance(high, float) and high < 0.5 for high in highs)
         other = "lower" if score.sample.direction == "higher" else "higher"
-        warning = (
-            f"An AUC is clearly below 0.5: in these data, cases have {other} scores. "
-            "Check the direction and which outcome is the event; neither is ever flipped for you."
-        )
+        fact = f"An AUC is clearly below 0.5: in these data, cases have {other} scores."
+        advice = "Check the direction and which outcome is the event; neither is flipped for you."
         passed = "No AUC is clearly below 0.5."
-        findings.notes.append(verdict("direction", curve, is_reversed, warning, passed))
+        findings.notes.append(verdict("direction", curve, is_reversed, fact, passed, advice=advice))
 
 
 def check_horizon(findings: Findings, cohort: Cohort, horizon: Horizon, when: str) -> None:
@@ -44,14 +42,18 @@ def check_horizon(findings: Findings, cohort: Cohort, horizon: Horizon, when: st
         findings.note(
             "censoring",
             f"The scores all but fix who is censored before {when}, and when. No weights can make "
-            "up for that, so the estimates describe only the kind of people who stayed.",
+            "up for that, so the estimates describe only the kind of participants who stayed.",
         )
     # Those still followed carry the weight of all who were censored, however many controls count.
     groups = {"with the event": horizon.is_case, "followed to it": horizon.is_followed}
     small = []
     for state, rows in groups.items():
         if (size := independent_units(rows, cohort.clusters)) <= SMALL_GROUP:
-            one, many = ("person", "people") if cohort.clusters is None else ("cluster", "clusters")
+            one, many = (
+                ("participant", "participants")
+                if cohort.clusters is None
+                else ("cluster", "clusters")
+            )
             small.append(f"{size} {one if size == 1 else many} {state}")
     if small:
         text = f"The estimates at {when} are rough: that horizon has only {' and '.join(small)}."

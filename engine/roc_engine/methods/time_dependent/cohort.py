@@ -8,26 +8,24 @@ import numpy as np
 from msgspec import Struct, structs
 
 from roc_engine.authoring import (
-    ColumnLabels,
     CompleteRows,
     Curve,
-    InputError,
     Limits,
     asked_scores,
     by_name,
     curve_names,
     directions,
-    is_binary,
-    listed,
     load_rows,
     positive_outcome,
+    read_endings,
+    with_apparent,
 )
-from roc_engine.methods.time_dependent.censoring import Censoring
-from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
-from roc_engine.stats.distributions import normal_quantile
+from roc_engine.stats.censoring import Censoring
+from roc_engine.stats.dropout import normal_scores
+from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.ranking import Floats
-from roc_engine.stats.sample import Indices, Mask, Sample
+from roc_engine.stats.sample import Indices, Mask, Sample, Study
 
 T = TypeVar("T")
 
@@ -41,11 +39,6 @@ class RankedScore(Struct, frozen=True, dict=True):
     def grades(self) -> Indices:
         """Return each row's rank among the distinct scores, with the highest risk last."""
         return np.unique(self.sample.oriented(self.sample.scores), return_inverse=True)[1]
-
-    def normal_scores(self) -> Floats:
-        """Return Φ⁻¹((rank − ½) / n) for each row. Tied rows share their mean rank."""
-        counts = np.bincount(self.grades)
-        return normal_quantile((counts.cumsum() - counts / 2) / len(self.grades))[self.grades]
 
 
 class Cohort(Struct, frozen=True, dict=True):
@@ -85,16 +78,9 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
         path[1]: given for path, given in asked.items() if isinstance(path[-1], str) and path[1:]
     }
     rows = load_rows(structs.replace(keys, score=named) if named else keys, limits)
-    time = rows["time"]
-    if not (is_valid := np.isfinite(time.values) & (time.values >= 0)).all():
-        problem = "but a time of follow-up is finite, and 0 or more. Mend it or the dates behind "
-        remedy = "it. List it under `missing_codes` only if it is a code for no time."
-        raise rows.error(time, int(is_valid.argmin()), problem + remedy)
-    outcome = rows.read.outcome
-    events, competing, censored = _endings(outcome, positive_outcome(rows.read, keys), keys)
-    is_event, is_censored = (
-        outcome.among(outcome.named(words))[rows.picks] for words in (events, censored)
-    )
+    time, positive = rows["time"], positive_outcome(rows.read, keys)
+    endings = read_endings(rows.read, positive, keys.negative, keys.competing)
+    is_event, is_censored = endings.is_event[rows.picks], endings.is_censored[rows.picks]
     order = np.lexsort((~is_event, time.values))
     is_event, clusters = is_event[order], None
     if "cluster" in rows:
@@ -109,56 +95,16 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
     if len(columns) > 1:
         remedy = "Give `score` as a mapping of short name to column."
         names = curve_names([short for short, _ in aliases], "score", remedy)
-    scores, identity = [], rows.read.identity_at(np.arange(len(rows.read))[rows.picks][order])
+    samples, identity = [], rows.read.identity_at(np.arange(len(rows.read))[rows.picks][order])
     ways = directions(keys.direction, aliases)
-    for name, (_, column), way in zip(names, columns, ways, strict=True):
-        sides = " or ".join(events), " or ".join(censored)
+    for name, (path, column), way in zip(names, columns, ways, strict=True):
+        sides = " or ".join(endings.events), " or ".join(endings.censored)
         curve = Curve(name, column.name, column.name, *sides, rows.smallest_group)
-        sample = Sample(
-            curve, column.values[order], is_event, way, clusters=clusters, rows=identity
-        )
-        scores.append(RankedScore(sample))
+        sample = Sample(curve, column.values[order], is_event, way, clusters=clusters)
+        samples.append(structs.replace(sample, rows=identity, model=rows.model_of(path)))
+    scores = list(map(RankedScore, with_apparent(Study(samples)).samples))
     censoring = Censoring(time.values[order], is_censored[order])
-    covariates = np.array([score.normal_scores() for score in scores])
+    covariates = np.array([normal_scores(score.grades) for score in scores])
     return Cohort(
-        rows, is_event, censoring, clusters, scores, competing, covariates, keys.censoring
-    )
-
-
-def _endings(
-    outcome: ColumnLabels, positive: str | list[str] | None, keys: TimeDependentKeys
-) -> tuple[list[str], list[str], list[str]]:
-    """List the outcomes that mean the event, a competing event and censoring."""
-    if not positive and not is_binary(outcome):
-        raise InputError(
-            f"{outcome.column.title} has {outcome.summary()}. Say with `positive` which means the "
-            "event, and with `competing` which, if any, rule it out.",
-            "outcome",
-        )
-    events = outcome.named(positive or "1")
-    competing, censored = outcome.named(keys.competing), outcome.named(keys.negative)
-    outcome.require(outcome.named(positive), "positive")
-    outcome.require(competing, "competing")
-    for key, own, others in (
-        ("competing", competing, events | censored),
-        ("negative", censored, events),
-    ):
-        if both := [label for meant, label in own.items() if meant in others]:
-            raise InputError(
-                f"{listed(both)} can only be one of `positive`, `competing` and `negative`.", key
-            )
-    rest = [code for code, meant in enumerate(outcome.meanings) if meant not in events | competing]
-    strays = [code for code in rest if outcome.meanings[code] not in censored]
-    if strays and (censored or len(rest) > 1):
-        raise outcome.column.error(
-            outcome.row_of_rarest(strays),
-            f"which may be a competing event or censoring. The column has {outcome.summary()}. "
-            "List the events that rule the event out under `competing`, and every outcome that "
-            "means censored under `negative`.",
-        )
-    spelled = dict(zip(outcome.meanings, outcome.words, strict=True))
-    return (
-        [spelled.get(meant, label) for meant, label in events.items()],
-        [spelled[meant] for meant in competing],
-        [outcome.words[code] for code in rest],
+        rows, is_event, censoring, clusters, scores, endings.competing, covariates, keys.censoring
     )

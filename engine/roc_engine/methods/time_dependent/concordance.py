@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roc_engine.methods.time_dependent.horizon import Horizon
-from roc_engine.methods.time_dependent.inference import Linearized
+from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.ranking import Counts, Floats, run_lengths, run_starts
 from roc_engine.stats.sample import Indices, Mask
+from roc_engine.stats.weighted import Linearized
 
 
 class PairWeights(NamedTuple):

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from roc_engine.authoring import Columns, Interval
 from roc_engine.methods.time_dependent import accuracy
 from roc_engine.methods.time_dependent.cohort import Cohort, RankedScore
-from roc_engine.methods.time_dependent.horizon import Horizon
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 from roc_engine.stats.coarsening import Coarsening
+from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Indices, Sample

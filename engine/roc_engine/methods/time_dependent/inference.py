@@ -1,7 +1,6 @@
 """Turn each row's influence on an estimate into its interval and test."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -14,16 +13,10 @@ from roc_engine.stats.distributions import critical_t, t_tail
 from roc_engine.stats.independence import effective_size, independent_units
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask
+from roc_engine.stats.weighted import Linearized
 
 NO_VARIANCE = Undefined("the estimated variance is zero")
 _ROUNDING_NOISE = 1e-12
-
-
-class Linearized(NamedTuple):
-    """An estimate whose error is about the sum of its rows' influences."""
-
-    value: float
-    influence: Floats
 
 
 class Inference(Struct, frozen=True):

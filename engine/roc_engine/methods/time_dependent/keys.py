@@ -3,9 +3,11 @@
 from decimal import Decimal
 from typing import Annotated, ClassVar, Literal
 
-from msgspec import Meta, field
+from msgspec import field
 
 from roc_engine.authoring import (
+    CensoringModel,
+    Competing,
     Direction,
     InputError,
     Label,
@@ -13,24 +15,22 @@ from roc_engine.authoring import (
     OutcomeKeys,
     Positive,
     Score,
+    TimeUnit,
     about,
     column,
     identifiers,
     named_numbers,
     suggestion,
+    time_words,
 )
 
 Origin = Literal["carried", "chosen"]
-
-# When `censoring: auto` takes a Cox model. The test is lenient, since a needless model costs
-# little, and a dependence that is missed is a bias.
-FEWEST_FOR_COX = 10
-DEPENDENCE_P = 0.1
 
 
 class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
     """How well a score at the start of follow-up predicts an event, when some are censored."""
 
+    takes_risk: ClassVar[bool] = True
     ranks_scores: ClassVar[bool] = True
     OTHER_OUTCOMES: ClassVar[tuple[str, ...]] = ("negative", "competing")
 
@@ -42,10 +42,7 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
         Label | list[Label] | None,
         about("The outcome that means the event. Needed unless it is 0/1.", reading=True),
     ] = None
-    competing: Annotated[
-        Label | list[Label] | None,
-        about("The outcomes that rule the event out, such as another death.", reading=True),
-    ] = None
+    competing: Competing = None
     negative: Annotated[
         Label | list[Label] | None,
         about("The outcomes that mean censored. Needed if there is more than one.", reading=True),
@@ -65,10 +62,7 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
             "list, in which 5 is named `5` and 2.5 `2_5`."
         ),
     ]
-    time_unit: Annotated[
-        Annotated[str, Meta(max_length=40)] | None,
-        about("The unit of `time` in the plural, such as `days`, for tables and figures."),
-    ] = None
+    time_unit: TimeUnit = None
     cutoffs: Annotated[
         dict[str, Score | dict[str, Score]],
         about("Name to cut-off, or name to one cut-off for each score that has one."),
@@ -80,13 +74,7 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
             "or from these data. A reference to another block sets it for you."
         ),
     ] = field(default_factory=dict)
-    censoring: Annotated[
-        Literal["auto", "kaplan-meier", "cox"],
-        about(
-            "The model behind the censoring weights. `auto` is a Cox model on the scores where "
-            "censoring seems to depend on one, and otherwise Kaplan-Meier."
-        ),
-    ] = "auto"
+    censoring: CensoringModel = "auto"
     interval: Annotated[
         Literal["auto", "wald"],
         about("For the AUC, concordance and differences. `auto` holds with few events too."),
@@ -123,8 +111,4 @@ class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
         return dict(zip(names, self.cutoffs.values(), strict=True))
 
     def time_words(self, time: float) -> str:
-        """Word a time as `5 years`, `1 year`, or without a unit `time 5`."""
-        if not self.time_unit:
-            return f"time {time:.12g}"
-        unit = self.time_unit.removesuffix("s") if time == 1 else self.time_unit
-        return f"{time:.12g} {unit or self.time_unit}"
+        return time_words(time, self.time_unit)

@@ -7,14 +7,21 @@ has gone. So every censored row is a step of its own.
 
 import numpy as np
 
-from roc_engine.methods.time_dependent.censoring import Censoring
+from roc_engine.stats.censoring import Censoring
+from roc_engine.stats.distributions import normal_quantile
 from roc_engine.stats.newton import minimize
 from roc_engine.stats.ranking import Floats
-from roc_engine.stats.sample import Mask
+from roc_engine.stats.sample import Indices, Mask
 
 # Too small to move a fit that exists. It settles one in which two scores are in the same order, or
 # in which nobody on one side of a yes-or-no score is censored.
 _RIDGE = 1e-7
+
+
+def normal_scores(grades: Indices) -> Floats:
+    """Return Φ⁻¹((rank − ½) / n) from each row's rank among the distinct scores."""
+    counts = np.bincount(grades)
+    return normal_quantile((counts.cumsum() - counts / 2) / len(grades))[grades]
 
 
 class RiskSets:

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from roc_engine.methods.time_dependent.censoring import Censoring
-from roc_engine.methods.time_dependent.dropout import CoxCensoring, RiskSets, trend_statistics
-from roc_engine.methods.time_dependent.keys import DEPENDENCE_P, FEWEST_FOR_COX
+from roc_engine.keys.follow_up import DEPENDENCE_P, FEWEST_FOR_COX
+from roc_engine.stats.censoring import Censoring
+from roc_engine.stats.dropout import CoxCensoring, RiskSets, trend_statistics
 from roc_engine.stats.intervals import critical_z
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask
@@ -35,6 +35,13 @@ class Horizon(Struct, frozen=True, dict=True):
         is_control = is_followed | ~(is_event | censoring.is_censored)
         return cls(censoring, earlier, is_case, is_control, is_followed, covariates, weighting)
 
+    def within(self, kept: Mask, weighting: str) -> "Horizon":
+        """Take some of the rows, whose weights are then estimated from them alone."""
+        censoring = Censoring(self.censoring.times[kept], self.censoring.is_censored[kept])
+        states = (state[kept] for state in (self.is_case, self.is_control, self.is_followed))
+        earlier = int(np.count_nonzero(kept[: self.earlier]))
+        return Horizon(censoring, earlier, *states, self.covariates[:, kept], weighting)
+
     @property
     def followed(self) -> int:
         return int(np.count_nonzero(self.is_followed))
@@ -60,12 +67,12 @@ class Horizon(Struct, frozen=True, dict=True):
 
     @cached_property
     def weights(self) -> Floats:
-        """Return 1 / G for each case and control, and 0 for the rest. Someone must be followed."""
+        """Return 1 / G for each case and control, and 0 for the rest. The last row must be one."""
         is_known = self.is_case | self.is_control
         if self.cox:
             return np.asarray(np.exp(self.cox.cumulative * is_known) * is_known)
         weights = 1 / self.censoring.before
-        weights[self.earlier :] = weights[self.earlier]
+        weights[self.earlier :] = weights[self.earlier : self.earlier + 1]
         return np.asarray(weights * is_known)
 
     @cached_property

@@ -1,0 +1,150 @@
+"""Weight a sample's rows for censoring, and estimate the variance of what is summed over them."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from roc_engine.errors import InputError
+from roc_engine.keys.follow_up import RiskKeys
+from roc_engine.results.findings import Findings, Undefined
+from roc_engine.stats.censoring import Censoring
+from roc_engine.stats.dropout import normal_scores
+from roc_engine.stats.horizon import Horizon
+from roc_engine.stats.independence import effective_size
+from roc_engine.stats.ranking import Floats
+from roc_engine.stats.sample import Indices, Mask, Sample, Study
+
+NOT_FOLLOWED = Undefined("none of these participants was followed to the horizon")
+
+
+class Linearized(NamedTuple):
+    """An estimate whose error is about the sum of its rows' influences."""
+
+    value: float
+    influence: Floats
+
+    def times(self, other: "Linearized") -> "Linearized":
+        influence = self.influence * other.value + other.influence * self.value
+        return Linearized(self.value * other.value, influence)
+
+    def minus(self, other: "Linearized") -> "Linearized":
+        return Linearized(self.value - other.value, self.influence - other.influence)
+
+
+class Weighted(Struct, frozen=True, dict=True):
+    """A sample in which a known outcome also stands for those that censoring hid.
+
+    Every array that goes in or comes out has the sample's rows, in its order.
+    """
+
+    sample: Sample
+    order: Indices  # of the rows that are weighted, by time
+    horizon: Horizon  # of those rows, in that order
+
+    @classmethod
+    def of(cls, sample: Sample, study: Study, keys: RiskKeys) -> "Weighted | None":
+        """Weight one of a study's samples, unless its rows all count alike."""
+        if sample.is_lost is None or keys.horizon is None:
+            return None
+        # The scores of the same rows share one model of censoring, and so one observed risk.
+        paired = [each for each in study.samples if study.are_paired(sample, each)]
+        is_alike = all(each.present is None for each in (sample, *paired))
+        others = [each for each in paired if is_alike and each is not sample]
+        # What happens after the horizon makes no difference, so follow-up ends there.
+        times = sample.variables["time"].values
+        end = float(np.float32(keys.horizon)) if times.dtype == np.float32 else keys.horizon
+        times = np.minimum(times, end, dtype=np.float64)
+        is_censored = sample.is_lost | ((times == end) & ~sample.is_case)
+        order = np.lexsort((is_censored, times))
+        if sample.is_lost[order[-1]]:
+            which = f" for `{sample.curve.name}`" if sample.curve.name else ""
+            raise InputError(
+                f"nobody is followed to {keys.horizon_words}{which}, so the risk by then cannot "
+                "be estimated. Check that `horizon` is in the unit of `time`.",
+                "horizon",
+            )
+        grades = (np.unique(each.scores, return_inverse=True)[1] for each in (sample, *others))
+        covariates = np.array([normal_scores(own)[order] for own in grades])
+        censoring = Censoring(times[order], is_censored[order])
+        horizon = Horizon.at(end, censoring, sample.is_case[order], covariates, keys.censoring)
+        return cls(sample, order, horizon)
+
+    def __len__(self) -> int:
+        return len(self.sample.scores)
+
+    def describe(self, findings: Findings, keys: RiskKeys) -> None:
+        horizon = self.horizon
+        findings.add("horizon", keys.horizon, "setting")
+        findings.add("competing", horizon.is_control.sum() - horizon.followed, "count")
+        findings.add("censoring", "cox" if horizon.cox else "kaplan-meier", "text")
+
+    def _in_row_order(self, by_time: Floats) -> Floats:
+        values = np.zeros(len(self))
+        values[self.order] = by_time
+        return values
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Return how much each row's outcome counts, which is 0 if it is not known."""
+        return self._in_row_order(self.horizon.weights)
+
+    def influence(self, terms: Floats) -> Floats:
+        """Add the estimation of the weights to each row's influence at known weights."""
+        return self._in_row_order(self.horizon.influence(terms[self.order]))
+
+    def mean(self, values: Floats | Mask, among: Mask | None = None) -> Linearized:
+        """Average what is known of everyone, censored or not, such as the predicted risk."""
+        shares = np.full(len(self), 1 / len(self)) if among is None else among / among.sum()
+        mean = float((shares * values).sum())
+        return Linearized(mean, shares * (values - mean))
+
+    def outcome_mean(self, values: Floats | Mask, among: Mask | None = None) -> Linearized:
+        """Average what depends on the outcome. One of these rows must have a known outcome."""
+        weights = self.weights if among is None else self.weights * among
+        total = weights.sum()
+        mean = float((weights * values).sum() / total)
+        return Linearized(mean, self.influence(weights * (values - mean) / total))
+
+    def risk(self, among: Mask) -> Linearized | Undefined:
+        """Estimate the share of cases among some rows, of which there must be one.
+
+        Without a Cox model, it is their own Kaplan-Meier or Aalen-Johansen estimate.
+        """
+        own = self if self.horizon.cox else self.within(among, "kaplan-meier")
+        if own is None or not own.weights[among].any():
+            return NOT_FOLLOWED
+        return own.outcome_mean(self.sample.is_case, among)
+
+    def within(self, among: Mask, model: str = "") -> "Weighted | None":
+        """Weight some rows by their own censoring. None if none is followed to the horizon."""
+        kept = among[self.order]
+        horizon = self.horizon.within(kept, model or self.horizon.weighting)
+        is_followed = horizon.is_case[-1] or horizon.is_control[-1]
+        return Weighted(self.sample, self.order[kept], horizon) if is_followed else None
+
+    @cached_property
+    def units(self) -> Indices | None:
+        """Number each row's cluster, without gaps."""
+        clusters = self.sample.clusters
+        return None if clusters is None else np.unique(clusters, return_inverse=True)[1]
+
+    def covariance(self, influences: Floats) -> Floats:
+        """Estimate the covariance of estimates, each of which has a row of `influences`."""
+        if self.units is not None:
+            influences = np.array([np.bincount(self.units, row) for row in influences])
+        count = influences.shape[1]
+        return np.asarray(influences @ influences.T * (count / max(count - 1, 1)))
+
+    @cached_property
+    def plain_size(self) -> float:
+        """Return Kish's number of plain rows that the weights are worth."""
+        return float(self.weights.sum() ** 2 / np.square(self.weights).sum())
+
+    def effective_size(self, share: Linearized, among: Mask) -> float:
+        """Return the number of plain rows that would give a share of these rows as precisely."""
+        known = among & (self.weights > 0)
+        sizes = known if self.units is None else np.bincount(self.units[known])
+        variance = self.covariance(share.influence[None])[0, 0]
+        return effective_size(share.value, variance, sizes.astype(np.int64))
