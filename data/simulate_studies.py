@@ -18,6 +18,14 @@ def studies(seed, count, accuracy=(0.8, 0.9), sds=(0.6, 0.7), correlation=-0.4, 
     return {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
 
 
+def grouped_studies(seed, counts, accuracies, **settings):
+    """The same for the groups A, B and so on, each with its number of studies and its accuracy."""
+    random = np.random.default_rng(seed)
+    parts = [studies(random, *own, **settings) for own in zip(counts, accuracies, strict=True)]
+    tables = {cell: np.concatenate([part[cell] for part in parts]) for cell in parts[0]}
+    return tables | {"group": np.repeat(list("ABCDEFGH")[: len(counts)], counts)}
+
+
 if __name__ == "__main__":
     columns = {"study": [f"Study {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"], **studies(2, 20)}
     with Path(__file__).with_name("simulated-studies.csv").open("w", newline="") as file:

@@ -1,6 +1,7 @@
 """Summarize a test's accuracy over several studies, by the bivariate binomial mixed model."""
 
 from collections import Counter
+from functools import partial
 
 from roc_engine.authoring import (
     Estimate,
@@ -12,14 +13,20 @@ from roc_engine.authoring import (
     Undefined,
     takes,
 )
+from roc_engine.methods.meta_analysis.comparison import add_comparisons
 from roc_engine.methods.meta_analysis.keys import CELLS, MetaAnalysisKeys
+from roc_engine.methods.meta_analysis.model import MEASURES, ReviewModel
 from roc_engine.methods.meta_analysis.studies import StudyTables, load_studies
-from roc_engine.methods.meta_analysis.summary import MEASURES, StudiesSummary
+from roc_engine.methods.meta_analysis.summary import StudiesSummary
 from roc_engine.stats.intervals import binomial
+from roc_engine.stats.ranking import Counts
 
 
 class MetaAnalysisResult(Result):
-    """The summary accuracy, and how much it varies between studies."""
+    """The summary accuracy, and how much it varies between studies.
+
+    With `group`, each group's summary is on `curves[NAME]`, and `p` is the test that all are alike.
+    """
 
     studies = Named[int]()
     cases = Named[int]()
@@ -31,6 +38,9 @@ class MetaAnalysisResult(Result):
     odds_ratio = Estimated[Estimate | None]()
     correlation = Named[float | None]()
     boundary = Named[int]()
+    statistic = Named[float | None]()
+    df = Named[int | None]()
+    p = Named[float | None]()
 
 
 @takes(MetaAnalysisKeys)
@@ -51,37 +61,59 @@ def meta_analysis(keys: MetaAnalysisKeys, limits: Limits) -> MetaAnalysisResult:
     (0.8, 8.0, 0.0)
     """
     studies = load_studies(keys, limits)
-    summary = StudiesSummary.of(studies, keys.interval)
+    model = ReviewModel.of(studies, keys.interval)
     findings = Findings("meta-analysis")
     studies.rows.describe(findings)
-    findings.add("studies", len(studies.labels), "count")
-    for group, size in zip(MEASURES.values(), studies.totals.sum(axis=0), strict=True):
-        findings.add(group, size, "count")
-    for name in MEASURES:
-        summary.add_measure(findings, name, keys.level)
-    summary.add_ratios(findings, keys.level)
-    findings.add("correlation", summary.correlation(), "bounded")
-    findings.add("boundary", int(summary.is_at_boundary), "count")
-    for name in MEASURES:
-        integration = "quadrature" if name in summary.sparse else "laplace"
-        findings.add(f"integration.{name}", integration, "text")
-    _add_studies(findings, studies, keys)
+    for at, group in enumerate(studies.groups):
+        _add_group(findings.under(group.name), StudiesSummary(model, at), keys)
+    if keys.group is not None:
+        findings.curves.extend(studies.groups)
+        _add_sizes(findings, studies.totals)
+        _add_variation(findings, model)
+        add_comparisons(findings, model, keys.level)
     findings.add("level", keys.level, "setting")
-    _check(findings, summary)
-    # The rows are studies and not people, so nothing here is withheld.
-    findings.draw(
-        "confidence", lambda: summary.region(keys.level, of_new_study=False), aggregate=True
-    )
-    findings.draw(
-        "prediction", lambda: summary.region(keys.level, of_new_study=True), aggregate=True
-    )
+    _check(findings, model)
     return MetaAnalysisResult(findings)
 
 
-def _add_studies(findings: Findings, studies: StudyTables, keys: MetaAnalysisKeys) -> None:
-    for (name, label), counts in zip(studies.labels.items(), studies.counts.tolist(), strict=True):
-        own, (tp, fp, fn, tn) = findings.under(f"study.{name}"), counts
-        own.add("label", label, "text")
+def _add_group(findings: Findings, summary: StudiesSummary, keys: MetaAnalysisKeys) -> None:
+    studies = summary.review.studies
+    _add_sizes(findings, studies.totals[studies.members[:, summary.group]])
+    for name in MEASURES:
+        summary.add_measure(findings, name, keys.level)
+    summary.add_ratios(findings, keys.level)
+    _add_variation(findings, summary.review)
+    _add_studies(findings, studies, summary.group, keys)
+    # The rows are studies and not people, so nothing here is withheld.
+    for kind, of_new_study in (("confidence", False), ("prediction", True)):
+        outline = partial(summary.region, keys.level, of_new_study=of_new_study)
+        findings.draw(kind, outline, aggregate=True)
+
+
+def _add_sizes(findings: Findings, totals: Counts) -> None:
+    findings.add("studies", len(totals), "count")
+    for people, size in zip(MEASURES.values(), totals.sum(axis=0), strict=True):
+        findings.add(people, size, "count")
+
+
+def _add_variation(findings: Findings, model: ReviewModel) -> None:
+    """Add how accuracy varies between studies, which is the same in every group."""
+    for name in MEASURES:
+        findings.add(f"sd.{name}", model.sd(name), "number")
+    findings.add("correlation", model.correlation(), "bounded")
+    findings.add("boundary", int(model.is_at_boundary), "count")
+    for name in MEASURES:
+        integration = "quadrature" if name in model.sparse else "laplace"
+        findings.add(f"integration.{name}", integration, "text")
+
+
+def _add_studies(
+    findings: Findings, studies: StudyTables, group: int, keys: MetaAnalysisKeys
+) -> None:
+    for name, row in studies.named(group).items():
+        own, counts = findings.under(f"study.{name}"), studies.counts[row].tolist()
+        tp, fp, fn, tn = counts
+        own.add("label", studies.labels[row], "text")
         for cell, count in zip(CELLS, counts, strict=True):
             own.add(cell, count, "count")
         for measure, hits, total in (("sensitivity", tp, tp + fn), ("specificity", tn, tn + fp)):
@@ -93,25 +125,26 @@ def _add_studies(findings: Findings, studies: StudyTables, keys: MetaAnalysisKey
                 own.estimate(measure, why, why, "proportion")
 
 
-def _check(findings: Findings, summary: StudiesSummary) -> None:
-    for why in dict.fromkeys(summary.lacking.values()):
-        names = " or ".join(name for name in MEASURES if summary.lacking.get(name) == why)
-        alone = f" The {summary.fitted[0]} is fitted alone." if summary.fitted else ""
-        findings.note("no-summary", f"There is no summary {names}: {why.reason}.{alone}")
-    if summary.sparse and not summary.lacking:
+def _check(findings: Findings, model: ReviewModel) -> None:
+    for group, lacking in zip(model.studies.groups, model.lacking, strict=True):
+        fitted = [name for name in MEASURES if name not in lacking]
+        alone = f" The {fitted[0]} is fitted alone." if fitted and not group.name else ""
+        for why in dict.fromkeys(lacking.values()):
+            names = " or ".join(name for name in MEASURES if lacking.get(name) == why)
+            text = f"There is no summary {names}: {why.reason}.{alone}"
+            findings.note("no-summary", text, curve=group.name or None)
+    if model.sparse and model.fitted.any(axis=0).all():
         findings.note(
             "sparse",
-            f"Many studies have a {' or '.join(summary.sparse)} of 100% or 0%, and the others "
+            f"Many studies have a {' or '.join(model.sparse)} of 100% or 0%, and the others "
             "differ widely. So sensitivity and specificity were fitted separately, as if they were "
             "unrelated.",
         )
-    if summary.is_at_boundary:
-        findings.note("boundary", _boundary_words(findings, summary))
-    elif summary.model:
+    if model.is_at_boundary:
+        findings.note("boundary", _boundary_words(model))
+    elif model.found:
         findings.note("boundary", "The fit is not at a boundary.", "passed")
-    if repeated := [
-        label for label, n in Counter(summary.studies.labels.values()).items() if n > 1
-    ]:
+    if repeated := [label for label, n in Counter(model.studies.labels).items() if n > 1]:
         findings.note(
             "repeated-study",
             f"More than one row has the same name ({'; '.join(repeated)}). Each row counts as an "
@@ -119,12 +152,12 @@ def _check(findings: Findings, summary: StudiesSummary) -> None:
         )
 
 
-def _boundary_words(findings: Findings, summary: StudiesSummary) -> str:
-    constant = [name for name in summary.fitted if findings.values[f"sd.{name}"].value == 0]
+def _boundary_words(model: ReviewModel) -> str:
+    constant = [name for name in MEASURES if model.sd(name) == 0]
     if constant:
         cause = f"the SD of {' and of '.join(constant)} between studies is estimated as 0"
     else:
-        sign = "+" if summary.correlation() == 1 else "−"
+        sign = "+" if model.correlation() == 1 else "−"
         cause = f"the correlation of sensitivity and specificity is estimated as {sign}1"
     return (
         f"The fit is at a boundary: {cause}. These studies cannot show how accuracy varies from "

@@ -1,7 +1,7 @@
 """Fit the bivariate model by maximum likelihood, to the last digits that a lock compares."""
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from roc_engine.authoring import Undefined
 from roc_engine.methods.meta_analysis.laplace import IN_ROOT, LaplaceLikelihood
@@ -17,36 +17,45 @@ _STARTS = np.array([[0.5, 0, 0.5], [1.5, 1.3, 1.5], [1.5, -1.3, 1.5]])
 
 
 class StudiesFit(Struct, frozen=True):
-    """A fitted model on the logit scale, with one entry for each group that was fitted."""
+    """A fitted model on the logit scale. A measure that was not fitted has zeros."""
 
-    mean: Floats
+    mean: Floats  # each group's two logits, one group after another
     uncertainty: Floats  # the covariance of `mean`, from the Hessian in all the parameters
-    between: Floats  # the covariance between studies
+    between: Floats  # the covariance between the studies of a group
     doubt: Floats  # what the error in R adds to the expected value of `between`, which is R²
+    loss: float  # minus the log likelihood
     is_singular: bool
 
     def beside(self, other: "StudiesFit") -> "StudiesFit":
-        """Join the separate fits of the two groups."""
+        """Join the separate fits of the two measures."""
         return StudiesFit(
-            np.append(self.mean, other.mean),
-            np.diag(np.append(self.uncertainty, other.uncertainty)),
-            np.diag(np.append(self.between, other.between)),
-            np.diag(np.append(self.doubt, other.doubt)),
+            self.mean + other.mean,
+            self.uncertainty + other.uncertainty,
+            self.between + other.between,
+            self.doubt + other.doubt,
+            self.loss + other.loss,
             self.is_singular or other.is_singular,
         )
 
+    def of_group(self, at: int) -> "StudiesFit":
+        own = slice(2 * at, 2 * at + 2)
+        return structs.replace(self, mean=self.mean[own], uncertainty=self.uncertainty[own, own])
 
-def fit(correct: Counts, totals: Counts, groups: Mask) -> StudiesFit | Undefined:
-    """Fit the `groups` that are true. In the counts, a row is a study and a column a group."""
-    free = np.array([*groups, groups[0], groups.all(), groups[1]])
-    is_few = np.count_nonzero(totals[:, groups], axis=0).min() < _FEW_STUDIES
-    likelihood = LaplaceLikelihood(correct * groups, totals * groups, len(_STARTS) if is_few else 1)
+
+def fit(correct: Counts, totals: Counts, members: Mask) -> StudiesFit | Undefined:
+    """Fit each measure in each group that has anyone. The arguments are `LaplaceLikelihood`'s."""
+    fitted = members.T @ (totals > 0)
+    measures = fitted.any(axis=0)
+    free = np.array([*fitted.flat, measures[0], measures.all(), measures[1]])
+    spare = np.count_nonzero(totals, axis=0) - fitted.sum(axis=0)
+    is_few = spare[measures].min() + 1 < _FEW_STUDIES
+    likelihood = LaplaceLikelihood(correct, totals, members, len(_STARTS) if is_few else 1)
     starts = likelihood.rough[None]
     if is_few:
-        starts = np.column_stack([starts[:, :2].repeat(len(_STARTS), axis=0), _STARTS])
+        starts = np.column_stack([starts[:, :-3].repeat(len(_STARTS), axis=0), _STARTS])
 
     def in_full(found: Floats) -> Floats:
-        parameters = np.zeros((len(found), 5))
+        parameters = np.zeros((len(found), len(free)))
         parameters[:, free] = found
         return parameters
 
@@ -62,11 +71,12 @@ def fit(correct: Counts, totals: Counts, groups: Mask) -> StudiesFit | Undefined
     sds, axes = np.linalg.eigh(parameters[:, IN_ROOT])
     parameters[:, IN_ROOT] = axes * abs(sds)[:, None] @ axes.mT
     losses, _, hessians = objective(parameters[:, free], ended)
-    best, own = losses.argmin(), np.ix_(groups, groups)
-    covariance = np.zeros((5, 5))
+    best, own = losses.argmin(), np.ix_(measures, measures)
+    covariance, between = np.zeros((len(free), len(free))), np.zeros((2, 2))
     covariance[np.ix_(free, free)] = np.linalg.inv(hessians[best])
     doubt = covariance[IN_ROOT[:, None], IN_ROOT].sum(axis=2)
     sds, axes = np.linalg.eigh(parameters[best, IN_ROOT][own])
     sds[abs(sds) < NEGLIGIBLE_SD] = 0
-    mean, between = parameters[best, :2][groups], axes * sds**2 @ axes.T
-    return StudiesFit(mean, covariance[:2, :2][own], between, doubt[own], not sds.all())
+    between[own] = axes * sds**2 @ axes.T
+    mean, loss = parameters[best, :-3], float(losses[best])
+    return StudiesFit(mean, covariance[:-3, :-3], between, doubt, loss, not sds.all())

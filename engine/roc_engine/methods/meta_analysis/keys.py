@@ -4,12 +4,14 @@ from typing import Annotated, ClassVar, Literal
 
 from roc_engine.authoring import (
     Count,
+    GroupOrder,
     InputError,
     Label,
     Level,
     Proportions,
     TableKeys,
     about,
+    check_splitting,
     column,
 )
 
@@ -35,18 +37,24 @@ class MetaAnalysisKeys(TableKeys, frozen=True, kw_only=True):
             keep_missing=True,
         ),
     ] = None
+    group: Annotated[
+        str | list[Label] | None,
+        column("What splits the studies into groups to compare: a column, or a list.", "label"),
+    ] = None
+    group_order: GroupOrder = None
     interval: Annotated[
         Literal["t", "wald"],
-        about("The summary's intervals. `t` allows for how few the studies are; `wald` does not."),
+        about("The intervals and tests. `t` allows for how few the studies are; `wald` does not."),
     ] = "t"
     level: Level = 0.95
     proportions: Proportions = "auto"
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_splitting(self)
         if self.dataset is not None:
             raise InputError("no bundled data set is a table of studies. Use `data`.", "dataset")
-        named = [key for key in (*CELLS, "study") if isinstance(getattr(self, key), str)]
+        named = [key for key in (*CELLS, "study", "group") if isinstance(getattr(self, key), str)]
         if not self.has_table and named:
             raise InputError(
                 f"without `data`, `{named[0]}` needs a list with one entry for each study, "

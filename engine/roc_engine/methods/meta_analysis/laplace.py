@@ -1,11 +1,11 @@
 """Approximate the bivariate binomial model's likelihood by Laplace's method, with derivatives.
 
-Each study has two logits, which are normal with mean μ and covariance Σ = R² for a symmetric R.
-The five parameters are μ and then R's upper triangle. Unlike Σ's own entries these have no bounds,
-and a singular Σ is an ordinary stationary point.
+Each study has two logits, which are normal with its group's mean μ and the covariance Σ = R² for a
+symmetric R. The parameters are each group's μ and then R's upper triangle, so a study depends on
+five. Unlike Σ's own entries R's have no bounds, and a singular Σ is an ordinary stationary point.
 
-An array's axes are the two groups, the searches, the imaginary steps, and the studies. So `x[::-1]`
-is the other group's, which gives each study's 2 × 2 algebra in closed form.
+An array's axes are the two measures, the searches, the imaginary steps, and the studies. So
+`x[::-1]` is the other measure's, which gives each study's 2 × 2 algebra in closed form.
 """
 
 from typing import Any
@@ -15,23 +15,23 @@ from numpy.typing import NDArray
 
 from roc_engine.stats.newton import minimize_each
 from roc_engine.stats.ranking import Counts, Floats
-from roc_engine.stats.sample import Indices
+from roc_engine.stats.sample import Indices, Mask
 
 Numbers = NDArray[Any]  # real or complex
 
-IN_ROOT = np.array([[2, 3], [3, 4]])  # where R's entries are among the parameters
+IN_ROOT = np.array([[-3, -2], [-2, -1]])  # where R's entries are among the parameters
 _IMAGINARY_STEP = 1e-30
 _NUDGES = 1j * _IMAGINARY_STEP * np.eye(5)[:, None, :, None]
 
 
 class _Normal:
-    """The distribution of the logits. The first axis of `columns` is the five parameters'."""
+    """The distribution of the logits. The first axis of `root` is R's upper triangle."""
 
-    def __init__(self, columns: Numbers) -> None:
-        self.mean, self.root_diagonal, self.root_corner = columns[:2], columns[2::2], columns[3]
+    def __init__(self, mean: Numbers, root: Numbers) -> None:
+        self.mean, self.root_diagonal, self.root_corner = mean, root[::2], root[1]
         self.variances = self.root_diagonal**2 + self.root_corner**2
-        self.covariance = self.root_corner * (columns[2] + columns[4])
-        self.determinant = (columns[2] * columns[4] - self.root_corner**2) ** 2
+        self.covariance = self.root_corner * (root[0] + root[2])
+        self.determinant = (root[0] * root[2] - self.root_corner**2) ** 2
 
     def times(self, x: Numbers) -> Numbers:
         """Return Σ · x."""
@@ -56,8 +56,13 @@ class _Shrinkage:
 class LaplaceLikelihood:
     """The likelihood for several searches at once, each of which starts from its last modes."""
 
-    def __init__(self, correct: Counts, totals: Counts, searches: int) -> None:
-        """Take counts with a row for each study, and a column for each group."""
+    def __init__(self, correct: Counts, totals: Counts, members: Mask, searches: int) -> None:
+        """Take a row for each study: of counts by measure, and of `members` by group."""
+        self.members, count = members.astype(float), members.shape[1]
+        # For each group, the matrix that picks its five parameters out of them all.
+        self.picks = np.eye(2 * count + 3)[
+            [[2 * at, 2 * at + 1, -3, -2, -1] for at in range(count)]
+        ]
         self.right, self.totals = (
             np.array(counts.T[:, None, None], float, order="C") for counts in (correct, totals)
         )
@@ -65,7 +70,8 @@ class LaplaceLikelihood:
         right, wrong = self.right + 0.5, self.totals - self.right + 0.5
         logits, weights = np.log(right / wrong), right * wrong / (right + wrong) * (self.totals > 0)
         sds = np.sqrt(np.maximum(logits.var(axis=3) - (1 / right + 1 / wrong).mean(axis=3), 0.1))
-        self.rough = np.array([*logits.mean(axis=(1, 2, 3)), sds.item(0), 0, sds.item(1)])
+        means = logits[:, 0, 0] @ self.members / members.sum(axis=0)
+        self.rough = np.array([*means.T.flat, sds.item(0), 0, sds.item(1)])
         # Near its last mode, a study's log likelihood has the slope `intercepts` − W · logit.
         self.weights = weights.repeat(searches, axis=1)
         self.intercepts = self.weights * logits
@@ -76,8 +82,9 @@ class LaplaceLikelihood:
         The Hessian is the gradient's complex-step derivative. Finite differences would lose half
         the digits, and the standard errors would then differ between machines.
         """
-        columns = parameters.T[..., None, None]
-        normal = _Normal(columns)
+        means = self.members @ parameters[:, :-3].reshape(len(parameters), -1, 2)
+        mean, root = means.transpose(2, 0, 1)[:, :, None], parameters.T[-3:, :, None, None]
+        normal = _Normal(mean, root)
         logits = self._modes(normal, parameters[:, IN_ROOT], searches)
         misfit, slopes, weights, skews = _binomial(self.right, self.totals, logits)
         self.weights[:, searches] = weights
@@ -88,14 +95,17 @@ class LaplaceLikelihood:
         losses = (misfit + pulls * (logits - normal.mean) / 2).sum(axis=0)
         losses += np.log(shrinkage.determinant) / 2
 
-        nudged = _Normal(columns + _NUDGES)
+        nudged = _Normal(mean + _NUDGES[:2], root + _NUDGES[2:])
         # To first order, which is all that an imaginary step has, the modes move like this.
         moved = 1j * (nudged.mean + nudged.times(pulls)).imag
         shift = shrinkage.times(-weights * moved)
         moved += nudged.times(shift)
         bends = weights * (1 - 6 * weights / np.maximum(self.totals, 1))
         gradients = _gradient(nudged, pulls + shift, weights + skews * moved, skews + bends * moved)
-        return losses.sum(axis=(1, 2)), gradients[..., 0].real, gradients.imag / _IMAGINARY_STEP
+        by_group = np.moveaxis(gradients @ self.members, 3, 1)
+        gradients = self.picks.mT @ by_group
+        hessian = (gradients.imag @ self.picks).sum(axis=1) / _IMAGINARY_STEP
+        return losses.sum(axis=(1, 2)), gradients[..., 0].real.sum(axis=1), hessian
 
     def _modes(self, normal: _Normal, roots: Floats, searches: Indices) -> Floats:
         """Find each study's most likely logits, as μ + R · u for a standard normal u."""
@@ -104,7 +114,7 @@ class LaplaceLikelihood:
             self.intercepts[:, searches] - weights * normal.mean
         )
         # From here there is one row for each study of each search.
-        roots, means = roots.repeat(count, axis=0), normal.mean.reshape(2, -1).T.repeat(count, 0)
+        roots, means = roots.repeat(count, axis=0), normal.mean.reshape(2, -1).T
         right, totals = self.right.reshape(2, -1).T, self.totals.reshape(2, -1).T
 
         def objective(u: Floats, rows: Indices) -> tuple[Floats, Floats, Floats]:
@@ -131,16 +141,16 @@ def _binomial(right: Floats, totals: Floats, logits: Floats) -> tuple[Floats, ..
 
 
 def _gradient(normal: _Normal, pulls: Numbers, weights: Numbers, skews: Numbers) -> Numbers:
-    """Return the loss's gradient, by search, parameter and imaginary step."""
+    """Return the loss's gradient, by search, parameter, imaginary step and study."""
     shrinkage = _Shrinkage(normal, weights)
     variances = (normal.variances + weights[::-1] * normal.determinant) / shrinkage.determinant
     # The log determinant also changes because the modes move.
     drift = shrinkage.times(variances * skews / 2)
     lean = drift - pulls / 2
-    by_mean = (drift - pulls).sum(axis=3)
-    by_variance = (shrinkage.diagonal * weights / 2 + lean * pulls).sum(axis=3)
-    by_covariance = (shrinkage.corners * weights[::-1] / 2 + lean * pulls[::-1]).sum(axis=(0, 3))
-    diagonal, corner = normal.root_diagonal[..., 0], normal.root_corner[..., 0]
+    by_mean = drift - pulls
+    by_variance = shrinkage.diagonal * weights / 2 + lean * pulls
+    by_covariance = (shrinkage.corners * weights[::-1] / 2 + lean * pulls[::-1]).sum(axis=0)
+    diagonal, corner = normal.root_diagonal, normal.root_corner
     first, second = 2 * diagonal * by_variance + corner * by_covariance
     by_corner = 2 * corner * by_variance.sum(axis=0) + diagonal.sum(axis=0) * by_covariance
     return np.stack([*by_mean, first, by_corner, second], axis=1)

@@ -7,15 +7,19 @@ from msgspec import Struct, structs
 
 from roc_engine.authoring import (
     CompleteRows,
+    Curve,
     InputError,
     Limits,
+    curve_names,
     identifier,
     listed,
     load_rows,
+    natural_order,
     without_zeros,
 )
 from roc_engine.methods.meta_analysis.keys import CELLS, MetaAnalysisKeys
 from roc_engine.stats.ranking import Counts
+from roc_engine.stats.sample import Mask
 
 MOST_STUDIES = 10_000
 LARGEST_COUNT = 10**9
@@ -26,8 +30,10 @@ class StudyTables(Struct, frozen=True):
     """The two-by-two table and the name of each study."""
 
     rows: CompleteRows
-    labels: dict[str, str]  # by the name that values use, in the source's order
+    labels: list[str]  # in the source's order
     counts: Counts  # a row for each study: tp, fp, fn, tn
+    groups: list[Curve]  # without `group`, one that has no name
+    members: Mask  # a row for each study, and a column for each group
 
     @property
     def correct(self) -> Counts:
@@ -37,6 +43,23 @@ class StudyTables(Struct, frozen=True):
     @property
     def totals(self) -> Counts:
         return self.correct + self.counts[:, [2, 1]]
+
+    @property
+    def sizes(self) -> Counts:
+        """Count each group's studies that have cases, and those that have controls."""
+        return self.members.T @ np.sign(self.totals)
+
+    def named(self, group: int) -> dict[str, int]:
+        """Return a group's rows by name. A repeated name gets `_2`, `_3`, and so on."""
+        named: dict[str, int] = {}
+        uses = Counter[str]()
+        for row in np.flatnonzero(self.members[:, group]).tolist():
+            name = stem = identifier(self.labels[row]) or str(row + 1)
+            while name in named:
+                uses[stem] += 1
+                name = f"{stem}_{uses[stem] + 1}"
+            named[name] = row
+        return named
 
 
 def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> StudyTables:
@@ -60,7 +83,7 @@ def load_studies(keys: MetaAnalysisKeys, limits: Limits) -> StudyTables:
         if identifier(label).casefold() in _TOTALS:
             problem = "which names a row of totals. Remove it or, if it is a study, rename it."
             raise rows.error(rows["study"], row, problem)
-    return StudyTables(rows, _by_name(labels), counts)
+    return StudyTables(rows, labels, counts, *_groups(rows, keys, limits))
 
 
 def _rows(keys: MetaAnalysisKeys, limits: Limits) -> CompleteRows:
@@ -100,14 +123,21 @@ def _labels(rows: CompleteRows) -> list[str]:
     return labels
 
 
-def _by_name(labels: list[str]) -> dict[str, str]:
-    """Give each label a name for its values. A repeated name gets `_2`, `_3`, and so on."""
-    named: dict[str, str] = {}
-    uses = Counter[str]()
-    for number, label in enumerate(labels, 1):
-        name = stem = identifier(label) or str(number)
-        while name in named:
-            uses[stem] += 1
-            name = f"{stem}_{uses[stem] + 1}"
-        named[name] = label
-    return named
+def _groups(rows: CompleteRows, keys: MetaAnalysisKeys, limits: Limits) -> tuple[list[Curve], Mask]:
+    """Return the groups that have a study, and which studies each has."""
+    if (column := rows.read.columns.get(("group",))) is None or (read := column.labels) is None:
+        return [Curve("", "")], np.ones((len(rows), 1), bool)
+    read.require(asked := read.named(keys.group_order), "group_order")
+    order = natural_order(read.words, [*map(read.meanings.index, asked), *read.in_own_order()])
+    sizes = np.bincount(codes := rows["group"].values, minlength=len(order))
+    order = [code for code in order if sizes[code]]
+    limits.require("curves", len(order), f"groups of {read.column.title}", "group")
+    if len(order) > 1 and sizes.max() == 1:
+        raise InputError(
+            f"each study has its own value of {read.column.title}. `group` takes a column with a "
+            "few values, such as the setting. For the studies' names, use `study`.",
+            "group",
+        )
+    labels = [without_zeros(read.words[code]) for code in order]
+    names = curve_names(labels, "group", "Give that group another label.")
+    return list(map(Curve, names, labels)), codes[:, None] == order
