@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.timing import Work, command, duration, has_r, heading, race, row
 from data.simulate_readers import reader_study
-from data.simulate_studies import studies
+from data.simulate_studies import grouped_studies, studies
 from roc_engine import meta_analysis, readers
 
 # Each oracle is the body of an R function of `input`. The tests hold the engine to them too.
@@ -44,6 +44,19 @@ GLMER = """
     names(values) <- sprintf(rep(c("logit.%s", "logit.%s.se", "sd.%s"), each = 2),
                              c("sensitivity", "specificity"))
     c(as.list(values), correlation = cov2cor(between)[1, 2])
+"""
+GLMER_BY_GROUP = """
+    k <- length(input$tp)
+    rows <- with(input, data.frame(study = rep(seq_len(k), 2), ok = c(tp, tn), bad = c(fn, fp),
+                                   measure = rep(c("sensitivity", "specificity"), each = k), group))
+    fit <- function(formula) lme4::glmer(formula, rows, binomial,
+                                         control = lme4::glmerControl("bobyqa", tolPwrss = 1e-13))
+    apart <- fit(cbind(ok, bad) ~ 0 + group:measure + (0 + measure | study))
+    test <- anova(fit(cbind(ok, bad) ~ 0 + measure + (0 + measure | study)), apart)
+    means <- sub("group(.*):measure", "\\\\1.logit.", names(lme4::fixef(apart)))
+    values <- c(lme4::fixef(apart), sqrt(diag(as.matrix(vcov(apart)))))
+    c(setNames(as.list(values), c(means, paste0(means, ".se"))),
+      statistic = test$Chisq[2], df = test$Df[2], p = test[2, "Pr(>Chisq)"])
 """
 
 
@@ -90,3 +103,8 @@ def main(seed: int) -> None:
         data = studies(seed, count)
         oracle = in_r(GLMER, "lme4", data, 5) if has_lme4 and count <= 300 else None
         compare(f"{count:,}", partial(meta_analysis, **data, interval="wald"), oracle)
+    for count in (5, 15, 150, 1500):
+        data = grouped_studies(seed, [count] * 2, [(0.8, 0.9), (0.7, 0.9)])
+        oracle = in_r(GLMER_BY_GROUP, "lme4", data, 3) if has_lme4 and count <= 150 else None
+        work = f"Two groups of {count:,}, and their test"
+        compare(work, partial(meta_analysis, **data, interval="wald"), oracle)

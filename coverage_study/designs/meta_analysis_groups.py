@@ -35,7 +35,7 @@ def review(rng, counts, accuracy=(0.8, 0.9), gain=0, sds=(0.6, 0.7), largest=120
 
 def design(counts, more="", **settings):
     words = f"{' + '.join(map(str, counts))} studies{more}"
-    return Design(words, partial(review, counts=counts, **settings), 800)
+    return Design(words, partial(review, counts=counts, **settings))
 
 
 METHOD = "meta-analysis"

@@ -172,14 +172,19 @@ def _meta_analysis(drawing: _Drawing) -> None:
         return {"x": 1 - specificity, "y": sensitivity}
 
     drawing.square("1 − specificity", "Sensitivity")
-    colour = drawing.line(points([""]), drawing.label or "Summary", marker="D", linestyle="")
-    studies = points(drawing.prefixes(r"study\.[^.]+\.", "tp"))
-    drawing.ax.scatter(*studies.values(), facecolor="none", edgecolor=colour, label="Studies")
-    for region, dashes in (("confidence", "-"), ("prediction", ":")):
-        if outline := drawing.series(region):
-            label = f"{100 * drawing.value('level'):g}% {region} region"
-            x, y = outline["x"], outline["y"]
-            drawing.ax.fill(x, y, fill=False, color=colour, linestyle=dashes, label=label)
+    for group, name in list(drawing.curves()) or [("", drawing.label or "Summary")]:
+        colour = drawing.line(points([group]), name, marker="D", linestyle="")
+        studies = points(drawing.prefixes(re.escape(group) + r"study\.[^.]+\.", "tp"))
+        # The legend explains the marks once, and the summaries' colours tell the groups apart.
+        hidden = "_" * (len(drawing.lines) > 1)
+        drawing.ax.scatter(
+            *studies.values(), facecolor="none", edgecolor=colour, label=f"{hidden}Studies"
+        )
+        for region, dashes in (("confidence", "-"), ("prediction", ":")):
+            if outline := drawing.series(group + region):
+                label = f"{hidden}{100 * drawing.value('level'):g}% {region} region"
+                x, y = outline["x"], outline["y"]
+                drawing.ax.fill(x, y, fill=False, color=colour, linestyle=dashes, label=label)
 
 
 def _sample_size(drawing: _Drawing) -> None:

@@ -14,6 +14,7 @@ from roc_docs_plugin.api import (
     Region,
     Row,
     Rows,
+    capitalized,
     exclusions,
     percent,
 )
@@ -30,16 +31,23 @@ def _drawn(analysis: Analysis, prefixes: Iterable[str], suffix: str = "") -> lis
     return [math.nan if number is None else number for number in numbers]
 
 
-def _marker_sizes(analysis: Analysis, cells: Iterable[str]) -> list[float]:
+def _marker_sizes(analysis: Analysis, cells: Iterable[str]) -> dict[str, float]:
     """Size each study's marker by its people, but never too small to see."""
-    counts = (_drawn(analysis, wording.studies(analysis), f".{cell}") for cell in cells)
-    people = list(map(sum, zip(*counts, strict=True)))
-    most = max(*people, 1)
-    return [0.25 + size / most for size in people]
+    people = {
+        study: sum(analysis.number(f"{study}.{cell}") or 0 for cell in cells)
+        for group in wording.groups(analysis)
+        for study in wording.studies(analysis, group)
+    }
+    most = max(*people.values(), 1)
+    return {study: 0.25 + size / most for study, size in people.items()}
 
 
-def _summary_words(analysis: Analysis) -> str:
-    return "; ".join(f"summary {name} {analysis.estimate(name)}" for name in MEASURES)
+def _summary_words(analysis: Analysis, names: Iterable[str] = MEASURES) -> str:
+    return "; ".join(
+        f"summary {name} {analysis.estimate(group + name)}" + (f" for {label}" if group else "")
+        for group, label in wording.groups(analysis).items()
+        for name in names
+    )
 
 
 def _forest(analysis: Analysis, measure: str) -> Chart:
@@ -49,29 +57,27 @@ def _forest(analysis: Analysis, measure: str) -> Chart:
             analysis.interval(name).text if wording.has(analysis, name) else "",
         ]
 
-    studies, counts = wording.studies(analysis), _COUNTS[measure]
-    rows = [
-        Row(
-            label,
-            [analysis.text(f"{study}.{cell}") for cell in counts],
-            estimate(f"{study}.{measure}"),
-        )
-        for study, label in studies.items()
-    ]
-    x, low, high = (
-        _drawn(analysis, studies, f".{measure}{part}") for part in ("", ".low", ".high")
-    )
+    def drawn(names: list[str]) -> list[list[float]]:
+        return [_drawn(analysis, names, part) for part in ("", ".low", ".high")]
+
+    counts, rows, layers = _COUNTS[measure], list[Row](), list[Layer]()
     sizes = _marker_sizes(analysis, counts)
-    layers: list[Layer] = [
-        Points(x, range(len(rows)), shape=1, x_low=low, x_high=high, sizes=sizes)
-    ]
-    x, low, high = (_drawn(analysis, [measure], part) for part in ("", ".low", ".high"))
-    layers.append(Diamonds(x, [len(rows)], low, high, style=1))
-    rows.append(Row("Summary", right=estimate(measure), kind="summary"))
+    for style, (group, heading) in enumerate(wording.groups(analysis).items()):
+        rows += [Row(capitalized(heading), kind="heading")] if group else []
+        studies = wording.studies(analysis, group)
+        x, low, high = drawn([f"{study}.{measure}" for study in studies])
+        places, own = range(len(rows), len(rows) + len(x)), [sizes[study] for study in studies]
+        layers.append(Points(x, places, style, shape=1, x_low=low, x_high=high, sizes=own))
+        for study, label in studies.items():
+            cells = [analysis.text(f"{study}.{cell}") for cell in counts]
+            rows.append(Row(label, cells, estimate(f"{study}.{measure}")))
+        x, low, high = drawn([group + measure])
+        layers.append(Diamonds(x, [len(rows)], low, high, style if group else 1))
+        rows.append(Row("Summary", right=estimate(group + measure), kind="summary"))
     heading = measure.capitalize()
     return Chart(
         measure,
-        f"{heading} in each study. The summary is {analysis.estimate(measure)}.",
+        f"{heading} in each study: {_summary_words(analysis, [measure])}.",
         Axis(heading, percent=True),
         Rows(rows, "Study", [cell.upper() for cell in counts], [heading, analysis.ci]),
         layers,
@@ -91,22 +97,31 @@ def curve(analysis: Analysis) -> list[Chart]:
 
     level, remarks = percent(analysis.keys.level), [wording.sizes(analysis)]
     layers: list[Layer] = [CHANCE]
-    x, y = place([f"{study}." for study in wording.studies(analysis)])
-    layers.append(Points(x, y, 0, "Studies, by size", sizes=_marker_sizes(analysis, CELLS)))
-    regions = {"confidence": "the summary", "prediction": "a new study"}
-    for kind, what in regions.items():
-        if outline := analysis.record.series[kind]:
-            label = f"{level} {kind} region, for {what}"
-            layers.append(Region(outline["x"], outline["y"], 1, label, filled=kind == "confidence"))
-    if unseen := sum(math.isnan(a + b) for a, b in zip(x, y, strict=True)):
+    sizes, unseen, has_summary = _marker_sizes(analysis, CELLS), 0, False
+    for at, (group, heading) in enumerate(wording.groups(analysis).items()):
+        studies, style = wording.studies(analysis, group), at if group else 1
+        x, y = place([f"{study}." for study in studies])
+        unseen += sum(math.isnan(a + b) for a, b in zip(x, y, strict=True))
+        label = f"{capitalized(heading)}: {wording.count(analysis, group)}" if group else "Studies"
+        # A square is a summary, so no group's studies have that shape.
+        shape, own = at + (at > 0), [sizes[study] for study in studies]
+        layers.append(Points(x, y, at, f"{label}, by size", shape, sizes=own))
+        for kind, what in {"confidence": "the summary", "prediction": "a new study"}.items():
+            if outline := analysis.record.series[group + kind]:
+                label = f"{level} {kind} region, for {heading or what}"
+                layers.append(
+                    Region(outline["x"], outline["y"], style, label, kind == "confidence")
+                )
+        if all(wording.has(analysis, group + name) for name in MEASURES):
+            label = "\n".join(f"Summary {n} {analysis.estimate(group + n)}" for n in MEASURES)
+            layers.append(Points(*place([group]), style, label, shape=1, sizes=[0.8]))
+            has_summary = True
+    if unseen:
         remarks.append(f"Studies not drawn, for lack of cases or controls: {unseen}")
-    if all(wording.has(analysis, name) for name in MEASURES):
-        label = "\n".join(f"Summary {name} {analysis.estimate(name)}" for name in MEASURES)
-        layers.append(Points(*place([""]), 1, label, shape=1, sizes=[0.8]))
-        if analysis.number("boundary"):
-            remarks.append("No regions, as the fit is at a boundary")
-    else:
+    if not has_summary:
         remarks.append("No summary point could be estimated")
+    elif analysis.number("boundary"):
+        remarks.append("No regions, as the fit is at a boundary")
     return [
         Chart(
             "summary-roc",

@@ -1,10 +1,13 @@
 """Build the outputs of `method: meta-analysis`."""
 
+from collections.abc import Iterable, Iterator
+
 from roc_docs_plugin.api import (
     Cell,
     Output,
     Table,
     View,
+    capitalized,
     exclusions,
     joined,
     measures,
@@ -21,28 +24,57 @@ _RATIOS = {
     "lr_negative": "negative likelihood ratio",
     "odds_ratio": "diagnostic odds ratio",
 }
+_SHARED = "The variation between studies was taken to be the same in every group."
 
 
 def _decimals(name: str) -> int:
     return measures.MEASURES[name][1]
 
 
+def _named(label: str, words: str) -> str:
+    """Head a row, with its group if it has one."""
+    return capitalized(f"{words}, {label}" if label else words)
+
+
 def summary(analysis: Analysis) -> list[Table]:
-    rows: list[list[Cell | str]] = [
-        [
-            _RATIOS.get(name, name).capitalize(),
-            analysis.text(name, _decimals(name)),
-            analysis.interval(name, _decimals(name)),
+    names, groups = (*MEASURES, *_RATIOS), wording.groups(analysis)
+    rows: list[list[Cell | str]] = [[_RATIOS.get(name, name).capitalize()] for name in names]
+    for row, name in zip(rows, names, strict=True):
+        if analysis.curves:
+            row += [analysis.cell(group + name, _decimals(name)) for group in groups]
+        else:
+            row += [analysis.text(name, _decimals(name)), analysis.interval(name, _decimals(name))]
+    header = ["Estimate", analysis.ci]
+    if analysis.curves:
+        header = [
+            capitalized(f"{own} ({wording.count(analysis, at)})") for at, own in groups.items()
         ]
-        for name in (*MEASURES, *_RATIOS)
-    ]
     notes = [
         f"From {wording.sizes(analysis)}, by {wording.model(analysis)}. The summary is the "
         f"accuracy in a typical study, and the ratios follow from it. {analysis.ci}s of "
         f"sensitivity and specificity are {wording.summary_intervals(analysis)}.",
         *exclusions(analysis),
     ]
-    return [Table("summary", "Summary accuracy", ["Measure", "Estimate", analysis.ci], rows, notes)]
+    return [Table("summary", "Summary accuracy", ["Measure", *header], rows, notes)]
+
+
+def comparison(analysis: Analysis) -> list[Table]:
+    pairs, p = wording.pairs(analysis), analysis.style.p_letter
+    tests = {"p": p, "p_holm": f"Holm's {p}"} if len(pairs) > 1 else {"p": p}
+    rows: list[list[Cell | str]] = [
+        [
+            _named(" − ".join(labels), name),
+            *(analysis.cell(f"{pair}{name}.{part}") for part in ("difference", *tests)),
+        ]
+        for name in MEASURES
+        for pair, labels in pairs.items()
+    ]
+    if not rows:
+        return []
+    caption = f"Differences in summary accuracy by {wording.grouped_by(analysis)}"
+    header = ["Comparison", f"Difference ({analysis.ci})", *tests.values()]
+    notes = [wording.test(analysis), wording.comparison_methods(analysis)]
+    return [Table("comparison", caption, header, rows, notes)]
 
 
 def heterogeneity(analysis: Analysis) -> list[Table]:
@@ -53,23 +85,28 @@ def heterogeneity(analysis: Analysis) -> list[Table]:
         return cell._replace(text=worded(cell.text, lower=lower, upper=upper))
 
     rows: list[list[Cell | str]] = [
-        [name.capitalize(), analysis.cell(f"sd.{name}", 2), prediction(f"prediction.{name}")]
+        [_named(label, name), analysis.cell(f"sd.{name}", 2), prediction(f"{at}prediction.{name}")]
         for name in MEASURES
+        for at, label in wording.groups(analysis).items()
     ]
     header = ["Measure", "SD of the logit", f"{percent(analysis.keys.level)} prediction interval"]
     note = (
         "A prediction interval is for the true value in a new study. The correlation of the two "
         f"logits is {analysis.estimate('correlation', 2)}."
     )
+    note += f" {_SHARED}" if analysis.several else ""
     return [Table("heterogeneity", "Variation between studies", header, rows, [note])]
 
 
 def studies(analysis: Analysis) -> list[Table]:
+    names = (*CELLS, *MEASURES)
     rows: list[list[Cell | str]] = [
-        [label, *(analysis.cell(f"{study}.{name}") for name in (*CELLS, *MEASURES))]
-        for study, label in wording.studies(analysis).items()
+        [label, *filter(None, [group]), *(analysis.cell(f"{study}.{name}") for name in names)]
+        for at, group in wording.groups(analysis).items()
+        for study, label in wording.studies(analysis, at).items()
     ]
-    header = ["Study", *map(str.upper, CELLS), *map(str.capitalize, MEASURES)]
+    header = ["Study", capitalized(wording.grouped_by(analysis))] if analysis.curves else ["Study"]
+    header += [*map(str.upper, CELLS), *map(str.capitalize, MEASURES)]
     notes = [
         "TP and FP are true and false positives, and FN and TN false and true negatives. "
         f"{analysis.ci}s are {measures.binomial_method(analysis.keys.proportions)}.",
@@ -80,7 +117,7 @@ def studies(analysis: Analysis) -> list[Table]:
 
 def _methods(analysis: Analysis) -> list[str]:
     of_test = f" of {analysis.labels.marker}" if analysis.labels.marker else ""
-    fitted = [name for name in MEASURES if has(analysis, name)]
+    fitted = wording.fitted(analysis)
     sentences = [
         f"We analysed the accuracy{of_test} in {wording.sizes(analysis)}.",
         measures.study_words(analysis),
@@ -99,39 +136,67 @@ def _methods(analysis: Analysis) -> list[str]:
             f"Summary estimates have {wording.summary_intervals(analysis)}.",
             "We derived the ratios from them by the delta method." if fitted[1:] else "",
         ]
+        sentences += [_SHARED, wording.comparison_methods(analysis)] if analysis.several else []
     return sentences
 
 
 def _results(analysis: Analysis) -> list[str]:
-    def stated(names: list[str]) -> str:
+    def stated(group: str, names: Iterable[str]) -> str:
         return joined(
             [
-                f"the {_RATIOS.get(n, f'summary {n}')} was {analysis.estimate(n, _decimals(n))}"
-                for n in names
+                f"the {_RATIOS.get(name, f'summary {name}')} was "
+                + analysis.estimate(group + name, _decimals(name))
+                for name in names
+                if has(analysis, group + name)
             ]
         )
 
-    fitted = [name for name in MEASURES if has(analysis, name)]
-    clauses = [stated(fitted), stated([name for name in _RATIOS if has(analysis, name)])]
-    sentences = [f"T{clause[1:]}." for clause in clauses if clause]
-    if fitted and not analysis.number("boundary"):
-        sds = joined([f"{analysis.text(f'sd.{name}', 2)} for {name}" for name in fitted])
-        correlation = analysis.text("correlation", 2)
-        together = f", with a correlation of {correlation}" if has(analysis, "correlation") else ""
-        ranges = joined([f"{analysis.interval(f'prediction.{n}').text} for {n}" for n in fitted])
-        sentences += [
-            f"On the logit scale, the standard deviation between studies was {sds}{together}.",
-            f"The {percent(analysis.keys.level)} prediction interval for a new study was {ranges}.",
-        ]
+    sentences = []
+    for group, label in wording.groups(analysis).items():
+        if rates := stated(group, MEASURES):
+            among = f"for {label} ({wording.count(analysis, group)}), " if group else ""
+            sentences += [among + rates, stated(group, _RATIOS)]
+    sentences = [capitalized(f"{sentence}.") for sentence in sentences if sentence]
+    sentences += [wording.test(analysis), *_differences(analysis)] if analysis.several else []
+    sentences += _variation(analysis)
     # A paragraph that is copied into a paper must carry these with it.
-    codes = ("no-summary", "sparse", "boundary")
-    notes = (note for note in analysis.record.notes if note.severity == "warning")
-    return sentences + [note.text for note in notes if note.code in codes]
+    return sentences + analysis.remarks("warning", ("no-summary", "sparse", "boundary"))
+
+
+def _differences(analysis: Analysis) -> Iterator[str]:
+    pairs = wording.pairs(analysis)
+    test, adjusted = ("p_holm", "adjusted ") if len(pairs) > 1 else ("p", "")
+    for pair, (first, second) in pairs.items():
+        if found := [
+            f"{analysis.estimate(f'{pair}{name}.difference')} in {name} "
+            f"({adjusted}{analysis.p_value(f'{pair}{name}.{test}')})"
+            for name in MEASURES
+            if has(analysis, f"{pair}{name}.difference")
+        ]:
+            yield f"The difference, {first} minus {second}, was {joined(found)}."
+
+
+def _variation(analysis: Analysis) -> Iterator[str]:
+    if not (fitted := wording.fitted(analysis)) or analysis.number("boundary"):
+        return
+    sds = joined([f"{analysis.text(f'sd.{name}', 2)} for {name}" for name in fitted])
+    correlation = analysis.text("correlation", 2)
+    together = f", with a correlation of {correlation}" if has(analysis, "correlation") else ""
+    yield f"On the logit scale, the standard deviation between studies was {sds}{together}."
+    for group, label in wording.groups(analysis).items():
+        if ranges := [
+            f"{analysis.interval(f'{group}prediction.{name}').text} for {name}"
+            for name in fitted
+            if has(analysis, group + name)
+        ]:
+            among, level = f"For {label}, the" if group else "The", percent(analysis.keys.level)
+            yield f"{among} {level} prediction interval for a new study was {joined(ranges)}."
 
 
 VIEW = View(
     {
         "summary": Output("The summary sensitivity, specificity and ratios.", summary),
+        "comparison": Output("The differences between groups, and their tests.", comparison),
         "heterogeneity": Output("How much accuracy varies between studies.", heterogeneity),
         "studies": Output("A table of each study's counts and accuracy.", studies),
         "forest": Output("Paired forest plots of sensitivity and specificity.", charts.forest),
@@ -143,5 +208,5 @@ VIEW = View(
         "report": report_output(_methods, _results),
         "checks": measures.CHECKS,
     },
-    default=["forest", "curve", "summary", "heterogeneity"],
+    default=["forest", "curve", "summary", "comparison", "heterogeneity"],
 )

@@ -96,6 +96,13 @@ read_rows <- function(file, needed, weight = NULL) {
   if (is.null(weight)) rows else rows[rep(seq_len(nrow(rows)), as.numeric(rows[[weight]])), ]
 }
 
+# A column of labels as a factor, whose levels are the names of the list `labels`.
+named <- function(text, labels) {
+  # The CSV has an apostrophe before a label that a spreadsheet would run, and may write 1 as 1.0.
+  plain <- function(x) sub("^(-?[0-9]+)[.,]0{1,2}$", "\\1", sub("^'", "", x))
+  factor(plain(text), plain(unlist(labels)), names(labels))
+}
+
 as_score <- function(text, levels = NULL) {
   if (!is.null(levels)) return(match(text, levels))
   score <- as.numeric(text)

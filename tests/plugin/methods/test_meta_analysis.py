@@ -1,6 +1,6 @@
 import pytest
 
-from data.simulate_studies import studies
+from data.simulate_studies import grouped_studies, studies
 from tests.engine.methods.test_meta_analysis import LOPSIDED
 from tests.plugin.sites import block, words
 
@@ -65,3 +65,26 @@ def test_both_scripts_reproduce_ordinary_and_degenerate_reviews(site):
         typed({cell: counts[:1] * 3 for cell, counts in FOUR.items()}, EVERYTHING),
     ]
     assert "Scripts: 14 passed, 0 failed, 0 skipped." in site.page(*blocks).cli("verify").output
+
+
+def grouped(*counts, labels=("<40", "=ER+", "2.0"), **changed):
+    tables = grouped_studies(1, counts, [(0.8, 0.9)] * len(counts)) | changed
+    group = [labels["ABC".index(letter)] for letter in tables.pop("group")]
+    return typed(tables, f"group: {group}", EVERYTHING.replace("]", ", comparison]"))
+
+
+def test_groups_have_their_own_summaries_and_a_test(site):
+    page = words(site.page(grouped(8, 9, labels=("Clinic", "Hospital"))).built())
+    for shown in ("Clinic (8 studies)", "Sensitivity, Clinic − Hospital", "gave χ²(2) ="):
+        assert shown in page
+    assert "95% prediction region, for Hospital" in page
+
+
+@pytest.mark.usefixtures("r_with_proc")
+def test_both_scripts_reproduce_groups(site):
+    blocks = [
+        grouped(4, 1, 5),
+        grouped(3, 4, fp=[0, 0, 0, 5, 9, 1, 20]),
+        grouped(4, 6, **LOPSIDED | {"fp": [9, 0, 0, 0, 0, 0, 0, 0, 0, 14]}),
+    ]
+    assert "Scripts: 6 passed, 0 failed" in site.page(*blocks).cli("verify").output

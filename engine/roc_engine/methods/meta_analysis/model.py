@@ -11,7 +11,7 @@ from roc_engine.methods.meta_analysis.fitting import NEGLIGIBLE_SD, NO_FIT, Stud
 from roc_engine.methods.meta_analysis.quadrature import fit_alone
 from roc_engine.methods.meta_analysis.studies import StudyTables
 from roc_engine.stats.distributions import critical_t
-from roc_engine.stats.ranking import Counts
+from roc_engine.stats.ranking import Counts, Floats
 from roc_engine.stats.sample import Mask
 
 MEASURES = {"sensitivity": "cases", "specificity": "controls"}
@@ -105,16 +105,25 @@ class ReviewModel(Struct, frozen=True):
         correlation = float(self.found.between[0, 1]) / (first * second)
         return math.copysign(1, correlation) if self.found.is_singular else correlation
 
-    def _widened(self, found: StudiesFit) -> StudiesFit:
-        """Add to the means' covariance what maximum likelihood leaves out.
+    @property
+    def inflation(self) -> Floats:
+        """Return the factor on each measure's SDs that makes up for fitting several groups' means.
 
-        It divides the spread between k studies in g groups by k, where k − g is unbiased.
+        Maximum likelihood divides the spread of k studies in g groups by k, as it would for one
+        group. For g groups, that is too little by a further (k − 1) / (k − g).
         """
         df = np.array([max(self.df(name), 1) for name in MEASURES])
-        shares = self.fitted * self.fitted.sum(axis=0) / df / np.maximum(self.studies.sizes, 1)
-        scales = np.sqrt(shares).ravel()
-        added = np.kron(np.eye(len(shares)), found.between) * np.outer(scales, scales)
-        return structs.replace(found, uncertainty=found.uncertainty + added)
+        return np.sqrt(1 + self.uses_t * (self.fitted.sum(axis=0) - 1) / df)
+
+    def _widened(self, found: StudiesFit) -> StudiesFit:
+        """Add to the means' covariance what maximum likelihood leaves out."""
+        # It divides the spread between k studies by k, where k − 1 is unbiased.
+        sizes = self.studies.sizes * self.fitted
+        scales = np.maximum(sizes * (sizes.sum(axis=0) - 1), 1).ravel() ** -0.5 * self.fitted.flat
+        added = np.kron(np.eye(len(sizes)), found.between) * np.outer(scales, scales)
+        factors = np.tile(self.inflation, len(sizes))
+        widened = (found.uncertainty + added) * np.outer(factors, factors)
+        return structs.replace(found, uncertainty=widened)
 
 
 def _obstacles(studies: StudyTables) -> list[dict[str, Undefined]]:

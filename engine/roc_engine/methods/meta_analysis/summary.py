@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from roc_engine.authoring import Columns, Findings, Interval, Undefined
 from roc_engine.methods.meta_analysis.fitting import StudiesFit
@@ -29,7 +29,8 @@ class StudiesSummary(Struct, frozen=True):
         lacking = self.review.lacking[self.group]
         if self.review.found is None or lacking.keys() & names:
             return next(lacking[name] for name in names if name in lacking)
-        return self.review.found.of_group(self.group)
+        model, factors = self.review.found.of_group(self.group), self.review.inflation
+        return structs.replace(model, between=model.between * np.outer(factors, factors))
 
     def add_measure(self, findings: Findings, name: str, level: float) -> None:
         """Add one measure's summary and its prediction interval."""
