@@ -27,7 +27,11 @@ def grouped_studies(seed, counts, accuracies, **settings):
 
 
 if __name__ == "__main__":
-    columns = {"study": [f"Study {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"], **studies(2, 20)}
+    review = grouped_studies(2, [10, 10], [(0.87, 0.88), (0.7, 0.92)], sds=(0.45, 0.65))
+    review["setting"] = np.where(review.pop("group") == "A", "hospital", "community")
+    in_turn = np.arange(20).reshape(2, 10).T.ravel()
+    columns = {"study": [f"Study {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"]}
+    columns |= {name: column[in_turn] for name, column in review.items()}
     with Path(__file__).with_name("simulated-studies.csv").open("w", newline="") as file:
         rows = zip(*columns.values(), strict=True)
         csv.writer(file, lineterminator="\n").writerows([columns, *rows])

@@ -33,16 +33,16 @@ def review(rng, counts, accuracy=(0.8, 0.9), gain=0, sds=(0.6, 0.7), largest=120
     return verdicts if gain else verdicts | {"Test that groups are alike": rejects(result, "p")}
 
 
-def design(counts, more="", **settings):
+def design(counts, more="", repeats=800, **settings):
     words = f"{' + '.join(map(str, counts))} studies{more}"
-    return Design(words, partial(review, counts=counts, **settings))
+    return Design(words, partial(review, counts=counts, **settings), repeats)
 
 
 METHOD = "meta-analysis"
 DESIGNS = [
     design([3, 3], " of up to 2,000 cases", largest=2000),
     design([2, 8]),
-    design([4, 4, 4]),
+    design([4, 4, 4], repeats=2400),
     design([6, 6], ", sensitivity 90% and 60%", accuracy=(0.6, 0.9), gain=0.3),
     design([15, 15]),
     design([8, 8], ", small, specificity 99.5%", accuracy=(0.9, 0.995), sds=(1, 2.5), largest=60),

@@ -95,7 +95,7 @@ def curve(analysis: Analysis) -> list[Chart]:
         specificities = _drawn(analysis, prefixes, "specificity")
         return [1 - value for value in specificities], _drawn(analysis, prefixes, "sensitivity")
 
-    level, remarks = percent(analysis.keys.level), [wording.sizes(analysis)]
+    level, remarks = percent(analysis.keys.level), [f"The plot shows {wording.sizes(analysis)}."]
     layers: list[Layer] = [CHANCE]
     sizes, unseen, has_summary = _marker_sizes(analysis, CELLS), 0, False
     for at, (group, heading) in enumerate(wording.groups(analysis).items()):
@@ -117,11 +117,11 @@ def curve(analysis: Analysis) -> list[Chart]:
             layers.append(Points(*place([group]), style, label, shape=1, sizes=[0.8]))
             has_summary = True
     if unseen:
-        remarks.append(f"Studies not drawn, for lack of cases or controls: {unseen}")
+        remarks.append(f"Of these, {unseen} could not be drawn, for lack of cases or controls.")
     if not has_summary:
-        remarks.append("No summary point could be estimated")
+        remarks.append("No summary point could be estimated.")
     elif analysis.number("boundary"):
-        remarks.append("No regions, as the fit is at a boundary")
+        remarks.append("There are no regions, as the fit is at a boundary.")
     return [
         Chart(
             "summary-roc",

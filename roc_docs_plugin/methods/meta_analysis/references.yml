@@ -23,3 +23,22 @@
     sd.sensitivity: ["SD of the logit of sensitivity between studies", "0.5569"]
     sd.specificity: ["SD of the logit of specificity between studies", "1.1713"]
     correlation: ["Correlation of the two logits", "-0.6326"]
+- title: Two groups of five studies
+  source: >-
+    Computed on made-up counts with glmer in lme4 1.1.31 for R, with a mean for each group and one
+    covariance, and with anova against the model without groups.
+  keys:
+    tp: [86, 45, 67, 97, 60, 67, 15, 45, 51, 50]
+    fp: [28, 11, 2, 14, 11, 28, 3, 29, 14, 10]
+    fn: [16, 9, 25, 23, 8, 25, 54, 37, 36, 23]
+    tn: [72, 85, 88, 114, 129, 86, 37, 177, 56, 84]
+    group: [A, A, A, A, A, B, B, B, B, B]
+    interval: wald
+  values:
+    A.logit.sensitivity: ["Logit of sensitivity in group A", "1.5388"]
+    A.logit.sensitivity.se: ["Its standard error", "0.2768"]
+    B.logit.sensitivity: ["Logit of sensitivity in group B", "0.2222"]
+    A.logit.specificity: ["Logit of specificity in group A", "2.1457"]
+    B.logit.specificity: ["Logit of specificity in group B", "1.8306"]
+    statistic: ["Likelihood-ratio χ²", "11.836"]
+    p: ["P-value", "0.00269"]

@@ -117,9 +117,11 @@ def studies(analysis: Analysis) -> list[Table]:
 
 def _methods(analysis: Analysis) -> list[str]:
     of_test = f" of {analysis.labels.marker}" if analysis.labels.marker else ""
-    fitted = wording.fitted(analysis)
+    fitted, groups = wording.fitted(analysis), wording.groups(analysis)
+    sizes = [f"{wording.count(analysis, at)} in the {own} group" for at, own in groups.items()]
     sentences = [
         f"We analysed the accuracy{of_test} in {wording.sizes(analysis)}.",
+        f"There were {joined(sizes)}." if sizes[1:] else "",
         measures.study_words(analysis),
         *exclusions(analysis),
         "The confidence intervals (CIs) of each study's sensitivity and specificity are "
@@ -152,10 +154,9 @@ def _results(analysis: Analysis) -> list[str]:
         )
 
     sentences = []
-    for group, label in wording.groups(analysis).items():
+    for group in wording.groups(analysis):
         if rates := stated(group, MEASURES):
-            among = f"for {label} ({wording.count(analysis, group)}), " if group else ""
-            sentences += [among + rates, stated(group, _RATIOS)]
+            sentences += [wording.among(analysis, group) + rates, stated(group, _RATIOS)]
     sentences = [capitalized(f"{sentence}.") for sentence in sentences if sentence]
     sentences += [wording.test(analysis), *_differences(analysis)] if analysis.several else []
     sentences += _variation(analysis)
@@ -183,14 +184,14 @@ def _variation(analysis: Analysis) -> Iterator[str]:
     correlation = analysis.text("correlation", 2)
     together = f", with a correlation of {correlation}" if has(analysis, "correlation") else ""
     yield f"On the logit scale, the standard deviation between studies was {sds}{together}."
-    for group, label in wording.groups(analysis).items():
+    interval = f"the {percent(analysis.keys.level)} prediction interval for a new study"
+    for group in wording.groups(analysis):
         if ranges := [
             f"{analysis.interval(f'{group}prediction.{name}').text} for {name}"
             for name in fitted
             if has(analysis, group + name)
         ]:
-            among, level = f"For {label}, the" if group else "The", percent(analysis.keys.level)
-            yield f"{among} {level} prediction interval for a new study was {joined(ranges)}."
+            yield capitalized(f"{wording.among(analysis, group)}{interval} was {joined(ranges)}.")
 
 
 VIEW = View(

@@ -42,6 +42,11 @@ def studies(analysis: Analysis, group: str) -> dict[str, str]:
     }
 
 
+def among(analysis: Analysis, group: str) -> str:
+    """Begin a sentence about one group: `In the hospital group, `."""
+    return f"In the {groups(analysis)[group]} group, " if group else ""
+
+
 def count(analysis: Analysis, group: str = "") -> str:
     noun = "study" if analysis.number(f"{group}studies") == 1 else "studies"
     return f"{analysis.text(f'{group}studies')} {noun}"
@@ -97,8 +102,7 @@ def comparison_methods(analysis: Analysis) -> str:
 
 def test(analysis: Analysis) -> str:
     """Word the test that the groups are alike, as a sentence."""
-    what = f"The test that {' and '.join(fitted(analysis) or MEASURES)} did not depend on "
-    what += grouped_by(analysis)
+    what = f"The test of equal {' and '.join(fitted(analysis) or MEASURES)} in the groups"
     if not has(analysis, "statistic"):
         return f"{what} could not be made, because {analysis.cell('statistic').reason}."
     statistic = f"χ²({analysis.text('df')}) = {analysis.text('statistic', 2)}"

@@ -49,6 +49,7 @@ imported:
 meta-analysis:
   - {data: studies.csv}
   - {data: studies.csv, proportions: exact, level: 0.9}
+  - {tp: [86, 45, 67, 15, 45], fp: [28, 11, 2, 3, 29], fn: [16, 9, 25, 54, 37], tn: [72, 85, 88, 37, 177], group: [A, A, A, B, B]}
 model:
   - {<<: [*study, *few], predictors: [marker], added: [other]}
   - {<<: [*study, *few], predictors: [marker, test], log: [marker], smallest_group: 5}

@@ -147,8 +147,9 @@ def _check(findings: Findings, model: ReviewModel) -> None:
     if repeated := [label for label, n in Counter(model.studies.labels).items() if n > 1]:
         findings.note(
             "repeated-study",
-            f"More than one row has the same name ({'; '.join(repeated)}). Each row counts as an "
-            "independent study, so no two may share patients.",
+            "",
+            advice=f"More than one row has the same name ({'; '.join(repeated)}). Each row counts "
+            "as an independent study, so no two may share patients.",
         )
 
 

@@ -49,7 +49,9 @@ class StudiesSummary(Struct, frozen=True):
         if model.is_singular:
             _add_prediction(findings, name, Undefined("the fit is at a boundary"))
             return
-        spread = math.sqrt(model.between[at, at] + model.uncertainty[at, at])
+        # Groups leave less variation between studies, whose SD is then known less well.
+        doubt = model.doubt * self.review.uses_t * (self.review.fitted[:, at].sum() > 1)
+        spread = math.sqrt((model.between + model.uncertainty + doubt)[at, at])
         reach = critical_t(level, self.review.df(name) - 1) * spread
         _add_prediction(findings, name, Interval(*expit(mean + np.array([-reach, reach])).tolist()))
 
