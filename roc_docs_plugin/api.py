@@ -29,7 +29,15 @@ from roc_docs_plugin.render.views.formatting import chance, constant, percent, p
 from roc_docs_plugin.render.views.measures import CHECKS, auc_method_words, by_label, is_clustered
 from roc_docs_plugin.render.views.parts import Cell, Explorer, Output, Prose, Table, View
 from roc_docs_plugin.render.views.reporting import report_output
-from roc_docs_plugin.render.views.subject import Subject, capitalized, joined, of_column, qualified
+from roc_docs_plugin.render.views.subject import (
+    Subject,
+    capitalized,
+    counted,
+    joined,
+    of_column,
+    plural,
+    qualified,
+)
 from roc_docs_plugin.render.views.typesetting import (
     Printed,
     interval_text,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from roc_docs_plugin.config.style import Digits
+from roc_docs_plugin.config.style import Digits, Intervals
 from roc_engine.errors import InputError
 from roc_engine.keys.declaring import Keys, about
 
@@ -30,6 +30,10 @@ class Labels(Keys, frozen=True, kw_only=True):
     units: Annotated[dict[str, Words], about("A unit for each column, by its name.")] = field(
         default_factory=dict
     )
+    levels: Annotated[
+        dict[str, dict[str, Words]],
+        about("Labels for each column's values, such as `sex: {0: Female, 1: Male}`."),
+    ] = field(default_factory=dict)
 
 
 class Remark(Keys, frozen=True, kw_only=True):
@@ -85,6 +89,9 @@ class TableLook(Keys, frozen=True, kw_only=True):
     ] = None
     digits: Annotated[Digits | None, about("Decimals, in place of the style's.")] = None
     percent_digits: Annotated[Digits | None, about("Decimals of percentages.")] = None
+    intervals: Annotated[
+        Intervals | None, about("`beside` or `below` the estimate, in place of the style's choice.")
+    ] = None
     threshold: Annotated[
         Literal["score", "midpoint"] | None,
         about("`midpoint` shows a chosen cut-off halfway between two scores, as pROC does."),

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, structs
 from roc_engine.keys.declaring import Keys, about
 
 Digits = Annotated[int, Meta(ge=0, le=8)]
+Intervals = Literal["below", "beside"]
 Preset = Literal["ama", "apa"]
 
 
@@ -23,13 +24,14 @@ class Style(Struct, frozen=True, omit_defaults=True):
     separator: str = " to "
     brackets: bool = False
     comma_after_ci: bool = False
+    intervals: Intervals = "below"
     p_digits: int | None = None
     p_smallest: float = 0.0001
     p_leading_zero: bool = True
     p_letter: str = "p"
 
 
-_JOURNAL = Style(digits=2, p_digits=2, p_smallest=0.001, p_leading_zero=False)
+_JOURNAL = Style(digits=2, intervals="beside", p_digits=2, p_smallest=0.001, p_leading_zero=False)
 _PRESETS = {
     "ama": structs.replace(_JOURNAL, separator="-", comma_after_ci=True, p_letter="P"),
     "apa": structs.replace(_JOURNAL, leading_zero=False, separator=", ", brackets=True),
@@ -52,6 +54,10 @@ class StyleKeys(Keys, frozen=True, kw_only=True):
     ] = None
     brackets: Annotated[bool | None, about("Puts an interval in square brackets.")] = None
     comma_after_ci: Annotated[bool | None, about("Writes “95% CI,” before an interval.")] = None
+    intervals: Annotated[
+        Intervals | None,
+        about("Where a table puts an interval: `below` its estimate, or `beside` it."),
+    ] = None
     p_digits: Annotated[
         Annotated[int, Meta(ge=2, le=8)] | None,
         about("Decimals of a p-value. A small one, or one just under 0.05, gets more."),

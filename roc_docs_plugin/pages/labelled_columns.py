@@ -1,4 +1,4 @@
-"""Refuse a name under `labels.columns` or `labels.units` that would label nothing."""
+"""Refuse a name under `labels.columns`, `units` or `levels` that would label nothing."""
 
 from collections.abc import Iterable, Iterator
 
@@ -19,7 +19,7 @@ def check_labelled_columns(block: Block, results: Iterable[Computed]) -> None:
     block. A file's header will not, as the file may be absent.
     """
     labels = block.page_keys.labels
-    unknown = [(key, name) for key in ("columns", "units") for name in getattr(labels, key)]
+    unknown = [(k, name) for k in ("columns", "units", "levels") for name in getattr(labels, k)]
     if not unknown:
         return
     known: dict[str, str] = {}

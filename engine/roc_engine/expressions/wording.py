@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from roc_engine.expressions.syntax import KEYWORDS, Node, parse_column
-from roc_engine.keys.preparing import CutKeys, Definition, Recode, as_list
 
 _SIGNS = {"-": "−", "*": "×", "**": "to the power"}
 _COMPARISONS = {
@@ -32,27 +31,19 @@ _FUNCTIONS = {
 }
 
 
-def in_words(definition: Definition, label: Callable[[str], str]) -> str:
+def in_words(definition: str, label: Callable[[str], str]) -> str:
     """Complete "COLUMN was …", given what each column is called.
 
     >>> in_words("status == 'dead' and days(enrolled, seen) <= 1826", str)
     'true if status was “dead” and the number of days from enrolled to seen was at most 1826'
     """
-    if isinstance(definition, CutKeys):
-        ranges = CutKeys(cut="", at=definition.at).levels
-        named = (f"“{name}” ({own})" for name, own in zip(definition.levels, ranges, strict=True))
-        bands = list(named) if definition.labels else ranges
-        return f"{label(definition.cut)} in the bands {_listed(bands)}"
-    if isinstance(definition, Recode):
-        each = [f"“{new}” for {_listed(as_list(old), 'or')}" for new, old in definition.to.items()]
-        return f"{label(definition.recode)} recoded as {'; '.join(each)}"
     node = parse_column(definition)
     is_comparison = node.is_test and node.kind not in ("if", "constant")
     return ("true if " if is_comparison else "defined as ") + _words(node, label)
 
 
-def _listed(words: list[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _words(node: Node, label: Callable[[str], str]) -> str:

@@ -54,7 +54,7 @@ def _table(analysis: Analysis, curve: Curve) -> Table:
     )
     return Table(
         "bands",
-        f"{grouping.title(analysis, curve)}: likelihood ratios by band, with {analysis.ci}s",
+        f"Likelihood ratios by band of {grouping.named(analysis, curve)}, with {analysis.ci}s",
         [grouping.measured(analysis, curve), "Likelihood ratio", "Post-test probability", *groups],
         rows,
         [meaning, _intervals(analysis)],

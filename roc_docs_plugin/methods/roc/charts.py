@@ -51,12 +51,13 @@ def curve(analysis: Analysis) -> list[Chart]:
         layers.append(Area([], [], [], None if analysis.several else 0, label))
     remarks = [per_curve.withheld_entry(analysis, c) for c in analysis.curves if c not in drawn]
     if analysis.keys.folds:
-        marks = "; the marks are of all folds together" if cuts else ""
-        remarks.append(f"Mean of {wording.folds(analysis)}{marks}")
+        remarks.append(f"Each curve is the mean of {wording.folds(analysis)}.")
+        remarks += wording.pooled_cutoffs(analysis) if cuts else []
+    remarks += [*per_curve.figure_remarks(analysis), *_tests(analysis)]
     remarks += wording.corrections(cuts) if in_full else []
-    remarks += [*_tests(analysis), *per_curve.figure_remarks(analysis)]
     aucs = "; ".join(f"{analysis.heading(own)}: {_auc(analysis, own)}" for own in analysis.curves)
-    description = f"ROC curve: sensitivity against one minus specificity. {aucs}."
+    title = f"ROC curve{'s' if analysis.several else ''} of {grouping.assessed(analysis)}"
+    description = f"{title}. Sensitivity is plotted against one minus specificity. {aucs}."
     description += "".join(f" Marked: {_cut_label(cut)}." for cut in cuts if in_full)
     labelled = [Annotation(*_place(cut), cut.condition) for cut in cuts if analysis.figure.annotate]
     return [Chart("roc-curve", description, X_AXIS, Y_AXIS, layers, remarks, annotations=labelled)]
@@ -132,13 +133,13 @@ def _between(
 
 def _tests(analysis: Analysis) -> list[str]:
     if "all_equal.p" in analysis:
-        return [f"All AUCs equal: {comparing.all_equal(analysis)}"]
+        return [f"The test that all the AUCs are equal gave {comparing.all_equal(analysis)}."]
     if differences.is_adjusted(analysis) or not comparing.has_test(analysis):
         return []
     return [
-        f"Difference in AUC {analysis.text(prefix + 'difference')}, "
-        f"{analysis.p_value(prefix + 'p')} ({analysis.text(prefix + 'design')})"
-        + comparing.compared_rows(analysis, prefix)
+        f"The {analysis.text(prefix + 'design')} difference in AUC was "
+        f"{analysis.text(prefix + 'difference')} ({analysis.p_value(prefix + 'p')})"
+        f"{comparing.compared_rows(analysis, prefix)}."
         for prefix, _, _ in differences.pairs(analysis)
     ]
 
@@ -210,7 +211,7 @@ def histograms(analysis: Analysis, curve: Curve, cuts: list[Cut]) -> Chart:
     shares = [(k * step, percent(abs(k) * step)) for k in range(-2, 3) if abs(k) * step <= reach]
     return Chart(
         "distribution",
-        f"Histograms of {name} in {analysis.sizes(curve)}.",
+        f"Histograms of {grouping.named(analysis, curve)}, from {analysis.sizes(curve)}.",
         Axis(
             f"{name} ({unit})" if unit else name,
             x[0] - margin,

@@ -134,11 +134,11 @@ def all_equal(analysis: Analysis, prefix: str = "all_equal.") -> str:
 
 
 def compared_rows(analysis: Analysis, prefix: str) -> str:
-    """Give a test's own number of rows, where scores may each have others."""
+    """Give a test's own number of participants, where scores may each have others."""
     if not differences.uses_shared_rows(analysis):
         return ""
-    rows = analysis.text(f"{prefix}n")
+    people = analysis.people(f"{prefix}n")
     if grouping.split_by(analysis):
-        return f", in {rows} rows"
+        return f", in {people}"
     which = "every score" if prefix == "all_equal." else "both scores"
-    return f", in the {rows} rows with {which}"
+    return f", in the {people} with {which}"

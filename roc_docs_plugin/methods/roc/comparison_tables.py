@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from roc_docs_plugin.api import Cell, Table, constant, differences, grouping
+from roc_docs_plugin.api import Cell, Table, constant, differences, grouping, plural
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
 
@@ -27,7 +27,7 @@ def at_cutoffs(analysis: Analysis) -> list[Table]:
             rows.append((cuts.prefix, Cell(differences.heading(analysis, pair), detail)))
     method = comparing.choice_test(analysis) if any(repeated) else ""
     if method and not all(repeated):
-        notes, method = [f"At chosen cut-offs, compared by {method}, and otherwise as follows."], ""
+        notes, method = [f"At chosen cut-offs, the differences were tested by {method}."], ""
     tables = differences.tables(analysis, rows, method)
     return [replace(table, notes=[*notes, *table.notes]) for table in tables]
 
@@ -36,25 +36,33 @@ def of_curves(analysis: Analysis) -> list[Table]:
     if not analysis.several:
         return []
     keys, p = analysis.keys, analysis.style.p_letter
-    notes = [f"By {comparing.comparison_method(analysis)}."] if comparing.has_test(analysis) else []
+    notes = (
+        [f"The AUCs were compared by {comparing.comparison_method(analysis)}."]
+        if comparing.has_test(analysis)
+        else []
+    )
     if differences.uses_shared_rows(analysis):
         notes.append(
-            "Each pair uses the rows that have both scores, so a difference need not equal that "
-            "of the two AUCs."
+            f"Each pair uses the {plural(analysis.noun)} with both scores, so a difference need "
+            "not equal that of the two AUCs."
         )
     for prefix, which in comparing.equality_tests(analysis).items():
-        notes.append(f"Test that {which} are equal: {comparing.all_equal(analysis, prefix)}.")
+        test = comparing.all_equal(analysis, prefix)
+        notes.append(f"The test that {which} are equal gave {test}.")
     tables = [_table(analysis, "", f"Differences in AUC, with {analysis.ci}s", notes)]
     if keys.margin:
         caption = f"Non-inferiority, with a margin of {analysis.bounded('margin')}"
-        note = f"One-sided: a small {p} says that the first AUC is within the margin, or better."
+        note = (
+            f"The test is one-sided: a small {p} says that the first AUC is within the margin, or "
+            "better."
+        )
         tables.append(_table(analysis, "noninferiority", caption, [note]))
     if keys.partial:
         caption = f"Differences in partial AUC, {wording.partial_range(analysis)}"
         note = f"The SE is from {wording.bootstrap(analysis, analysis.curves[0])}."
         tables.append(_table(analysis, "partial", caption, [note]))
     if keys.permutation:
-        note = f"Venkatraman's test, with {constant(keys.resamples)} permutations."
+        note = f"The test is Venkatraman's, with {constant(keys.resamples)} permutations."
         tables.append(_table(analysis, "permutation", "Test that two curves are the same", [note]))
     return tables
 
@@ -76,7 +84,7 @@ def _table(analysis: Analysis, test: str, caption: str, notes: list[str]) -> Tab
         [
             differences.heading(analysis, pair),
             *(analysis.cell(pair.prefix + key) for key in columns.values()),
-            Cell(analysis.text(f"{pair.prefix}design"), f"{analysis.text(pair.prefix + 'n')} rows"),
+            Cell(analysis.text(f"{pair.prefix}design"), analysis.people(f"{pair.prefix}n")),
         ]
         for pair in pairs
     ]

@@ -73,7 +73,7 @@ def rates(analysis: Analysis) -> list[Table]:
         Table(
             "cutoffs",
             grouping.caption(analysis, f"Accuracy at each cut-off, with {analysis.ci}s"),
-            ["Positive if", "Cut-off was", *_headings(_RATES)],
+            ["Positive if", "Source of cut-off", *_headings(_RATES)],
             [row for cut in cuts for row in _rows(cut, _RATES, cut.origin)],
             [
                 *rules,
@@ -137,12 +137,10 @@ def optimism(analysis: Analysis) -> list[Table]:
 def confusion(analysis: Analysis) -> list[Table]:
     def caption(cut: Cut) -> str:
         about = ", ".join(filter(None, [cut.title, cut.origin]))
-        return f"{grouping.title(analysis, cut.curve)}: positive if {cut.condition} ({about})"
+        return f"Results of {grouping.named(analysis, cut.curve)} at {cut.condition} ({about})"
 
     cuts = (cut for cut in wording.cuts(analysis) if cut.exists)
     return [
-        measures.confusion_table(
-            analysis, cut.prefix, caption(cut), [f"{line}." for line in wording.corrections([cut])]
-        )
+        measures.confusion_table(analysis, cut.prefix, caption(cut), wording.corrections([cut]))
         for cut in cuts
     ]

@@ -74,13 +74,13 @@ def _explorer(analysis: Analysis, curve: Curve) -> Explorer:
     assert isinstance(histograms.y, Axis)
     at, reach = low + marked["at"] * (high - low), histograms.y.high
     line = Line([at, at], [-reach, reach], None), Points([at], [reach], None, legend)
-    points, label = analysis.record.series[f"{curve.prefix}curve"], grouping.title(analysis, curve)
+    points, label = analysis.record.series[f"{curve.prefix}curve"], grouping.named(analysis, curve)
     auc = analysis.text(curve.prefix + ("pooled.auc" if analysis.keys.folds else "auc"))
-    pooled = ["All folds together"] if analysis.keys.folds else []
+    pooled = ["The curve is of all folds together."] if analysis.keys.folds else []
     return Explorer(
         Chart(
             "explorer",
-            f"ROC curve of {label}, AUC {auc}.",
+            f"ROC curve of {label}, with an AUC of {auc}.",
             charts.X_AXIS,
             charts.Y_AXIS,
             [

@@ -14,8 +14,7 @@ def flow(analysis: Analysis) -> list[Flow]:
         analysis, lambda curve: [_split(cut) for cut in wording.cuts(analysis, curve) if cut.exists]
     )
     cuts = wording.cuts(analysis)
-    corrected = (f"{line}." for line in wording.corrections(cuts))
-    remarks = dict.fromkeys([*filter(None, map(_remark, cuts)), *corrected])
+    remarks = dict.fromkeys([*filter(None, map(_remark, cuts)), *wording.corrections(cuts)])
     return [replace(each, remarks=[*remarks, *each.remarks]) for each in flows]
 
 
@@ -27,7 +26,7 @@ def _split(cut: Cut) -> Split:
 
 
 def _remark(cut: Cut) -> str:
-    whose = f" for {cut.analysis.label(cut.curve)}" if cut.analysis.several else ""
+    whose = f" for {grouping.mention(cut.analysis, cut.curve)}" if cut.analysis.several else ""
     if not cut.exists:
         name = f" “{cut.title}”" if cut.title else ""
         return f"The cut-off{name}{whose} is {cut.analysis.estimate(cut.prefix + 'threshold')}."

@@ -17,7 +17,7 @@ def _sentences(analysis: Analysis) -> Iterator[str]:
     subjects = grouping.subjects(analysis)
     yield f"Receiver operating characteristic (ROC) curve{plural} of {subjects}."
     yield measures.study_words(analysis)
-    yield from (f"{line}." for line in selection(analysis))
+    yield from selection(analysis)
     yield wording.directions(analysis)
     aucs = [analysis.estimate(f"{curve.prefix}auc") for curve in curves]
     if analysis.several:

@@ -27,7 +27,10 @@ def summary(analysis: Analysis) -> list[Table]:
         prefix = curve.prefix
         interval = analysis.interval(f"{prefix}auc")
         return [
-            Cell(analysis.heading(curve), f"{wording.direction(analysis, curve)} indicates a case"),
+            Cell(
+                analysis.heading(curve),
+                f"{wording.direction(analysis, curve)} values indicate a case",
+            ),
             analysis.text(f"{prefix}auc"),
             interval._replace(detail=wording.clipping(analysis, curve)),
             analysis.text(f"{prefix}cases"),
@@ -43,9 +46,9 @@ def summary(analysis: Analysis) -> list[Table]:
     if keys.folds:
         pooled = joined([analysis.text(f"{curve.prefix}pooled.auc") for curve in curves])
         mean = f"The AUC is the mean of the AUCs of {wording.folds(analysis)}."
-        notes.insert(0, f"{mean} Pooling their rows instead gives {pooled}.")
+        notes.insert(0, f"{mean} Pooling the folds instead gives {pooled}.")
     notes += [
-        f"{analysis.heading(curve)}: {analysis.clusters(curve)}."
+        f"The observations of {grouping.named(analysis, curve)} are in {analysis.clusters(curve)}."
         for curve in curves
         if f"{curve.prefix}clusters" in analysis
     ]
@@ -67,7 +70,7 @@ def summary(analysis: Analysis) -> list[Table]:
         tables.append(_by_curve(analysis, "partial", caption, columns, [f"{resampled} {note}"]))
     if keys.smooth:
         columns = {"Smoothed AUC": "smooth.auc", "Intercept a": "smooth.a", "Slope b": "smooth.b"}
-        note = f"Fitted by {wording.binormal_method(analysis)}."
+        note = f"The curve was fitted by {wording.binormal_method(analysis)}."
         caption = f"Binormal curve, with its AUC's {analysis.ci}"
         tables.append(_by_curve(analysis, "binormal", caption, columns, [note]))
     return tables
@@ -110,7 +113,7 @@ def thresholds(analysis: Analysis) -> list[Table]:
             )
         return Table(
             "thresholds",
-            f"{grouping.title(analysis, curve)}: accuracy by threshold",
+            f"Accuracy of {grouping.named(analysis, curve)} at each threshold",
             ["Positive if", *columns.values()],
             [
                 [
@@ -136,7 +139,7 @@ def counts(analysis: Analysis) -> list[Table]:
         totals = (analysis.text(curve.prefix + name) for name in ("cases", "controls", "n"))
         return Table(
             "counts",
-            f"{grouping.title(analysis, curve)}: counts by outcome",
+            f"Distribution of {grouping.named(analysis, curve)}, by outcome",
             [
                 qualified(grouping.measured(analysis, curve), curve),
                 capitalized(analysis.cases),
@@ -147,7 +150,7 @@ def counts(analysis: Analysis) -> list[Table]:
                 *(cells(curve, row) for row in rows),
                 ["Total", *totals],
             ],
-            per_curve.coarseness(analysis, "row"),
+            per_curve.coarseness(analysis, "range"),
         )
 
     return [table(c) for c in analysis.curves if analysis.record.tables[f"{c.prefix}counts"]]

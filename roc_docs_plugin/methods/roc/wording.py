@@ -12,7 +12,9 @@ from roc_docs_plugin.api import (
     constant,
     grouping,
     joined,
+    measures,
     percent,
+    reporting,
 )
 from roc_engine.authoring import CRITERIA, ORIGINS, Curve, Rule, identifier
 from roc_engine.methods.roc.keys import RocKeys
@@ -21,6 +23,8 @@ Analysis = Subject[RocKeys]
 
 # A name that only repeats the kind of rule, perhaps with a number, tells a reader nothing.
 _PLAIN_NAME = re.compile(r"(youden|closest|cutoff|cost|sensitivity|specificity)[_\d]*")
+# Nor does a short name, such as `from5` or `sens`. Whole words do: `rule_out`, `manufacturer`.
+_WORDS = re.compile(r".* .*|[^\W\d]{5,}")
 
 
 class Cut(Struct, frozen=True):
@@ -84,18 +88,10 @@ class Cut(Struct, frozen=True):
         return self.exists and name in self.analysis
 
     @property
-    def corrected_rates(self) -> str:
-        """Give the corrected sensitivity and specificity, with their intervals."""
-        names = ("sensitivity", "specificity")
-        return ", ".join(
-            f"{n} {self.analysis.estimate(f'{self.prefix}corrected.{n}')}" for n in names
-        )
-
-    @property
     def title(self) -> str:
         """Name it for the reader: by the author's name or else its rule, if it has either."""
         rule = self.rule
-        if not _PLAIN_NAME.fullmatch(self.name):
+        if _WORDS.fullmatch(self.name) and not _PLAIN_NAME.fullmatch(self.name):
             return self.name.replace("_", " ")
         if rule.sensitivity is not None:
             return f"sensitivity of at least {percent(rule.sensitivity)}"
@@ -119,7 +115,7 @@ class Cut(Struct, frozen=True):
             return ""
         prevalence = rule.prevalence or self.analysis.keys.prevalence
         at = f"a prevalence of {percent(prevalence)}" if prevalence else "the sample's prevalence"
-        return f"lowest cost, a miss costing {_false_alarms(rule.miss_cost)}, at {at}"
+        return f"lowest cost at {at} if a miss costs {_false_alarms(rule.miss_cost)}"
 
 
 def cuts(analysis: Analysis, curve: Curve | None = None) -> list[Cut]:
@@ -238,7 +234,7 @@ def folds(analysis: Analysis) -> str:
 
 
 def pooled_cutoffs(analysis: Analysis) -> list[str]:
-    return ["Cut-offs apply to the rows of all folds together."] if analysis.keys.folds else []
+    return ["Cut-offs apply to all folds together."] if analysis.keys.folds else []
 
 
 def binormal_method(analysis: Analysis) -> str:
@@ -270,8 +266,12 @@ def repeats(analysis: Analysis, curve: Curve) -> str:
 
 def corrections(cuts: list[Cut]) -> list[str]:
     """Give the corrected rates, for an output that has no other place for them."""
-    return [
-        f"Corrected for choosing {cut.condition} from these data: {cut.corrected_rates}"
-        for cut in cuts
-        if cut.is_corrected
-    ]
+
+    def sentence(cut: Cut) -> str:
+        opening = reporting.lead_in(cut.analysis, cut.curve)
+        rates = measures.rates_words(cut.analysis, f"{cut.prefix}corrected.")
+        return capitalized(
+            f"{opening}corrected for choosing {cut.condition} from these data, {rates}."
+        )
+
+    return [sentence(cut) for cut in cuts if cut.is_corrected]

@@ -17,7 +17,7 @@ from roc_docs_plugin.render.figures.chart import (
     Panels,
 )
 from roc_docs_plugin.render.views.citing import uncited
-from roc_docs_plugin.render.views.parts import Explorer, Part, Shown, Table
+from roc_docs_plugin.render.views.parts import Explorer, Part, Shown, Table, on_one_line
 from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.spelling import loose_name
@@ -46,8 +46,11 @@ def with_choices(shown: list[Shown], subject: Subject[Any]) -> list[Shown]:
 
     def chosen(each: Shown) -> Part:
         if isinstance(each.part, Table):
-            columns = table_look(subject, each.output, each.id).columns
-            return with_columns(each.part, columns, subject.style.p_letter)
+            look = table_look(subject, each.output, each.id)
+            table = with_columns(each.part, look.columns, subject.style.p_letter)
+            if (look.intervals or subject.style.intervals) == "below":
+                return table
+            return replace(table, rows=[list(map(on_one_line, row)) for row in table.cells])
         if isinstance(each.part, Explorer):
             curve = _chart(each.part.curve, subject, each.id == main)
             bars = _chart(each.part.distribution, subject, False)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from roc_docs_plugin.render.views import grouping, measures
 from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import Subject, joined
+from roc_docs_plugin.render.views.subject import Subject, joined, plural
 from roc_engine.results.curves import compared_pairs
 from roc_engine.results.record import Curve
 
@@ -37,7 +37,9 @@ def uses_shared_rows(subject: Subject[Any]) -> bool:
 
 
 def heading(subject: Subject[Any], pair: Pair) -> str:
-    return f"{subject.label(pair.first)} − {subject.label(pair.second)}"
+    first, second = subject.heading(pair.first), subject.heading(pair.second)
+    # Between "<40" and "40 to 60", a sign could not be read.
+    return f"{first} {'−' if second[:1].isalpha() else 'minus'} {second}"
 
 
 def in_words(subject: Subject[Any], pair: Pair) -> str:
@@ -61,7 +63,7 @@ def tables(
         return []
     notes = []
     if uses_shared_rows(subject):
-        notes = ["Paired differences use only the rows that have both results."]
+        notes = [f"Paired differences use only the {plural(subject.noun)} with both results."]
     p = subject.style.p_letter
     tests = {p: "p", f"Holm's {p}": "p_holm"} if is_adjusted(subject) else {p: "p"}
 
@@ -85,8 +87,8 @@ def tables(
     )
     if subject.keys.prevalence is None and designs(subject) != ["paired"]:
         prevalence += " They differ between groups whenever the prevalence does."
-    rates = f"Compared by {method or rate_tests(subject)}."
-    predictive = f"Compared by {method or predictive_tests(subject)}."
+    rates = f"The differences were tested by {method or rate_tests(subject)}."
+    predictive = f"The differences were tested by {method or predictive_tests(subject)}."
     return [
         table("rate-differences", "sensitivity and specificity", _RATES, [rates]),
         table("predictive-differences", "predictive values", _PREDICTIVE, [predictive, prevalence]),
@@ -129,7 +131,7 @@ def adjustments(subject: Subject[Any]) -> Iterator[str]:
     if is_adjusted(subject):
         yield "Each kind of test was adjusted over its pairs by Holm's method."
     if uses_shared_rows(subject):
-        yield "Each paired comparison used the rows that had both results."
+        yield f"Each paired comparison used the {plural(subject.noun)} with both results."
 
 
 def findings(subject: Subject[Any], prefix: str) -> str:

@@ -1,11 +1,18 @@
-"""Say in words which rows an analysis uses, and which it leaves out."""
+"""Say in words whom an analysis includes, and whom it leaves out."""
 
 from typing import Any
 
 from roc_docs_plugin.render.views.formatting import constant
 from roc_docs_plugin.render.views.grouping import by_group, group
 from roc_docs_plugin.render.views.preparation import PICKED_OUT, combining, definitions, one_row
-from roc_docs_plugin.render.views.subject import Subject, joined
+from roc_docs_plugin.render.views.subject import (
+    Subject,
+    capitalized,
+    counted,
+    joined,
+    plural,
+    with_unit,
+)
 from roc_docs_plugin.render.views.typesetting import typeset
 from roc_engine.keys.data import Condition, TableKeys, Where, is_hidden_id, labels_of
 from roc_engine.keys.names import filter_names
@@ -23,67 +30,47 @@ _REASONS = {
 }
 _BOUNDS = {"min": "at least", "above": "above", "max": "at most", "below": "below"}
 _OPPOSITES = {"min": "below", "above": "at most", "max": "above", "below": "at least"}
-_SIGNS = {"min": "≥", "above": ">", "max": "≤", "below": "<"}
 
 
 def selection(subject: Subject[Any]) -> list[str]:
-    """Return the filter in lines for a legend: `Rows: age ≥ 18; site Leeds or York`."""
-    filters = {}
-    for label, prefix, where in filters_of(subject):
-        filters[label] = _tests(subject, where, short=True)
-        if by_id := _excluded_by_id(subject, prefix, where):
-            filters[label].append(f"{constant(by_id)} excluded by id")
-        if (keys := keys_of_rows(subject, prefix)).one_row:
-            filters[label].append(one_row(subject, keys))
-    first = next(iter(filters.values()))
-    shared = [test for test in first if all(test in tests for tests in filters.values())]
-    lines = [f"Rows: {'; '.join(shared)}"] if shared else []
-    for label, tests in filters.items():
-        if own := [test for test in tests if test not in shared]:
-            lines.append(f"Rows for {label}: {'; '.join(own)}")
-    return lines
+    """Write a sentence on whom `where` and `one_row` selected, for the study or each sample."""
+    return list(filter(None, (_selected(subject, *own) for own in filters_of(subject))))
+
+
+def _selected(subject: Subject[Any], label: str, prefix: str, where: Where) -> str:
+    keys, criteria = keys_of_rows(subject, prefix), _criteria(subject, where)
+    noun, among = "record" if keys.one_row else subject.noun, f" for {label}" if label else ""
+    if not where and not keys.one_row:
+        return ""
+    if (selected := subject.number(f"{prefix}selected")) is None:  # a sample's size is withheld
+        return f"We selected {plural(noun)} {criteria}{among}." if criteria else ""
+    passed = selected + ((subject.number(prefix + PICKED_OUT) or 0) if keys.one_row else 0)
+    rows, by_id = subject.number(f"{prefix}rows"), _excluded_by_id(subject, prefix, where)
+    total = subject.text(f"{prefix}rows")
+    if criteria and selected == rows and not keys.one_row:
+        return f"We selected {plural(noun)} {criteria}, which left all {total}{among}."
+    steps = [f"excluded {constant(by_id)} individually"] if by_id else []
+    if criteria:
+        steps.append(
+            f"selected {'those' if passed == rows else f'the {constant(passed)}'} {criteria}"
+        )
+    if keys.one_row:
+        steps.append(f"kept {one_row(subject, keys)}, which left {subject.people(selected)}")
+    opening = f"For {label}, of" if label else "Of"
+    return f"{opening} {counted(total, noun)}, we {', and '.join(steps)}." if steps else ""
 
 
 def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
-    """Write sentences for the filter, the rows that no curve has, and each curve's own losses.
-
-    They are clipped like a table's notes, unless they are for a paragraph.
-    """
+    """Write sentences on how the data were prepared, who was selected, and who was excluded."""
     sentences = []
-    for label, prefix, where in filters_of(subject):
-        facts, keys = [], keys_of_rows(subject, prefix)
-        prepared = [*combining(subject, keys, prefix), *definitions(subject, keys)]
-        is_own = keys.join or keys.stack
-        sentences += [
-            f"{label}: {own}" if label and is_own else own
-            for own in prepared
-            if own not in sentences
-        ]
-        if label and subject.number(f"{prefix}selected") is None:  # a sample's size is withheld
-            if tests := _tests(subject, where):
-                sentences.append(f"For {label}, the rows had {joined(tests)}.")
-            continue
-        if by_id := _excluded_by_id(subject, prefix, where):
-            facts.append(f"{constant(by_id)} {'was' if by_id == 1 else 'were'} excluded by id")
-        if tests := _tests(subject, where):
-            others = " of the others" if by_id else ""
-            passed = subject.text(f"{prefix}selected")
-            if keys.one_row:
-                passed = constant(
-                    sum(subject.number(prefix + n) or 0 for n in ("selected", PICKED_OUT))
-                )
-            facts.append(f"{passed}{others} had {joined(tests)}")
-        if keys.one_row:
-            facts.append(
-                f"{subject.text(f'{prefix}selected')} were kept as {one_row(subject, keys)}"
-            )
-        if facts:
-            opening = f"For {label}, of" if label else "Of"
-            rows = subject.text(f"{prefix}rows")
-            sentences.append(f"{opening} {rows} rows, {', and '.join(facts)}.")
+    for label, prefix, _ in filters_of(subject):
+        keys = keys_of_rows(subject, prefix)
+        opening = f"For {label}, we" if label and (keys.join or keys.stack) else "We"
+        done = [*combining(subject, keys, prefix), *definitions(subject, keys)]
+        sentences += [f"{opening} {step}." for step in done]
+    sentences = [*dict.fromkeys(sentences), *selection(subject)]
     if overall := _reasons(subject, ""):
-        in_words = f"We excluded {_with_noun(overall)}."
-        sentences.append(in_words if in_prose else f"Rows excluded: {overall}.")
+        sentences.append(f"We excluded {_with_noun(subject, overall)}.")
     if not subject.several:
         return sentences
     own = by_group(subject, {c.name: _reasons(subject, c.prefix) for c in subject.curves})
@@ -95,13 +82,12 @@ def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
     counts = (f"{curve.prefix}excluded" for curve in curves)
     lost = sum(subject.number(name) or 0 for name in counts if name in subject)
     # Groups divide the excluded rows between them; paired scores may each lose more.
-    are_shares = lost <= (subject.number("excluded") or 0)
-    if in_prose:
-        each = [f"{label} lost {_with_noun(why)}" for label, why in own.items() if why]
-        losses = "; ".join(each) if any(" and " in loss for loss in each) else joined(each)
-        return [*sentences, f"{'Of those' if are_shares else 'In all'}, {losses}."]
-    opening = "Of those, from" if are_shares else "Rows excluded in all from"
-    return sentences + [f"{opening} {label}: {why}." for label, why in own.items() if why]
+    opening, word = "In all, we excluded" if overall else "We excluded", "for"
+    if lost <= (subject.number("excluded") or 0):
+        opening, word = "These included", "in"
+    each = [f"{_with_noun(subject, why)} {word} {label}" for label, why in own.items() if why]
+    losses = "; ".join(each) if any(" and " in loss for loss in each) else joined(each)
+    return [*sentences, f"{opening} {losses}."]
 
 
 def picks_by_id(test: str | list[str] | Condition) -> bool:
@@ -115,10 +101,10 @@ def _excluded_by_id(subject: Subject[Any], prefix: str, where: Where) -> int:
     return sum(int(subject.number(count) or 0) for count in counts)
 
 
-def _with_noun(reasons: str) -> str:
-    """Put the noun after the first count: `3 rows without an outcome and 1 without a score`."""
+def _with_noun(subject: Subject[Any], reasons: str) -> str:
+    """Put the noun after the first count: `3 participants without an outcome and 1 without…`."""
     count, rest = reasons.split(" ", 1)
-    return f"{count} {'row' if count == '1' else 'rows'} {rest}"
+    return f"{counted(count, subject.noun)} {rest}"
 
 
 def filters_of(subject: Subject[Any]) -> list[tuple[str, str, Where]]:
@@ -141,28 +127,24 @@ def _one_of_each_group(subject: Subject[Any]) -> list[Curve]:
     return list({group_name(curve): curve for curve in subject.curves}.values())
 
 
-def _tests(subject: Subject[Any], where: Where, *, short: bool = False) -> list[str]:
-    tests = []
+def _criteria(subject: Subject[Any], where: Where) -> str:
+    """Complete "participants …", as in `with diabetes whose age was at least 18 years`."""
+    having, clauses = [], []
     for name, test in where.items():
+        column = subject.column_label(name)
         if picks_by_id(test):
             continue
-        column, unit = subject.column_label(name), subject.column_unit(name)
         if column != name and _is_answer(test):
-            tests.append(f"no recorded {column}" if isinstance(test, Condition) else column)
-            continue
-        if not isinstance(test, Condition):
-            tests.append(f"{column} {_values(test, unit)}")
-            continue
-        parts = _limits(test, _SIGNS if short else _BOUNDS, unit)
-        words, refuses_missing = _unwanted(test)
-        if refuses_missing:
-            parts.append("recorded")
-        if words:
-            parts.append(f"{'not' if short else 'other than'} {_values(words, unit)}")
-        if parts:
-            opening = f"{column} of" if parts[0].startswith("at ") else column
-            tests.append(f"{opening} {' and '.join(parts)}")
-    return tests
+            having.append(f"no recorded {column}" if isinstance(test, Condition) else column)
+        elif not isinstance(test, Condition):
+            clauses.append(f"whose {column} was {_values(subject, name, test)}")
+        else:
+            words, refuses_missing = _unwanted(test)
+            parts = _limits(test, _BOUNDS, subject.column_unit(name))
+            parts += ["recorded"] if refuses_missing else []
+            parts += [f"not {_values(subject, name, words)}"] if words else []
+            clauses += [f"whose {column} was {joined(parts)}"] if parts else []
+    return " ".join(filter(None, [f"with {joined(having)}" if having else "", joined(clauses)]))
 
 
 def _is_answer(test: str | list[str] | Condition) -> bool:
@@ -173,25 +155,31 @@ def _is_answer(test: str | list[str] | Condition) -> bool:
 
 
 def failure(subject: Subject[Any], name: str, test: str | list[str] | Condition) -> str:
-    """Say what is true of the rows that fail a column's test: `age below 18 years`."""
+    """Say what is true of those who fail a column's test: `Age below 18 years`."""
     if picks_by_id(test):
-        return "By id"
-    column, unit = subject.column_label(name), subject.column_unit(name)
+        return "Excluded individually"
+    column = subject.column_label(name)
+    if column != name and _is_answer(test):
+        return capitalized(column) if isinstance(test, Condition) else f"No {column}"
     if not isinstance(test, Condition):
-        return f"{column} other than {_values(test, unit)}"
-    parts = _limits(test, _OPPOSITES, unit)
+        return f"{capitalized(column)} other than {_values(subject, name, test)}"
+    parts = _limits(test, _OPPOSITES, subject.column_unit(name))
     words, refuses_missing = _unwanted(test)
-    parts += [_values(words, unit)] if words else []
+    parts += [_values(subject, name, words)] if words else []
     parts += ["not recorded"] if refuses_missing else []
-    return f"{column}{' ' if test.bounds else ': '}{joined(parts, 'or')}"
+    return f"{capitalized(column)}{': ' if words and not test.bounds else ' '}{joined(parts, 'or')}"
 
 
 def _limits(test: Condition, words: dict[str, str], unit: str) -> list[str]:
-    return [f"{words[name]} {_number(bound)} {unit}".strip() for name, bound in test.bounds.items()]
+    return [
+        f"{words[name]} {with_unit(_number(bound), unit)}" for name, bound in test.bounds.items()
+    ]
 
 
-def _values(words: str | list[str], unit: str) -> str:
-    return f"{joined(_listed(words), 'or')} {unit}".strip()
+def _values(subject: Subject[Any], column: str, levels: str | list[str]) -> str:
+    """List a column's values: words in quotation marks, and numbers with their unit."""
+    labels = (subject.level_label(column, level) for level in _listed(levels))
+    return joined([f"“{own}”" if own[:1].isalpha() else own for own in labels], "or")
 
 
 def _unwanted(test: Condition) -> tuple[list[str], bool]:

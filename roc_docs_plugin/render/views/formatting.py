@@ -1,7 +1,9 @@
 """How a value prints. Prose, tables, figures and the terminal all use this one formatter."""
 
 import math
+import re
 from collections.abc import Mapping
+from itertools import combinations
 
 from roc_docs_plugin.compute.computed import NotStoredError
 from roc_docs_plugin.privacy.digits import (
@@ -18,6 +20,8 @@ from roc_engine.results.record import Value
 from roc_engine.results.rounding import rounded
 
 NOT_DEFINED, WITHHELD = "not defined", "withheld"
+
+_MOST_DECIMALS = 12
 
 
 def quotable(values: Mapping[str, Value]) -> list[str]:
@@ -41,19 +45,49 @@ def parts(values: Mapping[str, Value], name: str) -> list[str]:
 
 def quoted(values: Mapping[str, Value], name: str, spec: str = "") -> str:
     """Print a named value as a sentence has it."""
-    found = [values[part] for part in parts(values, name)]
-    texts = [in_prose(value, spec) for value in found]
+    names = parts(values, name)
+    found = [values[part] for part in names]
+    texts = [in_prose(value, spec, with_limits(values, names[0])) for value in found]
     lacking = next((value for value in found if value.value is None), None)
     if lacking and not lacking.text:  # a small count prints as "<5"
         return f"{printed(lacking)} ({lacking.reason})"
     return interval_text(*texts) if len(texts) == 2 else texts[0]
 
 
-def in_prose(value: Value, spec: str = "") -> str:
-    """Print a value in a sentence."""
+def with_limits(values: Mapping[str, Value], name: str) -> list[float]:
+    """List the estimate and the limits that a value belongs to, as these share their digits.
+
+    Scores are left out, since the privacy gate settles the digits of each by itself.
+    """
+    estimate, value = re.sub(r"\.(low|high)$", "", name), values[name]
+    is_measure = value.kind in ("proportion", "bounded", "number")
+    if not is_measure or not isinstance(value.value, float) or f"{estimate}.high" not in values:
+        return []
+    found = (values.get(estimate + part) for part in ("", ".low", ".high"))
+    return [own.value for own in found if own and isinstance(own.value, float)]
+
+
+def shared_format(numbers: list[float], spec: str) -> str:
+    """Add decimals to a format until it tells these numbers apart, and from 0 and 1."""
+    kind, first = type_and_precision(spec)
+    shift, width = 2 * (kind == "%"), max(numbers) - min(numbers)
+    # An estimate that all but touches a limit is not worth more digits.
+    pairs = [(a, b) for a, b in combinations(numbers, 2) if abs(a - b) > width / 100]
+    pairs += [
+        (a, b) for a in numbers for b in (0, 1) if abs(a - b) > 10.0 ** -(first + shift + 3) / 2
+    ]
+    close = [(a, b) for a, b in pairs if abs(a - b) < 10.0 ** -(first + shift)]
+    for places in range(first, _MOST_DECIMALS + 1):
+        if all(rounded(a, places + shift) != rounded(b, places + shift) for a, b in close):
+            return f".{places}{kind}"
+    return spec
+
+
+def in_prose(value: Value, spec: str = "", shared: list[float] | None = None) -> str:
+    """Print a value in a sentence. Unless it has a format, it has the digits of `shared`."""
     if _prints_as_in_tables(value, spec):
-        return _tabled(value, table_formats(value))
-    return printed(value, spec)
+        return _tabled(value, table_formats(value, shared=shared))
+    return printed(value, spec or (shared_format(shared, usual_format(value)) if shared else ""))
 
 
 def prose_formats(value: Value, spec: str) -> list[str]:
@@ -113,9 +147,9 @@ def _text(value: Value, number: float, shown: float, spec: str) -> str:
     return text
 
 
-def tabled(value: Value, decimals: int = 3) -> Printed:
+def tabled(value: Value, decimals: int = 3, shared: list[float] | None = None) -> Printed:
     """Print a value as tables and legends do: proportions as percentages, and never a false 1."""
-    formats = table_formats(value, decimals)
+    formats = table_formats(value, decimals, shared)
     try:
         text = _tabled(value, formats)
     except NotStoredError:
@@ -125,9 +159,11 @@ def tabled(value: Value, decimals: int = 3) -> Printed:
     )
 
 
-def table_formats(value: Value, decimals: int = 3) -> list[str]:
+def table_formats(value: Value, decimals: int = 3, shared: list[float] | None = None) -> list[str]:
     """List the formats that a table tries for a value. It prints in the last."""
     number, own = value.plain, style()
+    if value.kind == "count" and isinstance(number, int):
+        return [",d"]
     if not isinstance(number, float) or value.kind in ("threshold", "setting"):
         return [""]
     if value.kind in ("proportion", "risk"):
@@ -136,6 +172,8 @@ def table_formats(value: Value, decimals: int = 3) -> list[str]:
         # What asks for more than the usual three, as a standard error does, keeps its lead.
         kind, first = "f", decimals if own.digits is None else own.digits + max(decimals - 3, 0)
     tried = [f".{first}{kind}"]
+    if shared:
+        return [shared_format(shared, tried[0])]
     if not 0 < min(abs(number), abs(number - 1)) < 10.0**-first:  # it cannot round to 0 or 1
         return tried
     while knows(value, tried[-1]) and printed_number(value, tried[-1]) in (0, 1):

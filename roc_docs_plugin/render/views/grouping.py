@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from roc_docs_plugin.render.views.subject import Subject, joined, qualified
+from roc_docs_plugin.render.views.subject import Subject, capitalized, joined, qualified
 from roc_engine.results.curves import group_label, group_name, is_crossed, score_name
 from roc_engine.results.record import Curve
 
@@ -46,20 +46,51 @@ def _own_label(subject: Subject[Any], curve: Curve) -> str | None:
     )
 
 
+def _names_itself(subject: Subject[Any], level: str) -> bool:
+    """Tell whether a level already names its column, as `ER+` and `Stage II` do."""
+    return bool(re.match(rf"{re.escape(_column(subject))}(?![^\W\d])", level, re.IGNORECASE))
+
+
 def group(subject: Subject[Any], curve: Curve) -> str:
-    """Name a curve's group: `sex F`, a sample's name, or the author's label."""
-    column, label = _column(subject), group_label(curve)
-    if re.match(rf"{re.escape(column)}(?![^\W\d])", label, re.IGNORECASE):
-        column = ""  # `ER+` or `Stage II` already names its column
-    unit = subject.column_unit(_group_key(subject))
-    name = _own_label(subject, curve) or " ".join(filter(None, [column, label, unit]))
+    """Name a curve's group in a sentence: `the “Female” group`, or by the author's label."""
+    column, level = _column(subject), subject.group_level(curve)
+    if own := _own_label(subject, curve):
+        name = own
+    elif not column:
+        is_noun = re.search(
+            r"\b(sample|cohort|set|study|group)\b", words := level.replace("_", " ")
+        )
+        name = f"the {words}" if is_noun else f"the {words} sample"
+    elif level[:1].isalpha():
+        name = f"the “{level}” group"
+    else:
+        name = f"the group with {column} {level}"
     return qualified(name, curve)
+
+
+def group_heading(subject: Subject[Any], curve: Curve) -> str:
+    """Name a curve's group on a line of its own: `Sex: Female`, `Stage II` or `Derivation`."""
+    column, level = _column(subject), subject.group_level(curve)
+    name = f"{column}: {level}" if column and not _names_itself(subject, level) else level
+    return qualified(capitalized(_own_label(subject, curve) or name), curve)
 
 
 def scope(subject: Subject[Any]) -> str:
     """Say what was measured in which groups, as `CRP by sex`, or nothing if there are none."""
     column = split_by(subject)
     return f"{joined(scores(subject))} by {column}" if column else ""
+
+
+def assessed(subject: Subject[Any]) -> str:
+    """Name all that was assessed, in a sentence: `CRP and ESR`, or `CRP by sex`."""
+    return scope(subject) or joined([named(subject, curve) for curve in subject.curves])
+
+
+def named(subject: Subject[Any], curve: Curve) -> str:
+    """Name a curve in full, in a sentence or title: `CRP in the “Female” group`."""
+    if split_by(subject):
+        return f"{score(subject, curve)} in {group(subject, curve)}"
+    return re.sub(r"^Score(?=$| \(apparent)", "the score", subject.label(curve))
 
 
 def measured(subject: Subject[Any], curve: Curve) -> str:
@@ -78,22 +109,21 @@ def first_heading(subject: Subject[Any]) -> str:
     if not (column := split_by(subject)):
         return "Score"
     if has_several_scores(subject):
-        return f"Score, {column}"
-    unit = subject.column_unit(_group_key(subject))
-    return subject.at_start(f"{column} ({unit})" if unit else _column(subject)) or "Sample"
+        return f"Score and {column}"
+    return capitalized(column)
 
 
 def title(subject: Subject[Any], curve: Curve) -> str:
     """Write a curve's name in full, for a table or figure of its own."""
     if not split_by(subject):
         return subject.heading(curve)
-    return subject.at_start(f"{score(subject, curve)}, {group(subject, curve)}")
+    return subject.at_start(named(subject, curve))
 
 
 def mention(subject: Subject[Any], curve: Curve) -> str:
     """Name a curve in a sentence."""
     if not split_by(subject):
-        return subject.label(curve)
+        return named(subject, curve)
     own = group(subject, curve)
     return f"{score(subject, curve)} in {own}" if is_crossed(curve) else own
 
@@ -105,12 +135,12 @@ def subjects(subject: Subject[Any]) -> str:
     if not split_by(subject):
         if len(set(sizes.values())) > 1:
             return joined([f"{label} in {size}" for label, size in sizes.items()])
-        labels = joined(list(sizes))
-        return f"{'the score' if labels == 'Score' else labels} in {subject.sizes(curves[0])}"
+        return f"{joined(list(sizes))} in {subject.sizes(curves[0])}"
     groups = {f"{group(subject, c)} ({subject.sizes(c)})": c for c in curves}
     per_group = len(curves) // len(set(map(group_name, curves)))
     if len(scores(subject)) == per_group and len(groups) * per_group == len(curves):
-        return f"{joined(scores(subject))} in {joined(list(groups))}"
+        by = f" by {_column(subject)}," if _column(subject) else ""
+        return f"{joined(scores(subject))}{by} in {joined(list(groups))}"
     return joined(
         [f"{score(subject, c)} in {group(subject, c)} ({subject.sizes(c)})" for c in curves]
     )
@@ -122,7 +152,6 @@ def by_group(subject: Subject[Any], texts: Mapping[str, str]) -> dict[str, str]:
     for curve in subject.curves:
         own = {texts[c.name] for c in subject.curves if group_name(c) == group_name(curve)}
         is_shared = is_crossed(curve) and len(own) == 1
-        label = _own_label(subject, curve) or group_label(curve)
-        own_label = mention(subject, curve) if is_crossed(curve) else subject.label(curve)
-        labelled[label if is_shared else own_label] = texts[curve.name]
+        label = group(subject, curve) if is_shared else mention(subject, curve)
+        labelled[label] = texts[curve.name]
     return labelled

@@ -29,7 +29,10 @@ def in_a_sentence(measure: str) -> str:
     return heading.lower() if measure in ("sensitivity", "specificity", "accuracy") else heading
 
 
-_APPARENT = "Results marked apparent are from people to whom the model was fitted, and flatter it."
+_APPARENT = (
+    "Results marked apparent are from the participants to whom the model was fitted, and are "
+    "likely to be optimistic."
+)
 
 
 def auc_method_words(method: str, variance: str = "DeLong's method") -> str:
@@ -83,7 +86,7 @@ def proportion_method(subject: Subject[Any]) -> str:
     if is_resampled(subject):
         resamples = constant(subject.keys.resamples)
         return f"percentiles of {resamples} bootstrap resamples of whole clusters"
-    where = " at the clustered rows' effective sample size" if is_clustered(subject) else ""
+    where = " at the effective sample size under clustering" if is_clustered(subject) else ""
     return binomial_method(subject.keys.proportions, where)
 
 
@@ -140,7 +143,7 @@ def ratios_note(subject: Subject[Any]) -> str:
     note = "LR+ and LR− are the likelihood ratios. Accuracy is at the sample's prevalence."
     if is_resampled(subject):
         return note
-    return f"{note} Ratios have {ratio_method(subject)}, and J has Newcombe's."
+    return f"{note} Ratios have {ratio_method(subject)}, and Youden's J has Newcombe's interval."
 
 
 def f1_note(subject: Subject[Any]) -> str:

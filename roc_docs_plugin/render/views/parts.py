@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from roc_docs_plugin.render.figures.chart import Chart, Figure
 from roc_docs_plugin.render.views.formatting import WITHHELD
+from roc_docs_plugin.render.views.typesetting import Printed
 
 if TYPE_CHECKING:
     from roc_docs_plugin.render.views.subject import Subject
@@ -17,6 +18,17 @@ class Cell(NamedTuple):
     text: str
     detail: str = ""  # in smaller print below, such as an interval
     reason: str | None = None  # why it, or its detail, is not defined; becomes a footnote
+
+
+def on_one_line(cell: Cell) -> Cell:
+    """Put a cell's interval beside its estimate: `0.74 (0.70 to 0.79)`."""
+    text, interval = cell.text, cell.detail
+    if not isinstance(text, Printed) or not isinstance(interval, Printed) or cell.reason:
+        return cell
+    if not any(key.endswith(" lower") for key in interval.values):
+        return cell
+    both = f"{text} {interval}" if interval.startswith("[") else f"{text} ({interval})"
+    return Cell(Printed(both, {**text.values, **interval.values}))
 
 
 class Table(Struct, frozen=True, dict=True):

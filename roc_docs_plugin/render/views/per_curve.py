@@ -6,7 +6,7 @@ from typing import Any
 from roc_docs_plugin.render.views import grouping
 from roc_docs_plugin.render.views.exclusions import exclusions, selection
 from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import Subject, joined
+from roc_docs_plugin.render.views.subject import Subject, capitalized, joined, of_column
 from roc_engine.results.record import Curve
 
 
@@ -32,12 +32,16 @@ def table(
 
 
 def study_notes(subject: Subject[Any]) -> list[str]:
-    outcomes = [f"“{curve.positive}”" for curve in subject.curves]
-    if len(set(outcomes)) > 1:
-        own = grouping.by_group(subject, {c.name: f"“{c.positive}”" for c in subject.curves})
-        outcomes = [joined([f"{outcome} in {label}" for label, outcome in own.items()])]
-    named = [] if outcomes[0] == "“case”" else [f"A case has the outcome {outcomes[0]}."]
-    return [*named, *exclusions(subject)]
+    column = getattr(subject.keys, "outcome", None)
+    column = column if isinstance(column, str) else ""
+    own = {c.name: f"“{subject.level_label(column, c.positive)}”" for c in subject.curves}
+    outcomes = list(set(own.values()))
+    if outcomes[1:]:
+        each = grouping.by_group(subject, own)
+        outcomes = [joined([f"{outcome} in {label}" for label, outcome in each.items()])]
+    what = of_column(subject.labels.columns, column) or "outcome"
+    named = f"{capitalized(subject.cases)} are those whose {what} was {outcomes[0]}."
+    return [*([] if outcomes[0] == "“case”" else [named]), *exclusions(subject)]
 
 
 def legend_estimate(subject: Subject[Any], name: str) -> str:
@@ -53,16 +57,17 @@ def legend_entry(subject: Subject[Any], curve: Curve, finding: str = "") -> str:
 
 
 def figure_remarks(subject: Subject[Any], unit: str = "segment") -> list[str]:
-    """Write a legend's last lines: what was measured in which rows, and how finely it is drawn."""
-    remarks = [*shared_sizes(subject), *selection(subject)]
+    """Write a caption's sentences: what was measured in whom, and how finely it is drawn."""
+    remarks = [f"The data are from {sizes}." for sizes in shared_sizes(subject)]
+    remarks += selection(subject)
     if scope := grouping.scope(subject):
-        remarks.insert(0, subject.at_start(scope))
+        remarks.insert(0, f"The figure shows {scope}.")
     return remarks + coarseness(subject, unit)
 
 
 def coarseness(subject: Subject[Any], unit: str) -> list[str]:
     fewest = max((curve.smallest_group for curve in subject.curves), default=0)
-    return [f"For privacy, each {unit} spans at least {fewest} people."] if fewest > 1 else []
+    return [f"For privacy, each {unit} spans at least {fewest} participants."] if fewest > 1 else []
 
 
 def is_drawn(subject: Subject[Any], series: str = "curve") -> bool:
@@ -71,10 +76,11 @@ def is_drawn(subject: Subject[Any], series: str = "curve") -> bool:
 
 
 def withheld_entry(subject: Subject[Any], curve: Curve) -> str:
-    return f"{subject.heading(curve)}: not drawn, for privacy ({subject.sizes(curve)})"
+    name = grouping.named(subject, curve)
+    return f"For privacy, {name} ({subject.sizes(curve)}) is not drawn."
 
 
 def shared_sizes(subject: Subject[Any]) -> list[str]:
-    """Write the legend's last line, if one line can give every curve's sizes."""
+    """List the one text that gives every curve's sizes, if they all have the same."""
     sizes = set(map(subject.sizes, subject.curves))
     return list(sizes) if len(sizes) == 1 else []

@@ -4,10 +4,20 @@ from collections.abc import Iterator
 from pathlib import PureWindowsPath
 from typing import Any
 
-from roc_docs_plugin.render.views.subject import Subject, joined
+from roc_docs_plugin.render.views.subject import Subject, counted, joined
+from roc_engine.expressions.wording import in_words
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import TableKeys
-from roc_engine.keys.preparing import ONE_ROW, OtherTable, as_list, behind
+from roc_engine.keys.equation import Equation
+from roc_engine.keys.preparing import (
+    ONE_ROW,
+    CutKeys,
+    Definition,
+    OtherTable,
+    Recode,
+    as_list,
+    behind,
+)
 
 PICKED_OUT = f"filtered.{ONE_ROW}"
 
@@ -19,31 +29,28 @@ def table_name(table: OtherTable) -> str:
 
 
 def combining(subject: Subject[Any], keys: TableKeys, prefix: str) -> Iterator[str]:
-    """Write a sentence for `stack`, and one for each join."""
+    """Complete "We …" for `stack`, and for each join."""
     for name, tables in (keys.stack or {}).items():
         each = [
-            f"“{label}” for {table_name(own) or 'the main table'}" for label, own in tables.items()
+            f"{table_name(own) or 'the main table'} (“{subject.level_label(name, label)}”)"
+            for label, own in tables.items()
         ]
-        yield f"The tables were stacked, with {subject.column_label(name)} {joined(each)}."
+        yield f"combined the records of {joined(each)}"
     for join, own in zip(keys.joins, keys.join_prefixes, strict=True):
         other, by = table_name(join), joined(list(map(subject.column_label, join.pairs)))
         counts = {"unmatched": "had no match there", "unused": "there matched none"}
         facts = [
-            f"{subject.text(name)} {'row' if rows == 1 else 'rows'} {fact}"
+            f"{counted(subject.text(name), 'record')} {fact}"
             for count, fact in counts.items()
-            if (rows := subject.number(name := prefix + own + count))
+            if subject.number(name := prefix + own + count)
         ]
-        yield f"Rows were matched to {other} by {by}: {', and '.join(facts) or 'all had a match'}."
+        yield f"linked the records to {other} by {by}: {', and '.join(facts) or 'all had a match'}"
 
 
 def definitions(subject: Subject[Any], keys: TableKeys) -> Iterator[str]:
-    """Write a sentence for each defined column that the analysis uses."""
+    """Complete "We …" for each defined column that the analysis uses."""
     if not keys.define:
         return
-    # Most builds have no use for these, which take milliseconds to load.
-    from roc_engine.expressions.wording import in_words
-    from roc_engine.keys.equation import Equation
-
     given = [column.given for own in (subject.keys, keys) for column in asked_columns(own).values()]
     names = [
         *(subject.keys.where or {}),
@@ -53,9 +60,21 @@ def definitions(subject: Subject[Any], keys: TableKeys) -> Iterator[str]:
     for column in (column for column in given if isinstance(column, str)):
         names += model.columns if (model := Equation.parse(column)) else [column]
     used = {own for name in names for own in behind(keys.define, name)}
-    for name in (name for name in keys.define if name in used):
-        words = in_words(keys.define[name], subject.column_label)
-        yield subject.at_start(f"{subject.column_label(name)} was {words}.")
+    yield from (_defined(subject, name, own) for name, own in keys.define.items() if name in used)
+
+
+def _defined(subject: Subject[Any], name: str, definition: Definition) -> str:
+    label = subject.column_label
+    if isinstance(definition, CutKeys):
+        ranges = CutKeys(cut="", at=definition.at).levels
+        groups = [subject.level_label(definition.cut, own) for own in ranges]
+        if definition.labels:
+            groups = [f"“{a}” ({b})" for a, b in zip(definition.levels, groups, strict=True)]
+        return f"divided {label(definition.cut)} into the groups {joined(groups)}"
+    if isinstance(definition, Recode):
+        each = [f"“{new}” ({joined(as_list(old), 'or')})" for new, old in definition.to.items()]
+        return f"grouped {label(definition.recode)} as {joined(each)}"
+    return f"defined {label(name)} as {in_words(definition, label).removeprefix('defined as ')}"
 
 
 def one_row(subject: Subject[Any], keys: TableKeys) -> str:

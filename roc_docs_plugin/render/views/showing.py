@@ -17,7 +17,7 @@ from roc_docs_plugin.render.views.typesetting import styled
 from roc_engine.errors import InputError, suggestion
 from roc_engine.results.curves import aliases
 
-_OF_ROWS = "This could show single people of a file that is not published."
+_OF_ROWS = "This could show single participants of a file that is not published."
 
 
 def parts_of(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:

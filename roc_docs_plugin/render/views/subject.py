@@ -11,7 +11,7 @@ from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, 
 from roc_docs_plugin.config.style import Style
 from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.views.citing import Cited, Drawn
-from roc_docs_plugin.render.views.formatting import percent, tabled
+from roc_docs_plugin.render.views.formatting import constant, percent, tabled, with_limits
 from roc_docs_plugin.render.views.parts import Cell
 from roc_docs_plugin.render.views.typesetting import (
     Printed,
@@ -20,7 +20,7 @@ from roc_docs_plugin.render.views.typesetting import (
     without_zero,
 )
 from roc_engine.keys.declaring import Keys
-from roc_engine.keys.spelling import loose_name
+from roc_engine.keys.spelling import loose_name, meaning, tidy
 from roc_engine.results.curves import group_label, group_name, is_crossed, score_name
 from roc_engine.results.record import Curve, Record
 
@@ -33,8 +33,25 @@ def joined(words: list[str], conjunction: str = "and") -> str:
 
 
 def capitalized(text: str) -> str:
-    """Begin with a capital, unless the first word has its own idea of case, as `pH` has."""
-    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+    """Begin with a capital, unless the first word has its own idea of case: `pH`, `p53`."""
+    first = text.split(" ")[0]
+    is_word = first.islower() and not re.search(r"[\d_]", first)
+    return text[:1].upper() + text[1:] if is_word else text
+
+
+def counted(count: str, noun: str) -> str:
+    """Write a printed count with its noun: `1 participant`, `12 studies`."""
+    return f"{count} {noun if count == '1' else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+
+
+def with_unit(number: str, unit: str) -> str:
+    """Write `18 years`, or `1 year`."""
+    is_one = number == "1" and re.fullmatch("(year|month|week|day|hour|minute|point)s", unit)
+    return f"{number} {unit[:-1] if is_one else unit}".strip()
 
 
 def qualified(name: str, curve: Curve) -> str:
@@ -101,7 +118,21 @@ class Subject(Struct, Generic[K], frozen=True):
         return drawn
 
     def text(self, name: str, decimals: int = 3) -> str:
-        return tabled(self.record.values[name], decimals)
+        values = self.record.values
+        return tabled(values[name], decimals, with_limits(values, name))
+
+    @property
+    def noun(self) -> str:
+        """Say what one row of the data is."""
+        nouns = {"reader": "reading", "cluster": "observation"}
+        if self.record.method == "meta-analysis":
+            return "study"
+        return next((nouns[key] for key in nouns if getattr(self.keys, key, None)), "participant")
+
+    def people(self, count: str | float) -> str:
+        """Write a count, or the value of that name, with its noun: `1,261 participants`."""
+        text = self.text(count) if isinstance(count, str) else constant(int(count))
+        return counted(text, self.noun)
 
     def bounded(self, name: str) -> str:
         """Print a setting that cannot exceed 1, such as an assumed AUC."""
@@ -109,21 +140,22 @@ class Subject(Struct, Generic[K], frozen=True):
 
     def cell(self, name: str, decimals: int = 3) -> Cell:
         """Make a cell of a value, with its interval below if it has one."""
-        value = self.record.values[name]
+        value, text = self.record.values[name], self.text(name, decimals)
         low = self.record.values.get(f"{name}.low")
         # An infinite ratio is not defined, and yet has a lower limit.
         if low is None or (value.value is None and low.value is None):
-            return Cell(tabled(value, decimals), reason=value.reason)
+            return Cell(text, reason=value.reason)
         interval = self.interval(name, decimals)
         reason = value.reason if value.value is None else interval.reason
-        return Cell(tabled(value, decimals), interval.text, reason)
+        return Cell(text, interval.text, reason)
 
     def interval(self, name: str, decimals: int = 3) -> Cell:
         limits = [self.record.values[f"{name}.{limit}"] for limit in ("low", "high")]
         values = {f"{self.ci} lower": limits[0], f"{self.ci} upper": limits[1]}
         if lacking := next((limit for limit in limits if limit.value is None), None):
             return Cell(Printed(tabled(lacking), values), reason=lacking.reason)
-        return Cell(Printed(interval_text(*(tabled(limit, decimals) for limit in limits)), values))
+        low, high = (self.text(f"{name}.{limit}", decimals) for limit in ("low", "high"))
+        return Cell(Printed(interval_text(low, high), values))
 
     def estimate(self, name: str, decimals: int = 3) -> str:
         """Write `0.893 (95% CI 0.833 to 0.953)`."""
@@ -148,10 +180,31 @@ class Subject(Struct, Generic[K], frozen=True):
         return f"{letter} {text}" if text[0] in "<>" or text[0].isalpha() else f"{letter} = {text}"
 
     def column_label(self, column: str) -> str:
-        return of_column(self.labels.columns, column) or column
+        """Name a column. Without a label, one that only groups another has that one's name."""
+        if own := of_column(self.labels.columns, column):
+            return own
+        definition = self._definition(column)
+        source = getattr(definition, "cut", None) or getattr(definition, "recode", None)
+        return of_column(self.labels.columns, source) or source if source else column
 
     def column_unit(self, column: str) -> str:
-        return of_column(self.labels.units, column)
+        source = getattr(self._definition(column), "cut", "")
+        return of_column(self.labels.units, column) or of_column(self.labels.units, source)
+
+    def _definition(self, column: str) -> object:
+        return (getattr(self.keys, "define", None) or {}).get(column)
+
+    def level_label(self, column: str, level: str) -> str:
+        """Name a column's level: by the author's label, or as it is, with a number's unit."""
+        for name, labels in self.labels.levels.items():
+            for own, label in labels.items() if loose_name(name) == loose_name(column) else ():
+                if meaning(tidy(own)) == meaning(level):
+                    return label
+        return with_unit(level, self.column_unit(column)) if level[-1:].isdigit() else level
+
+    def group_level(self, curve: Curve) -> str:
+        """Name the level of the `group` column, or the sample, that a curve is of."""
+        return self.level_label(getattr(self.keys, "group", None) or "", group_label(curve))
 
     def score_label(self, curve: Curve) -> str:
         """Find a score's label by its short name, or else by its column."""
@@ -173,14 +226,17 @@ class Subject(Struct, Generic[K], frozen=True):
         column = self.score_label(curve)
         if curve.label == curve.score and column != curve.score:
             own = column
+        elif curve.label != curve.score and curve.name:
+            own = self.group_level(curve)
         if is_crossed(curve):
             group = given.get(group_name(curve)) or given.get(group_label(curve))
-            own = f"{given.get(score_name(curve), column)}, {group or group_label(curve)}"
+            own = f"{given.get(score_name(curve), column)}, {group or self.group_level(curve)}"
         return qualified(given.get(curve.name) or given.get(curve.label) or marker or own, curve)
 
     def heading(self, curve: Curve) -> str:
         """Name a curve at the start of a line. A column's name keeps its case."""
-        return self.at_start(self.label(curve))
+        is_group = curve.name and curve.label != curve.score and not is_crossed(curve)
+        return (capitalized if is_group else self.at_start)(self.label(curve))
 
     def sizes(self, curve: Curve) -> str:
         """Write `51 cases and 58 controls`."""
@@ -194,8 +250,7 @@ class Subject(Struct, Generic[K], frozen=True):
         return f"{sizes} in {self.clusters(curve)}"
 
     def clusters(self, curve: Curve) -> str:
-        count = self.text(curve.prefix + "clusters")
-        return f"{count} {'cluster' if count == '1' else 'clusters'}"
+        return counted(self.text(curve.prefix + "clusters"), "cluster")
 
     def remarks(self, severity: str, codes: Collection[str] | None = None) -> list[str]:
         """List the facts in the record's notes of a severity, for readers."""
