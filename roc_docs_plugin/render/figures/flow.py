@@ -14,9 +14,6 @@ _LINE = SMALL * LEADING
 
 def add_flow(scene: Scene, flow: Flow) -> Scene:
     bottom = _add_stage(scene, flow.start, MARGIN, scene.width - MARGIN, scene.height + MARGIN)
-    if flow.remarks:
-        lines = lettering.wrapped("\n".join(flow.remarks), SMALL, scene.width - 2 * MARGIN)
-        bottom = scene.write(MARGIN, bottom + _GAP, lines)
     scene.height = math.ceil(bottom + MARGIN)
     return scene
 

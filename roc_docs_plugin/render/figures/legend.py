@@ -28,8 +28,5 @@ def add_legend(scene: Scene, chart: Chart, start: float) -> float:
         end = legend.write(x + _KEY + _KEY_GAP, top, lines, SMALL) + _LINE_GAP
         legend.height = max(legend.height, end)
         left += extent + _ENTRY_GAP
-    for remark in chart.remarks:
-        lines = lettering.wrapped(remark, SMALL, room)
-        legend.height = legend.write(MARGIN, legend.height, lines, SMALL) + _LINE_GAP
     scene.include(legend, 0, start)
     return start + legend.height
