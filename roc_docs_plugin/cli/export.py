@@ -10,9 +10,9 @@ from roc_docs_plugin.checks.typed_numbers.levels import mislabelled_intervals
 from roc_docs_plugin.cli import BAD_INPUT, FAILED_CHECK
 from roc_docs_plugin.cli.pages import page_named
 from roc_docs_plugin.config.files import write_atomically
+from roc_docs_plugin.config.pandoc import find_pandoc
 from roc_docs_plugin.config.project import load_project
 from roc_docs_plugin.export.word.document import as_document
-from roc_docs_plugin.export.word.pandoc import find_pandoc
 from roc_docs_plugin.hosts.built_page import BuildStoppedError, BuiltPage, built_page
 from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.problems import Collected, Place, ProblemError

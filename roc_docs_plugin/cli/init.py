@@ -19,6 +19,7 @@ _FILES = {
     "mkdocs.yml": "mkdocs.yml",
     "docs/index.md": "index.md",
     "docs/validation.md": "validation.md",
+    "references.bib": "references.bib",
     "data/README.md": "data.md",
     "requirements.txt": "requirements.txt",
     ".gitignore": "gitignore",

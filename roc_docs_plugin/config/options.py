@@ -1,7 +1,7 @@
 """The plugin's options in mkdocs.yml."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
@@ -58,6 +58,15 @@ class Options(Keys, frozen=True, kw_only=True):
         bool, about("Numbers each page's figures and tables. A page's front matter overrides it.")
     ] = False
     style: Annotated[Preset | StyleKeys | None, about("How numbers print.")] = None
+    bibliography: Annotated[
+        str | None, about("The BibTeX, RIS or CSL JSON file whose entries `[@key]` cites.")
+    ] = None
+    csl: Annotated[
+        str | None, about("A journal's style for citations, as a CSL file. Default: the AMA's.")
+    ] = None
+    formulas: Annotated[
+        Literal["mathml"] | None, about("`mathml` typesets formulas when the site builds.")
+    ] = None
     validation_page: Annotated[
         str | None,
         about("Generates the validation page at this path, such as `validation.md`."),

@@ -37,7 +37,7 @@ class Standalone:
         return self_contained(html, files, self._embedded, self._root)
 
     def finished(self, html: str) -> str:
-        if not re.search('class="roc-(block|value|error)', html):
+        if not re.search('class="roc-(block|value|error|formula|references|captioned)', html):
             return html
         styles, script = asset("roc-docs.css"), asset("roc-docs.js")
         return f"{html}<style data-search-exclude>{styles}</style><script>{script}</script>"

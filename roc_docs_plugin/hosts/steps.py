@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 
 from markdown import Extension, Markdown
 from markdown.extensions import toc
+from markdown.inlinepatterns import InlineProcessor
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
@@ -18,8 +19,12 @@ from markdown.util import AtomicString
 from msgspec import Struct, field
 
 from roc_docs_plugin.config import internals
+from roc_docs_plugin.config.project import Project
+from roc_docs_plugin.hosts.citations import CITATION, CITED, cite
 from roc_docs_plugin.hosts.conversion import TOKEN, Conversion
+from roc_docs_plugin.hosts.formulas import with_mathml
 from roc_docs_plugin.hosts.host import Host
+from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.pages.scanner import count_openings
 from roc_docs_plugin.pages.source import split_lines
 from roc_docs_plugin.problems import ProblemError
@@ -40,6 +45,7 @@ def tied(markdown: str, page: str) -> str:
 class _State(Struct):
     host: Host
     page: str | None = None
+    located: tuple[Project, Page] | None = None
     conversion: Conversion | None = None
     ids: set[str] = field(default_factory=set)
     quoted_blocks: int = 0  # those that the text shows as examples
@@ -62,8 +68,11 @@ class Steps(Extension):
         md.treeprocessors.register(_RestoreCode(md, state), "roc-docs-code", 35)
         # Before inline Markdown (20), so that it converts the blocks' titles and captions too.
         md.treeprocessors.register(_AddWords(md, state), "roc-docs-words", 25)
+        # After code (190), formulas and escapes (180), and before links (170).
+        md.inlinePatterns.register(_MarkCitation(md, state), "roc-docs-citation", 178)
         # After attribute lists (8), and before the table of contents (5) and the page's title.
         md.treeprocessors.register(_FillTree(md, state), "roc-docs", 6.5)
+        md.treeprocessors.register(_Cite(md, state), "roc-docs-citations", 6.4)
         md.treeprocessors.register(_EndTree(md, state), "roc-docs-end", -100)
         md.postprocessors.register(_FillRawHtml(md, state), "roc-docs", 15)
 
@@ -83,7 +92,7 @@ class _Untie(_Step, Preprocessor):
 class _Tokenize(_Step, Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         state = self.state
-        state.conversion, state.is_tree_done = None, False
+        state.located, state.conversion, state.is_tree_done = None, None, False
         lines = split_lines("\n".join(lines))
         site, page = state.host.locate(self.md, state.page, lines)
         if not site.project.options.enabled:
@@ -93,6 +102,7 @@ class _Tokenize(_Step, Preprocessor):
         except ProblemError as error:
             state.host.report(error.problems)
             return lines
+        state.located = site.project, site.library.page(page)
         if not _ANYTHING_OURS.search("\n".join(lines)):
             return lines
         # An excerpt stands among other pages' excerpts, whose ids may be the same.
@@ -215,6 +225,28 @@ def _around_blocks(element: Element) -> list[Element]:
     return kept
 
 
+class _MarkCitation(InlineProcessor):
+    def __init__(self, md: Markdown, state: _State) -> None:
+        super().__init__(CITATION, md)
+        self.state = state
+
+    def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
+        if not (self.state.located and self.state.located[0].options.bibliography):
+            return None, None, None
+        mark = Element("span", {"class": CITED})
+        mark.text = AtomicString(m[0])
+        return mark, *m.span()
+
+
+class _Cite(_Step, Treeprocessor):
+    def run(self, root: Element) -> None:
+        if (located := self.state.located) and located[0].options.bibliography:
+            try:
+                cite(root, self.md, *located)
+            except ProblemError as error:
+                self.state.host.report(error.problems)
+
+
 class _EndTree(_Step, Treeprocessor):
     def run(self, root: Element) -> None:
         self.state.is_tree_done = True
@@ -228,5 +260,7 @@ class _FillRawHtml(_Step, Postprocessor):
             if TOKEN.search(text):
                 text = _LITERAL_HTML.sub(lambda code: conversion.restored(code[0]), text)
                 text = TOKEN.sub(lambda token: conversion.as_html(int(token[1])), text)
+        if (located := self.state.located) and located[0].options.formulas:
+            text = with_mathml(text, located[1], self.state.host.report)
         # Until then, the text is a heading on its way to the table of contents.
         return self.state.host.finished(text) if self.state.is_tree_done else text

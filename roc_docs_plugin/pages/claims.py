@@ -1,7 +1,7 @@
 """Check a block's claims, and work out its derived values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.memo import Memo
@@ -22,11 +22,13 @@ class Claims:
     def __init__(self, value: Callable[[Block, str, Place], Value], memo: Memo, depth: int) -> None:
         self._value, self._memo, self._depth = value, memo, depth
 
-    def _operands(self, block: Block, node: Node, place: Place) -> dict[str, Value]:
+    def _operands(
+        self, block: Block, node: Node, place: Place, known: Mapping[str, Value] = {}
+    ) -> dict[str, Value]:
         values, problems = {}, Collected()
         for name in names_in(node):
             with problems:
-                values[name] = self._value(block, name, place)
+                values[name] = known[name] if name in known else self._value(block, name, place)
         problems.raise_any()
         return values
 
@@ -62,18 +64,19 @@ class Claims:
         problems.raise_any()
         return values
 
-    def check(self, block: Block) -> None:
+    def check(self, block: Block, keys: Mapping[str, Value]) -> None:
+        """Check a block's claims, which may also name its `keys`."""
         problems = Collected()
         for number, claim in enumerate(claims_of(block)):
             with problems:
-                self._check(block, claim, block.line_of("expect", number))
+                self._check(block, claim, block.line_of("expect", number), keys)
         problems.raise_any()
 
-    def _check(self, block: Block, claim: str, place: Place) -> None:
+    def _check(self, block: Block, claim: str, place: Place, keys: Mapping[str, Value]) -> None:
         values: dict[str, Value] = {}
         try:
             node = parse_claim(claim, self._depth)
-            values = self._operands(block, node, place)
+            values = self._operands(block, node, place, keys)
             if evaluate(node, values):
                 return
             verdict = "is false"

@@ -27,8 +27,10 @@ _DELIMITED = re.compile(r"\s*\\([(\[])(.*)\\[)\]]\s*", re.S)
 
 def mark_formulas(page: Tag) -> None:
     """Mark the formulas for pandoc. Arithmatex writes TeX between delimiters, or in a script."""
-    for formula in page.select(".arithmatex, script[type^='math/tex']"):
-        if formula.name == "script":
+    for formula in page.select(".roc-formula, .arithmatex, script[type^='math/tex']"):
+        if formula.has_attr("data-tex"):
+            tex, is_display = str(formula["data-tex"]), formula.name == "div"
+        elif formula.name == "script":
             tex, is_display = unescape(formula.get_text()), "display" in formula["type"]
         elif not formula.script and (found := _DELIMITED.fullmatch(formula.get_text())):
             tex, is_display = found[2], found[1] == "["
@@ -99,6 +101,19 @@ def open_containers(page: Tag) -> None:
         label.replace_with(styled("Label", label.contents))
     for prose in page.select(".roc-prose > .roc-note"):
         prose.replace_with(styled("Table Note", prose.contents))
+
+
+def set_references(page: Tag) -> None:
+    """Make a paragraph of each reference, with a tab after its number."""
+    for entry in page.select(".csl-entry"):
+        for number in entry.select(".csl-left-margin"):
+            number.replace_with(words(number), element("span", data_roc_tab=""))
+        for part in entry.select("div"):
+            part.unwrap()
+        mark = element("span", id=str(entry.get("id", "")))
+        entry.replace_with(styled("Reference", [mark, *entry.contents]))
+    for citation in page.select(".citation"):
+        citation.attrs = {}
 
 
 def set_title(page: Tag) -> None:

@@ -40,6 +40,7 @@ def as_document(
     place_captions(page)
     place_tables(page)
     place_footnotes(page)
+    cleaning.set_references(page)
     cleaning.set_title(page)
     cleaning.settle_links(page)
     content, of_pandoc = pandoc.convert(str(page), pictures.files, language)

@@ -170,7 +170,7 @@ def test_a_release_that_another_overtakes_is_still_published(plain):
 @pytest.mark.skipif(not os.environ.get("CI"), reason="set CI=true to download packages")
 def test_a_release_hosts_the_calculators_python(site, plain, program):
     program("npm")
-    site.edit("mkdocs.yml", "- roc-docs\n", "- roc-docs: {runtime: runtime}\n")
+    site.edit("mkdocs.yml", "formulas: mathml", "runtime: runtime")
     plain.push()
     plain.release("1.0")
     assert (plain.clone("served") / "1.0/runtime/pyodide.asm.wasm").stat().st_size > 10**6
@@ -178,7 +178,7 @@ def test_a_release_hosts_the_calculators_python(site, plain, program):
 
 @pytest.mark.parametrize("address", ["https://example.org/r", "/r", "../r", "null"])
 def test_a_runtime_outside_the_site_is_not_downloaded(site, address):
-    site.edit("mkdocs.yml", "- roc-docs\n", f"- roc-docs: {{runtime: {address}}}\n")
+    site.edit("mkdocs.yml", "formulas: mathml", f"runtime: {address}")
     assert "Nothing to download" in site.cli("runtime").output
 
 
@@ -217,8 +217,8 @@ def test_an_intended_change_to_the_engine_goes_through_the_release_steps(site, r
     assert "R failed" in said and "`intended_changes`" in said
 
     change = {"values": ["se", "low", "high", "statistic", "p*"], "reason": "A wider interval."}
-    changes = json.dumps({"intended_changes": [change | {"method": m} for m in method_names()]})
-    site.edit("mkdocs.yml", "- roc-docs\n", f"- roc-docs: {changes}\n")
+    changes = json.dumps([change | {"method": m} for m in method_names()])
+    site.edit("mkdocs.yml", "formulas: mathml", f"intended_changes: {changes}")
     news = repository.run("roc-docs check --since old.lock --markdown", **engine)
     assert "<del>" in news
     site.write("docs/changes.md", news)

@@ -1,0 +1,130 @@
+"""Citations such as `[@delong1988]` and the list of references, in a journal's CSL style."""
+
+import logging
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from markdown import Markdown
+from markdown.util import AtomicString
+
+from roc_docs_plugin.config.pandoc import NoPandocError, PandocError, run_pandoc
+from roc_docs_plugin.config.project import Project
+from roc_docs_plugin.pages.page import Page
+from roc_docs_plugin.problems import Place, Problem, ProblemError
+
+log = logging.getLogger("mkdocs.plugins.roc-docs")
+
+# Pandoc's syntax in brackets, as in `[see @a, p. 3; @b]`, unless it is the text of a link.
+CITATION = r"(?<!!)\[(?:[^\[\]@\x02]{0,200}[\s;])?-?@\w[^\[\]\x02]{0,2000}\](?![(])"
+CITED = "roc-cited"
+USUAL_STYLE = Path(__file__).parents[1] / "templates/site/american-medical-association.csl"
+
+_PANDOC = (
+    *("--from=markdown-raw_html-raw_tex-raw_attribute-yaml_metadata_block", "--to=html"),
+    *("--wrap=none", "--citeproc", "--metadata=link-citations"),
+)
+_NAME_OPTION = re.compile(
+    r"and|delimiter-precedes-.*|et-al-.*|initialize(-with)?|names?-.*|sort-separator"
+)
+
+
+def cite(root: Element, md: Markdown, project: Project, page: Page) -> None:
+    """Format the citations in a page's tree, and add its references."""
+    marks = [(parent, mark) for parent in root.iter() for mark in parent if _is_cited(mark)]
+    if not marks:
+        return
+    order = {element: at for at, element in enumerate(root.iter())}
+    marks.sort(key=lambda each: order[each[1]])
+    typed = [" ".join("".join(mark.itertext()).split()) for _, mark in marks]
+    try:
+        citations, references = _formatted(typed, project, page)
+    except NoPandocError as error:
+        # A preview is still of use, and `--strict` keeps it from being published.
+        log.warning(f"{page.place_of(typed[0])}: citations are left as typed: {error.message}")
+        return
+    for (parent, mark), html in zip(marks, citations, strict=True):
+        mark[:], mark.text = [], AtomicString(md.htmlStash.store(html))
+        if re.match("<span[^>]*>(<a [^>]*>)?<sup>", html):
+            _close_up(parent, mark)
+    listing = Element("div", {"class": "roc-references", "data-search-exclude": ""})
+    listing.text = AtomicString(md.htmlStash.store(references))
+    root.insert(_place_of_references(root), listing)
+
+
+def _is_cited(element: Element) -> bool:
+    return element.get("class") == CITED
+
+
+def _formatted(typed: list[str], project: Project, page: Page) -> tuple[list[str], str]:
+    """Return each citation as HTML, and the list of references."""
+    options, config = project.options, Place(getattr(project.config_file, "name", "mkdocs.yml"), 1)
+    name = Path(options.bibliography or "").name
+    try:
+        style = _read(project, options.csl) if options.csl else USUAL_STYLE.read_bytes()
+        files = {name: _read(project, options.bibliography or ""), "style.csl": _explicit(style)}
+        output, warnings = run_pandoc(
+            *(*_PANDOC, f"--bibliography={name}", "--csl=style.csl"),
+            text="\n\n".join(typed),
+            files=files,
+        )
+    except OSError as error:
+        message = f"`{project.shown(Path(error.filename))}` cannot be read: {error.strerror}."
+        raise ProblemError.at(config, f"{message} Paths start from this file's folder.") from None
+    except ElementTree.ParseError as error:
+        place = Place(options.csl or "", error.position[0])
+        raise ProblemError.at(place, "this is not a CSL style. Download it again.") from None
+    except NoPandocError:
+        raise
+    except PandocError as error:
+        line = re.search(r"line (\d+)", error.message)
+        place = Place(options.bibliography or "", int(line[1])) if line else config
+        raise ProblemError.at(place, " ".join(error.message.split())) from None
+    if unknown := re.findall(r"citation (\S+) not found", "\n".join(warnings)):
+        lacks = f"`{options.bibliography}` has no entry"
+        raise ProblemError(
+            Problem(page.place_of(f"@{key}"), f"{lacks} `{key}`. Add it, or correct the key.")
+            for key in unknown
+        )
+    cited, start, listed = output.decode().partition('<div id="refs"')
+    if not start or "doc-noteref" in cited:
+        message = "this style cites in footnotes, or lists no references. Choose another."
+        raise ProblemError.at(Place(options.csl or config.file, 1), message)
+    return re.findall("<p>(.*?)</p>", cited, re.S), start + listed
+
+
+def _read(project: Project, name: str) -> bytes:
+    project.depends_on(project.root / name)
+    return (project.root / name).read_bytes()
+
+
+def _explicit(csl: bytes) -> bytes:
+    """Repeat a style's options for names where they apply, as older pandocs do not inherit them."""
+    style = ElementTree.fromstring(csl)
+    inherited = {key: value for key, value in style.items() if _NAME_OPTION.fullmatch(key)}
+    for element in style.iter():
+        element.tag = element.tag.rpartition("}")[2]
+        if element.tag in ("citation", "bibliography"):
+            element.attrib = inherited | element.attrib
+    style.set("xmlns", "http://purl.org/net/xbiblio/csl")
+    return ElementTree.tostring(style, "unicode").encode()
+
+
+def _close_up(parent: Element, mark: Element) -> None:
+    """Set a superscript against its word, and after a full stop or comma."""
+    stop = mark.tail[0] if mark.tail and mark.tail[0] in ".," else ""
+    mark.tail = (mark.tail or "").removeprefix(stop)
+    if at := list(parent).index(mark):
+        parent[at - 1].tail = (parent[at - 1].tail or "").rstrip() + stop
+    else:
+        parent.text = (parent.text or "").rstrip() + stop
+
+
+def _place_of_references(root: Element) -> int:
+    """Find the place under the heading “References”, or else the end of the page's text."""
+    for at, element in enumerate(root):
+        names = element.get("id"), "".join(element.itertext()).strip().lower()
+        if re.fullmatch("h[1-6]", element.tag) and "references" in names:
+            return at + 1
+    return sum(element.get("class") not in ("footnote", "roc-foot") for element in root)
