@@ -44,4 +44,4 @@ def run_block(file: Path, as_json: bool) -> None:
             )
         except InputError as error:
             raise plan.error(error) from None
-    site.claims.check(block)
+    site.check_claims(block)

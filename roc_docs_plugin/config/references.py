@@ -8,6 +8,7 @@ from roc_docs_plugin.problems import Place, ProblemError
 
 ID = r"[^\W\d][\w-]*"
 REF = "ref."  # starts the name of a reference to a figure or a table
+OWN_REF = "ref"  # the whole name, if that is the author's own
 _REFERENCE = re.compile(r"roc: ?(?:([^#]+)#)?([\w-]+)\.([^\s:]+)(?::(.*))?")
 # A reference in backticks.
 INLINE_VALUE = re.compile(r"(?<!`)` *(roc:[^:`\n][^`\n]*)`(?!`)")

@@ -12,7 +12,7 @@ from roc_docs_plugin.calculator.page import with_calculator
 from roc_docs_plugin.config.references import REF
 from roc_docs_plugin.export.downloads import Download
 from roc_docs_plugin.hosts.host import Host
-from roc_docs_plugin.pages.block import Block
+from roc_docs_plugin.pages.block import Block, link_to
 from roc_docs_plugin.render.rendered import (
     PAGE_DOWNLOAD,
     Piece,
@@ -105,7 +105,9 @@ class PageBlocks:
 
     def address(self, quoted: Quoted) -> str:
         """Say where a value leads: to its block or figure, or else to the page's download."""
-        block = quoted.block
+        if (block := quoted.block) is None:
+            page, anchor = quoted.reference.page or "", quoted.reference.id
+            return f"{'' if page == self._page else link_to(page, self._page)}#{anchor}"
         if quoted.values and not self._shows(block):
             return f"#{FOOT}" if self._with_ids else ""
         part = "" if quoted.values else quoted.reference.name.removeprefix(REF)

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from roc_docs_plugin.pages.captions import own_captions
 from roc_docs_plugin.pages.numbering import Numbered, Numbering
 from roc_docs_plugin.pages.page import Page
-from roc_docs_plugin.problems import Place, Problem, ProblemError
+from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 
 _MARK = "roc-caption-"  # a class that finds each caption again in the tree
 
@@ -24,6 +24,7 @@ class OwnCaptions:
         page, lines = self._page, list(lines)
         if self._numbering.prefix(page.path) is None:
             return lines
+        Collected(self._numbering.clashes([page.path])).raise_any()
         found = list(own_captions(lines, page.scan(lines)))
         items = [each for each in self._numbering.items(page.path) if each.block is None]
         if [own.kind for own in found] != [each.label.split()[0] for each in items]:

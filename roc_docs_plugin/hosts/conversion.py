@@ -14,6 +14,7 @@ from markdown.util import AtomicString
 
 from roc_docs_plugin.config.references import equals_before
 from roc_docs_plugin.hosts.blocks import FOOT_ATTRIBUTES, PageBlocks
+from roc_docs_plugin.hosts.captions import OwnCaptions
 from roc_docs_plugin.hosts.host import Host
 from roc_docs_plugin.hosts.inline import Inline, about_value, mermaid_text
 from roc_docs_plugin.hosts.sections import section_lines
@@ -39,6 +40,7 @@ class Conversion:
         self._tokens: list[Block | Inline | Place] = []
         self._shown: set[Problem] = set()
         self._known: dict[str, Quoted] = {}
+        self.captions = OwnCaptions(site.numbering, self._page)
 
     def tokenized(self, lines: list[str]) -> list[str]:
         """Put a token in place of each block and inline value, and add generated sections."""
@@ -52,7 +54,8 @@ class Conversion:
         page.literals |= found.literals
         self._host.report(page.bare_references_in(found))
         quotes = page.quotes_in(found.spans, lines)
-        edited = list(lines)
+        marked = self._attempt(lambda: self.captions.marked(lines))
+        edited = list(lines if isinstance(marked, ProblemError) else marked)
         for span, quote in zip(reversed(found.spans), reversed(quotes), strict=True):
             self._tokenize_value(edited, span, quote)
         changed = [[line] for line in edited]
@@ -255,7 +258,7 @@ class Conversion:
         for quote in (each.quote for each in self._tokens if isinstance(each, Inline)):
             with suppress(ProblemError):  # it is reported where it stands
                 found = self._printed(quote)
-                quoted += [found.block] if found.values else []
+                quoted += [found.block] if found.block and found.values else []
         if not (html := self._blocks.foot(quoted)):
             return []
         element = Element("p", FOOT_ATTRIBUTES)

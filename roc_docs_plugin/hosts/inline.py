@@ -41,6 +41,7 @@ class Inline(Struct, frozen=True):
 def about_value(site: Site, quoted: Quoted) -> dict[str, str]:
     """Tell a reader a number's full digits and its source, as its element's attributes."""
     block, name = quoted.block, quoted.reference.name
+    assert block is not None
     full = " to ".join(map(in_full, quoted.values))
     if any(value.printable and not value.given for value in quoted.values):
         full += " (further digits are private)"

@@ -31,7 +31,7 @@ from roc_docs_plugin.problems import ProblemError
 
 _TIE = re.compile(r"<!-- roc-docs page: ([0-9a-f]*) -->")
 _LITERAL_HTML = re.compile(r"<(code|pre)\b.*?</\1>|<!--.*?-->", re.S | re.I)
-_ANYTHING_OURS = re.compile(r"roc(:|[-_ –]?run|-docs:)", re.I)
+_ANYTHING_OURS = re.compile(r"roc(:|[-_ –]?run|-docs:)|-caption", re.I)
 _INLINE_CODE = re.compile(r"<pre\b.*?</pre>|<!--.*?-->|<code\b[^>]*>(roc:[^<]*)<", re.S | re.I)
 _TAG = re.compile(r"<[^<>]*>")
 _HEADING = re.compile(r"h[1-6]")
@@ -73,6 +73,8 @@ class Steps(Extension):
         # After attribute lists (8), and before the table of contents (5) and the page's title.
         md.treeprocessors.register(_FillTree(md, state), "roc-docs", 6.5)
         md.treeprocessors.register(_Cite(md, state), "roc-docs-citations", 6.4)
+        # After pymdownx.blocks.caption has numbered its own (4), and before it links to them (3.9).
+        md.treeprocessors.register(_NumberCaptions(md, state), "roc-docs-captions", 3.95)
         md.treeprocessors.register(_EndTree(md, state), "roc-docs-end", -100)
         md.postprocessors.register(_FillRawHtml(md, state), "roc-docs", 15)
 
@@ -245,6 +247,12 @@ class _Cite(_Step, Treeprocessor):
                 cite(root, self.md, *located)
             except ProblemError as error:
                 self.state.host.report(error.problems)
+
+
+class _NumberCaptions(_Step, Treeprocessor):
+    def run(self, root: Element) -> None:
+        if conversion := self.state.conversion:
+            self.state.host.report(list(conversion.captions.number(root)))
 
 
 class _EndTree(_Step, Treeprocessor):

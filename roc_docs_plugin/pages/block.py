@@ -18,6 +18,11 @@ from roc_engine.keys.checking import check, fields
 _LOOKS = ("labels", "figure", "tables", "outputs", "expect")
 
 
+def link_to(page: str, here: str) -> str:
+    """Write the target of a Markdown link to a page, from the page `here`."""
+    return quote(posixpath.relpath(f"/{page}", posixpath.dirname(f"/{here}")))
+
+
 class Block:
     """A block, whose `place` is its opening fence. Keys are as typed, and not yet checked."""
 
@@ -100,10 +105,8 @@ class Block:
 
     def address_from(self, page: str, part: str = "") -> str:
         """Write the target of a Markdown link to this block from another page."""
-        relative = posixpath.relpath(f"/{self.page}", posixpath.dirname(f"/{page}"))
-        return f"{quote(relative)}#{self.anchor_of(part) if part else self.anchor}".removesuffix(
-            "#"
-        )
+        anchor = self.anchor_of(part) if part else self.anchor
+        return f"{link_to(self.page, page)}#{anchor}".removesuffix("#")
 
     @cached_property
     def identity(self) -> str:

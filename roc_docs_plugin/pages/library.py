@@ -106,7 +106,7 @@ class Library:
 
     def block(self, here: str, page: str | None, name: str, place: Place) -> Block:
         """Find the block with an id, on the page `here` or on the named one."""
-        path = here if page is None else self._path(here, page, place)
+        path = self.path(here, page, place)
         ids = self.page(path).ids
         if name in ids:
             return ids[name]
@@ -118,7 +118,10 @@ class Library:
         where = "this page" if page is None else f"`{path}`"
         raise ProblemError.at(place, f"no block on {where} has the id `{name}`. {hint}")
 
-    def _path(self, here: str, page: str, place: Place) -> str:
+    def path(self, here: str, page: str | None, place: Place) -> str:
+        """Find the page that a reference on the page `here` names."""
+        if page is None:
+            return here
         folder = posixpath.dirname(here) if page.startswith(("./", "../")) else ""
         path = posixpath.normpath(posixpath.join(folder, page.replace("\\", "/"))).lstrip("/")
         if path == here or path in self._published:

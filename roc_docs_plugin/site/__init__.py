@@ -119,7 +119,7 @@ class Site(SiteValues):
         problems = Collected()
         for step in (
             self.values,
-            self.claims.check,
+            self.check_claims,
             self.look,
             self._check_labels,
             self._check_files,

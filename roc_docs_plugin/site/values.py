@@ -13,9 +13,10 @@ from roc_docs_plugin.compute.stored_ids import masked
 from roc_docs_plugin.config.methods import keys_of
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys
 from roc_docs_plugin.config.project import Project
-from roc_docs_plugin.config.references import REF, Reference
+from roc_docs_plugin.config.references import OWN_REF, REF, Reference
 from roc_docs_plugin.config.style import style_of
 from roc_docs_plugin.pages import inheritance
+from roc_docs_plugin.pages.as_written import key_values, label_values
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.borrowing import Loans
 from roc_docs_plugin.pages.claims import Claims
@@ -48,7 +49,7 @@ T = TypeVar("T")
 class Quoted(NamedTuple):
     text: str
     tex: str  # the same, inside a formula
-    block: Block
+    block: Block | None  # None for a reference to the author's own figure or table
     reference: Reference
     values: list[Value]  # none for a reference to a figure or a table
 
@@ -235,12 +236,22 @@ class SiteValues:
         return self._memo.once(block, "derive", lambda: self.claims.all_derived(block, computed))
 
     def quotable(self, block: Block) -> dict[str, Value]:
-        """Return a block's values and the engine's version, which is never locked."""
+        """Return a block's values, and the labels and engine version, which are not locked."""
         version = Value(self.computed(block).record.engine, "text")
-        return self.values(block) | {"engine": self.values(block).get("engine", version)}
+        labels = label_values(self._labels(block, lambda b: to_builtins(b.page_keys.labels)))
+        unlocked = labels | {"engine": version}
+        return self.values(block) | unlocked | self.values(block)
+
+    def check_claims(self, block: Block) -> None:
+        if block.page_keys.expect:
+            self.claims.check(block, key_values(self.plan(block)))
 
     def quote(self, page: str, text: str, place: Place) -> Quoted:
         """Return an inline value, as it prints."""
+        if (own := Reference.parse(text, place)).name == OWN_REF:
+            own = own._replace(page=self.library.path(page, own.page, place))
+            number = self.numbering.own_reference(own.page or "", own.id, place)
+            return Quoted(number, as_tex(number), None, own, [])
         block, reference = self.target(page, text, place)
         values, name, spec = self._named(block), reference.name, reference.format
         if name not in values and not (name.endswith(".ci") and f"{name[:-3]}.low" in values):

@@ -76,11 +76,9 @@ class Quotes:
         for sentence, reference in (each for page in self._pages for each in _quotes(page)):
             with suppress(ProblemError):
                 quoted = self._site.quote(sentence.page, reference, sentence.place)
-                values = self._site.quotable(quoted.block)
-                for part in (
-                    formatting.parts(values, quoted.reference.name) if quoted.values else ()
-                ):
-                    index[quoted.block, part].append((sentence, reference, quoted))
+                if (block := quoted.block) and quoted.values:
+                    for part in formatting.parts(self._site.quotable(block), quoted.reference.name):
+                        index[block, part].append((sentence, reference, quoted))
         return index
 
 

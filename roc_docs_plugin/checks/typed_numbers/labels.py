@@ -86,14 +86,17 @@ def label_between(before: str, after: str) -> LevelLabel | None:
     return None
 
 
-def label_from_headings(cell: TypedCell) -> LevelLabel | None:
-    """Find the label of a cell's column or row, unless they differ or the cell has its own."""
-    texts = _plain(cell.column_heading), _plain(cell.row_heading)
-    labels = [_label(found) for text in texts for found in _LABEL.finditer(text)]
+def label_from_headings(cell: TypedCell, caption: str) -> LevelLabel | None:
+    """Find the label of a cell's column, row or caption, unless they differ or it has its own."""
+    labels = [*labels_in(cell.column_heading), *labels_in(cell.row_heading)] or labels_in(caption)
     own = _plain(cell.before + LIMIT + cell.after)
     if _LABEL.search(own) or _BARE_LEVEL.search(own):
         return None
     return labels[0] if len({label.two_sided_level for label in labels}) == 1 else None
+
+
+def labels_in(text: str) -> list[LevelLabel]:
+    return [_label(found) for found in _LABEL.finditer(_plain(text))]
 
 
 def _plain(text: str) -> str:

@@ -1,4 +1,4 @@
--- Formulas and footnotes, which cleaning.py and footnotes.py mark and HTML has no element for.
+-- Formulas, tabs and footnotes, which cleaning.py and footnotes.py mark and HTML has no element for.
 
 local notes, cited = {}, {}
 
@@ -6,6 +6,12 @@ local function formula(span)
   if span.attributes["roc-tex"] then
     local kind = span.classes:includes("display") and "DisplayMath" or "InlineMath"
     return pandoc.Math(kind, span.attributes["roc-tex"])
+  end
+end
+
+local function tab(span)
+  if span.attributes["roc-tab"] then
+    return pandoc.RawInline("openxml", "<w:r><w:tab/></w:r>")
   end
 end
 
@@ -38,4 +44,4 @@ local function mark(span)
   end
 end
 
-return { { Span = formula }, { Div = note }, { Span = mark } }
+return { { Span = formula }, { Span = tab }, { Div = note }, { Span = mark } }
