@@ -25,9 +25,6 @@ _PANDOC = (
     *("--from=markdown-raw_html-raw_tex-raw_attribute-yaml_metadata_block", "--to=html"),
     *("--wrap=none", "--citeproc", "--metadata=link-citations"),
 )
-_NAME_OPTION = re.compile(
-    r"and|delimiter-precedes-.*|et-al-.*|initialize(-with)?|names?-.*|sort-separator"
-)
 
 
 def cite(root: Element, md: Markdown, project: Project, page: Page) -> None:
@@ -100,13 +97,14 @@ def _read(project: Project, name: str) -> bytes:
 
 
 def _explicit(csl: bytes) -> bytes:
-    """Repeat a style's options for names where they apply, as older pandocs do not inherit them."""
+    """Add the `<name>` that a style leaves implied, or older pandocs ignore its rules for names."""
     style = ElementTree.fromstring(csl)
-    inherited = {key: value for key, value in style.items() if _NAME_OPTION.fullmatch(key)}
     for element in style.iter():
         element.tag = element.tag.rpartition("}")[2]
-        if element.tag in ("citation", "bibliography"):
-            element.attrib = inherited | element.attrib
+    substitutes = set(style.iterfind(".//substitute//names"))  # those take their parent's
+    for names in style.iter("names"):
+        if names.find("name") is None and names not in substitutes:
+            names.insert(0, Element("name"))
     style.set("xmlns", "http://purl.org/net/xbiblio/csl")
     return ElementTree.tostring(style, "unicode").encode()
 

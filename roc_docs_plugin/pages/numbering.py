@@ -118,9 +118,7 @@ class Numbering:
             named: dict[str, Place] = {}
             for each in (each for each in items if each.id and not each.block):
                 if (place := named.setdefault(each.id, each.place)) != each.place:
-                    yield Problem(
-                        each.place, f"`#{each.id}` is at {place} too. Rename one."
-                    )
+                    yield Problem(each.place, f"`#{each.id}` is at {place} too. Rename one.")
 
 
 def _place(page: Page, line: int) -> Place:

@@ -12,7 +12,8 @@ ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture
-def paper(tmp_path, monkeypatch):
+def paper(tmp_path, monkeypatch, program):
+    program("pandoc")
     folder = Folder(tmp_path)
     folder.cli("init", "--paper", str(tmp_path / "paper"))
     folder.root = tmp_path / "paper"
@@ -20,10 +21,28 @@ def paper(tmp_path, monkeypatch):
     return folder
 
 
-def test_our_guide_is_the_same_manuscript(paper):
+def test_our_example_has_the_same_data(paper):
     data = "data/simulated-paper.csv"
-    for made, ours in {"docs/index.md": "docs/guides/paper.md", data: data}.items():
-        assert (paper.root / made).read_text("utf-8") == (ROOT / ours).read_text("utf-8")
+    assert (paper.root / data).read_text("utf-8") == (ROOT / data).read_text("utf-8")
+
+
+def test_no_edit_of_the_block_leaves_a_false_word(paper):
+    manuscript, score = (paper.root / "docs/index.md").read_text("utf-8"), "score: marker\n"
+    for old, new, claim in (
+        (score, f"{score}direction: lower\n", "direction =="),
+        ("{value: 12, prespecified: true}", "youden", "at.protocol.origin =="),
+        (score, f"{score}proportions: exact\n", "keys.proportions =="),
+        (score, f"{score}interval: logit\n", "keys.interval =="),
+        (score, f"{score}cluster: age\n", "missing(keys.cluster)"),
+    ):
+        paper.write("docs/index.md", manuscript.replace(old, new))
+        assert f"the claim `{claim}" in paper.cli("check", status=1).output
+
+
+def test_the_prose_takes_its_words_from_the_block(paper):
+    paper.edit("docs/index.md", "marker: marker X\n  unit: ng/mL", "marker: CA-125\n  unit: kU/L")
+    text = words(paper.built())
+    assert "12 kU/L or above" in text and "marker X" not in text and "ng/mL" not in text
 
 
 def test_a_clone_passes_its_checks_and_builds(paper):
@@ -33,6 +52,7 @@ def test_a_clone_passes_its_checks_and_builds(paper):
     assert "typed" not in paper.cli("check").output
     text = words(paper.built())
     assert "Figure 3" in text and "Table 4" in text and "P = ." in text
+    assert "4. DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing" in text
 
 
 def test_ones_own_file_takes_one_edit_and_stays_private(paper):
