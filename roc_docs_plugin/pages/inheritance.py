@@ -16,7 +16,8 @@ from roc_engine.keys.spelling import as_number, is_missing, loose_name, meaning,
 
 _LOWER, _UPPER = {"min", "above"}, {"max", "below"}
 _PASSES = {"min": operator.ge, "above": operator.gt, "max": operator.le, "below": operator.lt}
-_ROW_KEYS = {*SOURCE_KEYS, *fields(LabelledKeys), "group", "missing"} - {"outcome", "publish"}
+_ROW_KEYS = {*SOURCE_KEYS, *fields(LabelledKeys), "group", "missing", "indeterminate"}
+_ROW_KEYS -= {"outcome", "publish"}
 
 
 class Given(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from itertools import combinations
 
 from roc_docs_plugin.privacy.sets import prefix_of
+from roc_docs_plugin.privacy.small_results import has_few_indeterminate
 from roc_docs_plugin.privacy.small_rule import PRIVATE, Screen
 from roc_engine.results.curves import group_name, is_crossed
 from roc_engine.results.record import ALL_WITHHELD, Curve, Note, Value
@@ -32,7 +33,7 @@ def screen_curves(screen: Screen) -> None:
         return
     if few or any(note.code == "group-left-out" for note in screen.notes):
         _leave_out(screen, groups)
-    if getattr(keys, "missing", None) == "pairwise":
+    if getattr(keys, "missing", None) == "pairwise" or getattr(keys, "indeterminate", None):
         _drop_near_twins(screen, bool(is_split))
 
 
@@ -91,8 +92,12 @@ def _drop_near_twins(screen: Screen, is_split: bool) -> None:
 
 def _differ_by_a_few(screen: Screen, first: Curve, second: Curve) -> bool:
     census = screen.census
-    # The whole curves, and each of their subgroups.
-    for prefix in (each for each in census.prefixes("n") if each.startswith(first.prefix)):
+    # One test's cases, its indeterminate ones included, less the other's would give the few.
+    if has_few_indeterminate(screen, first) != has_few_indeterminate(screen, second):
+        return True
+    # The whole curves, and each of their subgroups. Indeterminate results are counted anyway.
+    is_pairwise = getattr(screen.keys, "missing", None) == "pairwise"
+    for prefix in (p for p in census.prefixes("n") if is_pairwise and p.startswith(first.prefix)):
         name = f"{prefix.removeprefix(first.prefix)}n"
         one, other = census.size(first.prefix + name), census.size(second.prefix + name)
         is_reported = second.prefix + name in census.counts

@@ -10,6 +10,8 @@ _COUNTS = r"n|cases|controls|clusters.*"
 _PRESENCE = r"n|missing|clusters.*"
 # Unlike counts and means, the parts' AUCs and quartiles do not add up to the whole's.
 _AUC, _QUARTILES = r"auc(\..*)?", r"(.*\.)?(median|q1|q3)"
+# Each measure of a level, and what stands before the `p` of the test that compares the levels.
+_TESTS = {"auc": "", "sensitivity": "sensitivity.", "specificity": "specificity."}
 _ONLY_OF = {
     "cases": r"(.*\.)?(sensitivity|tp|fn)(\.\w+)?",
     "controls": r"(.*\.)?(specificity|tn|fp)(\.\w+)?",
@@ -122,14 +124,15 @@ def _column_in_groups(
 
 
 def _test_of_levels(screen: Screen, column: ReportedColumn) -> None:
-    """Withhold a test of the levels' AUCs that takes in one that is withheld.
+    """Withhold a test of the levels' AUCs, or of their rates, that takes in one that is withheld.
 
-    With the others known, its digits give that AUC, and so the numbers of cases and controls.
+    With the others known, its digits give that one, and so the numbers of cases and controls.
     """
-    aucs = (screen.values.get(f"{level}auc") for level in column.levels)
-    shown = sum(auc is not None and auc.value is not None for auc in aucs)
-    if (df := screen.census.rows(f"{column.prefix}df")) and df + 1 > shown:
-        screen.withhold(column.prefix, screen.second, only="statistic|p")
+    for measure, test in _TESTS.items():
+        each = (screen.values.get(level + measure) for level in column.levels)
+        shown = sum(own is not None and own.value is not None for own in each)
+        if (df := screen.census.rows(f"{column.prefix}{test}df")) and df + 1 > shown:
+            screen.withhold(column.prefix + test, screen.second, only="statistic|p")
 
 
 def screen_other_sets(screen: Screen) -> None:

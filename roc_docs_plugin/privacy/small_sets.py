@@ -5,11 +5,12 @@ shown, or left to subtraction within the block. Estimates for the whole sample s
 do the numbers of rows that were excluded, blank or in unnamed rare levels.
 
 The rule needs no rows, so it applies alike to a new result and to one that was stored long ago.
-`small_rule` has the rule, and `small_curves` and `small_levels` have the sets to which it applies.
+`small_rule` has the rule, and the other `small_` modules have the sets to which it applies.
 """
 
 from roc_docs_plugin.privacy.small_curves import screen_band_points, screen_curves
 from roc_docs_plugin.privacy.small_levels import screen_levels, screen_other_sets
+from roc_docs_plugin.privacy.small_results import screen_indeterminate
 from roc_docs_plugin.privacy.small_rule import Screen
 from roc_engine.keys.data import TableKeys
 from roc_engine.results.record import Record
@@ -21,6 +22,7 @@ def without_small_sets(record: Record, keys: object) -> Record:
         return record
     screen = Screen(record, keys, fewest)
     screen_curves(screen)
+    screen_indeterminate(screen)
     screen_levels(screen)
     screen_other_sets(screen)
     screen_band_points(screen)

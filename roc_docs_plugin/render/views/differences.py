@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from roc_docs_plugin.render.views import grouping, measures
+from roc_docs_plugin.render.views import grouping, indeterminate, measures
 from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.subject import Subject, joined, plural
 from roc_engine.results.curves import compared_pairs
@@ -33,7 +33,8 @@ def is_adjusted(subject: Subject[Any]) -> bool:
 
 
 def uses_shared_rows(subject: Subject[Any]) -> bool:
-    return subject.keys.missing == "pairwise" and "paired" in designs(subject)
+    are_apart = subject.keys.missing == "pairwise" or indeterminate.are_counted(subject)
+    return are_apart and "paired" in designs(subject)
 
 
 def heading(subject: Subject[Any], pair: Pair) -> str:

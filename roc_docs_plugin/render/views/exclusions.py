@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from roc_docs_plugin.render.views import indeterminate
 from roc_docs_plugin.render.views.formatting import constant
 from roc_docs_plugin.render.views.grouping import by_group, group
 from roc_docs_plugin.render.views.preparation import PICKED_OUT, combining, definitions, one_row
@@ -33,8 +34,9 @@ _OPPOSITES = {"min": "below", "above": "at most", "max": "above", "below": "at l
 
 
 def selection(subject: Subject[Any]) -> list[str]:
-    """Write a sentence on whom `where` and `one_row` selected, for the study or each sample."""
-    return list(filter(None, (_selected(subject, *own) for own in filters_of(subject))))
+    """Say whom `where` and `one_row` selected, and how many results were indeterminate."""
+    selected = filter(None, (_selected(subject, *own) for own in filters_of(subject)))
+    return [*selected, *indeterminate.counts(subject)]
 
 
 def _selected(subject: Subject[Any], label: str, prefix: str, where: Where) -> str:

@@ -1,5 +1,6 @@
 """Words and tables for the measures of a two-by-two table, and for the checks."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -165,12 +166,17 @@ def confusion_table(
     def count(cell: str, meaning: str) -> Cell:
         return subject.cell(prefix + cell)._replace(detail=meaning)
 
+    unclear = re.sub(r"\bat\.\w+\.$", "", prefix) + "indeterminate."  # the same at every cut-off
+    third: list[list[Cell | str]] = []
+    if f"{unclear}n" in subject:
+        third = [["Indeterminate", *(subject.cell(unclear + n) for n in ("cases", "controls"))]]
     return Table(
         "confusion",
         caption,
         ["Test", capitalized(subject.cases), capitalized(subject.controls)],
         [
             ["Positive", count("tp", "true positives"), count("fp", "false positives")],
+            *third,
             ["Negative", count("fn", "false negatives"), count("tn", "true negatives")],
         ],
         notes,
