@@ -21,7 +21,14 @@ from roc_docs_plugin.render.figures.chart import (
     Rows,
     Rules,
 )
-from roc_docs_plugin.render.views import differences, grouping, measures, per_curve, reporting
+from roc_docs_plugin.render.views import (
+    differences,
+    follow_up,
+    grouping,
+    measures,
+    per_curve,
+    reporting,
+)
 from roc_docs_plugin.render.views.differences import Pair
 from roc_docs_plugin.render.views.exclusions import exclusions, selection
 from roc_docs_plugin.render.views.flow import FLOW, Split, diagrams

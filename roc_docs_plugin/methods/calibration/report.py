@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roc_docs_plugin.api import Subject, grouping, is_clustered, reporting
+from roc_docs_plugin.api import Subject, follow_up, grouping, is_clustered, reporting
 from roc_engine.methods.calibration.keys import CalibrationKeys
 
 Analysis = Subject[CalibrationKeys]
@@ -11,6 +11,8 @@ Analysis = Subject[CalibrationKeys]
 def _methods(analysis: Analysis) -> Iterator[str]:
     yield f"We assessed the calibration of {grouping.subjects(analysis)}."
     yield from reporting.about_rows(analysis)
+    yield from censoring(analysis)
+    yield follow_up.choice(analysis)
     yield (
         "We estimated the calibration slope by logistic regression of the outcome on the log odds "
         "of the predicted risk, and the calibration intercept from the same model with the slope "
@@ -22,8 +24,18 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     )
 
 
+def censoring(analysis: Analysis) -> list[str]:
+    """Say how censoring was allowed for, if there was any."""
+    sentences = follow_up.method(analysis, "overall and within each bin")
+    weighted = "The regressions and the Brier score have inverse probability of censoring weights."
+    return sentences and [*sentences, weighted]
+
+
 def variances(analysis: Analysis) -> str:
     """Say which intervals rest on a sandwich variance, to end a sentence."""
+    if analysis.keys.time is not None:
+        clusters = " and for clustering" if is_clustered(analysis) else ""
+        return f", with sandwich variances that allow for the estimated weights{clusters}"
     if is_clustered(analysis):
         student = " and Student's t" if analysis.keys.robust else ""
         return f", with sandwich variances{student} to allow for clustering"
@@ -32,7 +44,7 @@ def variances(analysis: Analysis) -> str:
 
 def _results(analysis: Analysis) -> Iterator[str]:
     overall = {
-        "the observed risk": "prevalence",
+        f"the observed risk{follow_up.by_horizon(analysis)}": "prevalence",
         "the mean predicted risk": "mean_risk",
         "the O/E ratio": "observed_expected",
         "the Brier score": "brier",

@@ -1,5 +1,7 @@
 """Make the tables and figures of `method: calibration`."""
 
+from itertools import pairwise
+
 from roc_docs_plugin.api import (
     FLOW,
     Area,
@@ -14,12 +16,13 @@ from roc_docs_plugin.api import (
     Table,
     View,
     capitalized,
+    follow_up,
     grouping,
     measures,
     per_curve,
     percent,
 )
-from roc_docs_plugin.methods.calibration.report import REPORT, variances
+from roc_docs_plugin.methods.calibration.report import REPORT, censoring, variances
 from roc_engine.authoring import Curve
 from roc_engine.methods.calibration.keys import CalibrationKeys
 
@@ -27,6 +30,7 @@ Analysis = Subject[CalibrationKeys]
 
 # With more curves, their bands and whiskers would hide one another.
 MOST_WITH_INTERVALS = 2
+_HISTOGRAM_HEIGHT = 0.12  # as a share of the plot's
 
 
 def summary(analysis: Analysis) -> list[Table]:
@@ -42,8 +46,10 @@ def summary(analysis: Analysis) -> list[Table]:
         "extreme. A lower Brier score is better.",
         f"The intercept is fitted with the slope held at 1. "
         f"{analysis.ci}s are below each estimate{variances(analysis)}.",
+        *censoring(analysis),
     ]
-    return [per_curve.table(analysis, "Calibration of the predicted risks", columns, notes)]
+    caption = f"Calibration of the predicted risks{follow_up.by_horizon(analysis)}"
+    return [per_curve.table(analysis, caption, columns, notes)]
 
 
 def _bins(analysis: Analysis, curve: Curve) -> list[str]:
@@ -56,14 +62,18 @@ def bins(analysis: Analysis) -> list[Table]:
         names = ("n", "cases", "predicted", "observed")
         return [str(number), *(analysis.cell(prefix + name) for name in names)]
 
-    design = ", at the effective sample size" if measures.is_clustered(analysis) else ""
+    is_plain = analysis.keys.time is None and not measures.is_clustered(analysis)
+    method = measures.binomial_method(
+        analysis.keys.proportions, "" if is_plain else ", at the effective sample size"
+    )
+    risks = f"predicted and observed risk{follow_up.by_horizon(analysis)}"
     return [
         Table(
             "bins",
-            f"{grouping.title(analysis, own)}: predicted and observed risk, from lowest to highest",
-            ["Bin", "Rows", capitalized(analysis.cases), "Mean predicted", "Observed"],
+            f"{grouping.title(analysis, own)}: {risks}, from lowest to highest",
+            ["Bin", "Participants", capitalized(analysis.cases), "Mean predicted", "Observed"],
             [row(*numbered) for numbered in enumerate(_bins(analysis, own), 1)],
-            [f"{analysis.ci}s are {measures.binomial_method(analysis.keys.proportions, design)}."],
+            [f"{analysis.ci}s are {method}.", *follow_up.method(analysis, "within each bin")],
         )
         for own in analysis.curves
         if _bins(analysis, own)
@@ -76,11 +86,35 @@ def _points(analysis: Analysis, curve: Curve, style: int, whiskers: bool) -> Poi
         found = [
             (analysis.number(prefix + name), analysis.number(f"{prefix}observed") or 0.0)
             for prefix in _bins(analysis, curve)
+            if analysis.number(f"{prefix}observed") is not None
         ]
         return [observed if value is None else value for value, observed in found]
 
     low, high = (column("observed.low"), column("observed.high")) if whiskers else ([], [])
     return Points(column("predicted"), column("observed"), style, "", style, low, high)
+
+
+def _histograms(analysis: Analysis, top: float) -> list[Layer]:
+    """Draw how the risks are distributed, along the foot of the plot."""
+    outlines = {}
+    for style, own in enumerate(analysis.curves):
+        if series := analysis.record.series.get(f"{own.prefix}distribution"):
+            steps = pairwise(zip(series["x"], series["below"], strict=True))
+            outlines[style] = [
+                (x, (upto - below) / (end - start))
+                for (start, below), (end, upto) in steps
+                for x in (start, end)
+            ]
+    tallest = max((density for own in outlines.values() for _, density in own), default=1)
+    layers: list[Layer] = []
+    for style, outline in outlines.items():
+        x = [at for at, _ in outline]
+        y = [density / tallest * _HISTOGRAM_HEIGHT * top for _, density in outline]
+        if analysis.several:
+            layers.append(Line([x[0], *x, x[-1]], [0, *y, 0], style, thin=True, solid=True))
+        else:
+            layers.append(Area(x, [0] * len(x), y, None, "Distribution of the predicted risks"))
+    return layers
 
 
 def curve(analysis: Analysis) -> list[Chart]:
@@ -92,7 +126,9 @@ def curve(analysis: Analysis) -> list[Chart]:
     for style, own in enumerate(analysis.curves):
         if not _bins(analysis, own):
             withheld = per_curve.withheld_entry(analysis, own)
-            remarks.append(f"{analysis.heading(own)}: not drawn" if own.is_apparent else withheld)
+            remarks.append(
+                f"{analysis.heading(own)} is not drawn." if own.is_apparent else withheld
+            )
             continue
         fitted = (
             f"{name}\xa0{analysis.text(own.prefix + name)}" for name in ("intercept", "slope")
@@ -117,15 +153,23 @@ def curve(analysis: Analysis) -> list[Chart]:
     layers.append(Points([], [], key, marks))
     top = 1.0 if reach > 0.7 else max(1.1 * reach, 1e-4)
     layers.append(Line((0, top), (0, top), None, "Perfect calibration"))
+    if histograms := _histograms(analysis, top):
+        remarks.append(
+            "The histogram along the foot shows how the predicted risks are distributed, on a "
+            "scale of its own."
+        )
+    observed = f"Observed share of {analysis.cases}"
+    if horizon := follow_up.by_horizon(analysis):
+        observed = f"Observed risk{horizon}"
     return [
         Chart(
             "calibration",
             f"Calibration: the observed share of {analysis.cases} against predicted risk. "
             f"{'; '.join(entries)}.",
-            Axis("Predicted risk", 0, top, bounded=True),
-            Axis(f"Observed share of {analysis.cases}", 0, top, bounded=True),
-            layers,
-            remarks,
+            Axis(f"Predicted risk{horizon}", 0, top, bounded=True),
+            Axis(observed, 0, top, bounded=True),
+            [*histograms, *layers],
+            [*remarks, *follow_up.method(analysis, "within each bin")],
         )
     ]
 
@@ -133,7 +177,11 @@ def curve(analysis: Analysis) -> list[Chart]:
 VIEW = View(
     {
         "summary": Output("Observed over expected, intercept, slope and Brier score.", summary),
-        "curve": Output("The binned and the smooth calibration curve.", curve, ("smooth",)),
+        "curve": Output(
+            "The binned and the smooth calibration curve, and the distribution of the risks.",
+            curve,
+            ("smooth", "distribution"),
+        ),
         "bins": Output("Predicted and observed risk in each bin.", bins),
         "flow": FLOW,
         "report": REPORT,

@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 from roc_docs_plugin.api import (
     Subject,
     capitalized,
+    follow_up,
     grouping,
     is_clustered,
     joined,
@@ -26,6 +27,8 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         "a threshold, and compared it with treating all and with treating none, which has a net "
         "benefit of zero."
     )
+    yield from censoring(analysis)
+    yield follow_up.choice(analysis)
     if prevalence := analysis.keys.prevalence:
         yield f"The sample was weighted to a prevalence of {percent(prevalence)}."
     yield (
@@ -35,8 +38,15 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     )
 
 
+def censoring(analysis: Analysis) -> list[str]:
+    """Say how censoring was allowed for, if there was any."""
+    return follow_up.method(analysis, "overall and among those at or above each threshold")
+
+
 def clustering(analysis: Analysis) -> str:
-    """Say how the intervals allow for clusters, to end a sentence."""
+    """Say how the intervals allow for clusters and censoring, to end a sentence."""
+    if analysis.keys.time is not None:
+        return f", widened for censoring{' and clustering' if is_clustered(analysis) else ''}"
     student = " and with Student's t" if analysis.text("interval") == "wilson-t" else ""
     return f", at the clusters' effective sample size{student}" if is_clustered(analysis) else ""
 
@@ -71,18 +81,23 @@ def _benefits(analysis: Analysis, curve: Curve) -> Iterator[str]:
 
 
 def _at_thresholds(analysis: Analysis, what: str, prefix: str, measure: str) -> Iterator[str]:
-    """Give one measure at each threshold. What is missing at one is missing at all."""
+    """Give one measure at each threshold, and say why it is missing at any."""
     results: list[str] = []
+    missing: dict[str | None, list[str]] = {}
     reason = None
     for name, risk in analysis.keys.named_thresholds.items():
         value = f"{prefix}at.{name}.{measure}"
-        reason = analysis.cell(value).reason
         if analysis.number(value) is None:
-            yield capitalized(f"{what} was not estimated, because {reason}.")
-            return
+            missing.setdefault(analysis.cell(value).reason, []).append(percent(risk))
+            continue
+        reason = analysis.cell(value).reason
         where = percent(risk) if results else f"a threshold of {percent(risk)}"
         results.append(f"{reporting.estimate(analysis, value)} at {where}")
-    yield capitalized(f"{what} was {joined(results)}.")
+    if results:
+        yield capitalized(f"{what} was {joined(results)}.")
+    for why, risks in missing.items():
+        subject = f"at {joined(risks)} it" if results else what
+        yield capitalized(f"{subject} was not estimated, because {why}.")
     if reason:
         yield f"No CI could be calculated, because {reason}."
 

@@ -14,12 +14,13 @@ from roc_docs_plugin.api import (
     Subject,
     Table,
     View,
+    follow_up,
     grouping,
     measures,
     per_curve,
     percent,
 )
-from roc_docs_plugin.methods.decision_curve.report import REPORT, clustering, compared
+from roc_docs_plugin.methods.decision_curve.report import REPORT, censoring, clustering, compared
 from roc_engine.authoring import Curve
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
 
@@ -28,6 +29,11 @@ Analysis = Subject[DecisionCurveKeys]
 
 def _intervals(analysis: Analysis) -> str:
     return f"{analysis.ci}s combine the Wilson intervals of the counts{clustering(analysis)}."
+
+
+def _prevalence(analysis: Analysis) -> str:
+    horizon, words = follow_up.by_horizon(analysis), measures.prevalence_words(analysis)
+    return words.replace("prevalence", f"observed risk{horizon}", 1) if horizon else words
 
 
 def summary(analysis: Analysis) -> list[Table]:
@@ -52,7 +58,8 @@ def summary(analysis: Analysis) -> list[Table]:
         "Net benefit is true positives per person, less false positives weighted by the "
         "threshold's odds. Treating nobody has 0. Interventions avoided are per person, against "
         "treating all, and net of the cases missed.",
-        f"{'; '.join(sizes)}, at {measures.prevalence_words(analysis)}. {_intervals(analysis)}",
+        f"{'; '.join(sizes)}, at {_prevalence(analysis)}. {_intervals(analysis)}",
+        *censoring(analysis),
         *per_curve.study_notes(analysis),
     ]
     header = ["Threshold", "Net benefit", "Treating all", "Interventions avoided"]
@@ -73,7 +80,7 @@ def comparison(analysis: Analysis) -> list[Table]:
     ]
     caption = grouping.caption(analysis, "Differences in net benefit")
     header = ["Threshold", "Difference", analysis.ci]
-    note = f"The scores are compared on the same rows. {_intervals(analysis)}"
+    note = f"The scores are compared on the same participants. {_intervals(analysis)}"
     return [Table("comparison", caption, header, rows, [note])] if rows else []
 
 
@@ -99,13 +106,17 @@ def curve(analysis: Analysis) -> list[Chart]:
         series = analysis.record.series[f"{own.prefix}curve"]
         if not series:
             withheld = per_curve.withheld_entry(analysis, own)
-            remarks.append(f"{analysis.heading(own)}: not drawn" if own.is_apparent else withheld)
+            remarks.append(
+                f"{analysis.heading(own)} is not drawn." if own.is_apparent else withheld
+            )
             continue
         highest = max([highest, *series["y"], *series["treat_all"]])
         names = [f"{own.prefix}at.{name}.net_benefit" for name in thresholds]
-        benefits = [analysis.number(name) or 0.0 for name in names]
+        benefits = [math.nan if (b := analysis.number(name)) is None else b for name in names]
         marked = zip(thresholds.values(), benefits, strict=True)
-        in_range = [benefit for risk, benefit in marked if start <= risk <= end]
+        in_range = [
+            benefit for risk, benefit in marked if start <= risk <= end and not math.isnan(benefit)
+        ]
         highest, lowest = max([highest, *in_range]), min([lowest, *in_range])
         layers.append(Line(series["x"], series["y"], style, per_curve.legend_entry(analysis, own)))
         layers.append(Points(list(thresholds.values()), benefits, style, shape=style))
@@ -124,13 +135,14 @@ def curve(analysis: Analysis) -> list[Chart]:
         Chart(
             "decision-curve",
             f"Decision curve: net benefit against threshold risk. {'; '.join(found)}.",
-            Axis("Threshold risk", start, end, bounded=True),
+            Axis(f"Threshold risk{follow_up.by_horizon(analysis)}", start, end, bounded=True),
             _benefit_axis(lowest, highest),
             layers,
             [
                 *remarks,
-                f"At {measures.prevalence_words(analysis)}",
+                f"Net benefit is at {_prevalence(analysis)}.",
                 *per_curve.figure_remarks(analysis),
+                *censoring(analysis),
             ],
             aspect=0.8,
         )

@@ -183,6 +183,8 @@ class _Builder(Struct, frozen=True):
         splits, size = self.splits(curve), self.count(f"{curve.prefix}n")
         if not splits:
             sides = [self.outcome(group, curve.prefix + group) for group in ("cases", "controls")]
+            if (lost := f"{curve.prefix}censored") in self.subject:
+                sides.append(_counted("Censored earlier", self.count(lost)))
             return Stage("", then=list(map(Stage, sides)), abreast=True)
         tables = [
             Stage(_counted(split.title, size), then=self.sides(split), abreast=True)

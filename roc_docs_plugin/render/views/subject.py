@@ -241,10 +241,13 @@ class Subject(Struct, Generic[K], frozen=True):
     def sizes(self, curve: Curve) -> str:
         """Write `51 cases and 58 controls`."""
         cases, controls = (self.text(curve.prefix + group) for group in ("cases", "controls"))
-        sizes = (
-            f"{cases} {self.labels.cases or ('case' if cases == '1' else 'cases')} and "
-            f"{controls} {self.labels.controls or ('control' if controls == '1' else 'controls')}"
-        )
+        groups = [
+            f"{cases} {self.labels.cases or ('case' if cases == '1' else 'cases')}",
+            f"{controls} {self.labels.controls or ('control' if controls == '1' else 'controls')}",
+        ]
+        if (lost := f"{curve.prefix}censored") in self and self.number(lost):
+            groups.append(f"{self.text(lost)} censored earlier")
+        sizes = joined(groups)
         if curve.prefix + "clusters" not in self:
             return sizes
         return f"{sizes} in {self.clusters(curve)}"
