@@ -9,9 +9,12 @@ from typing import Any, Protocol, TypeVar
 from roc_engine.docstrings import docstring
 from roc_engine.keys.checking import check, fields
 from roc_engine.keys.columns import paired_with_outcome
+from roc_engine.keys.data import TableKeys
 from roc_engine.keys.declaring import Keys
+from roc_engine.keys.imputation import SharedBySets, check_imputation, in_set
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.outline import default_of
+from roc_engine.pooling import pooled
 from roc_engine.results.detection import refuse_cutoffs_beyond_limits
 from roc_engine.results.result import Result
 
@@ -37,7 +40,10 @@ def takes(declared: type[K]) -> Callable[[Callable[[K, Limits], R]], MethodFunct
         def entry(*positional: object, limits: Mapping[str, int] | None = None, **keys: Any) -> R:
             given = _by_name(positional, keys, declared, analyse.__name__)
             checked, most = check(declared, given, arrays=True), check(Limits, limits or {})
-            result = analyse(checked, most)
+            if isinstance(checked, TableKeys):
+                result, checked = _of_table(analyse, checked, most)
+            else:
+                result = analyse(checked, most)
             refuse_cutoffs_beyond_limits(result._findings)
             result.inputs, result.limits = checked, most
             return result
@@ -45,6 +51,18 @@ def takes(declared: type[K]) -> Callable[[Callable[[K, Limits], R]], MethodFunct
         return documented(declared)(entry)
 
     return decorate
+
+
+def _of_table(
+    analyse: Callable[[Any, Limits], R], keys: TableKeys, limits: Limits
+) -> tuple[R, Any]:
+    """Analyse a table, which may hold imputed sets. Return the keys that read its rows too."""
+    check_imputation(keys)
+    if keys.imputation is not None and keys.imputed_sets == "pooled":
+        return pooled(analyse, keys, limits), keys
+    if keys.imputation is not None:
+        keys = in_set(keys, 0, SharedBySets())
+    return analyse(keys, limits), keys
 
 
 def _by_name(

@@ -118,6 +118,8 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     ranks_scores: ClassVar[bool] = False  # whether only their order counts, so `<0.5` can be read
     takes_weights: ClassVar[bool] = True  # False if the method refuses its `weight`
     rows_are_people: ClassVar[bool] = True  # False if they are results, such as those of studies
+    # With `imputation`: `pooled` pools the sets' results, and `original` reads the rows before it.
+    imputed_sets: ClassVar[str] = "refused"
 
     data: Annotated[
         str | None,
@@ -206,6 +208,14 @@ class TableKeys(Keys, frozen=True, kw_only=True):
     one_row: Annotated[
         OneRow | None,
         about("Of the rows that pass `where`, keeps each person's first or last.", reading=True),
+    ] = None
+    imputation: Annotated[
+        str | None,
+        about(
+            "The column that numbers a file's imputed sets, whose results are then pooled. "
+            "0 is the rows before imputation.",
+            reading=True,
+        ),
     ] = None
 
     def __post_init__(self) -> None:

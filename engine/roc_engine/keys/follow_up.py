@@ -52,6 +52,8 @@ class FollowUpKeys(StudyKeys, frozen=True, kw_only=True):
 class RiskKeys(FollowUpKeys, frozen=True, kw_only=True):
     """Predicted risks of an outcome, or of an event by a horizon."""
 
+    imputed_sets: ClassVar[str] = "pooled"
+
     time_unit: TimeUnit = None
     censoring: CensoringModel = "auto"
 

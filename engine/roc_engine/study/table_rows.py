@@ -1,6 +1,7 @@
 """Fetch a table, select its rows and read the columns that the keys ask for."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -15,6 +16,7 @@ from roc_engine.keys.preparing import ONE_ROW
 from roc_engine.keys.sampling import weighting_key
 from roc_engine.stats.sample import Indices
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
+from roc_engine.study.imputed_sets import SET_NUMBERS, Fetched, read_imputed, refuse_unnamed_sets
 from roc_engine.study.indeterminate import with_indeterminate
 from roc_engine.study.pseudonyms import with_real_ids
 from roc_engine.study.rows import Omitted, SelectedRows
@@ -40,21 +42,20 @@ def read_rows(
     scores: Mapping[KeyPath, object] | None = None,
 ) -> SelectedRows:
     """Read the `asked` columns by their roles, except the `scores`, which are only fetched."""
-    scores, tests = scores or {}, keys.where or {}
+    scores = scores or {}
     asked = _in_order(keys, asked, {path[0] for path in scores})
     given = {path: one.given for path, one in asked.items()} | dict(scores)
     if not given:
         raise InputError("this needs at least one column.")
-    table, whole = fetch(keys, given | {("where", name): name for name in tests}, limits)
-    size = _common_length(list(whole.values()))
-    tests = with_real_ids(keys, whole, limits)
-    kept, filtered, undecided = select(tests, whole)
-    for path, column in whole.items():
-        column.is_ranked = keys.ranks_scores and path[0] == "score"
-
     numeric = [path for path, one in asked.items() if one.role in ("number", "number or label")]
-    measured = [whole[path] for path in (*scores, *numeric)]
-    SummarySearch(keys, limits, table, measured, whole.get(("outcome",)), kept).refuse()
+    read = partial(_fetched, keys, given, [*scores, *numeric], limits)
+    if keys.imputation is None:
+        (table, whole, tests, (kept, filtered, undecided)), sets = read(), None
+        refuse_unnamed_sets(keys, table, kept, limits)
+    else:
+        (table, whole, tests, selection), sets = read_imputed(keys, given, read)
+        kept, filtered, undecided = sets.restricted(selection)
+    size = _common_length(list(whole.values()))
     if table.preparation and keys.one_row:
         passing = np.arange(size) if kept is None else kept
         kept = table.preparation.one_row_each(passing)
@@ -90,16 +91,36 @@ def read_rows(
         column = with_indeterminate(column, keys) if path[0] in _RESULTS else column
         rows.columns[path] = weights.get(path) or read_column(column, role, keep_missing)
     if table.is_file:
-        for read in rows.columns.values():
-            if read.role == "number":
-                refuse_sentinels(keys, [(read.column, Numbers(read.values, read.absent))])
+        for own in rows.columns.values():
+            if own.role == "number":
+                refuse_sentinels(keys, [(own.column, Numbers(own.values, own.absent))])
         refuse_sentinels_in_tests(keys, whole, kept)
         refuse_sentinels_in_formulas(keys, table, kept)
     if weighting_key(keys) == "sampling_weight":
         read_design(rows)
     elif weighting_key(keys) == "verification":
         rows.columns["outcome",] = replace(rows.columns["outcome",], keep_missing=True)
+    if sets and sets.count > 1:
+        sets.enter(rows)
     return rows
+
+
+def _fetched(
+    keys: TableKeys, given: dict[KeyPath, object], measured: list[KeyPath], limits: Limits
+) -> Fetched:
+    """Fetch the columns, and find the rows that pass `where`. A row of totals is refused."""
+    others: dict[KeyPath, object] = {("where", name): name for name in keys.where or {}}
+    if keys.imputation is not None:
+        others[SET_NUMBERS] = str(keys.imputation)
+    table, whole = fetch(keys, given | others, limits)
+    _common_length(list(whole.values()))
+    tests = with_real_ids(keys, whole, limits)
+    selection = select(tests, whole)
+    for path, column in whole.items():
+        column.is_ranked = keys.ranks_scores and path[0] == "score"
+    numbers = [whole[path] for path in measured]
+    SummarySearch(keys, limits, table, numbers, whole.get(("outcome",)), selection.kept).refuse()
+    return Fetched(table, whole, tests, selection)
 
 
 def refuse_sentinels_in_formulas(keys: TableKeys, table: DataTable, kept: Indices | None) -> None:

@@ -29,6 +29,7 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     ranks_scores: ClassVar[bool] = True
     needs_outcome: ClassVar[bool] = False
+    imputed_sets: ClassVar[str] = "original"
     takes_risk: ClassVar[bool] = True
 
     score: Annotated[
@@ -80,6 +81,8 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_splitting(self)
+        for key in ("score", "required") if self.imputation is not None else ():
+            structs.force_setattr(self, key, None)  # imputation keeps those who lack one
         if not len(self.columns):
             raise InputError("`columns` needs at least one column.", "columns")
         if not isinstance(self.columns, dict):

@@ -8,6 +8,7 @@ from roc_engine.authoring import DEFAULT_SEED, Level, Probability, Resamples, Se
 class PrecisionRecallKeys(StudyKeys, frozen=True, kw_only=True):
     """Precision-recall curves and their average precision."""
 
+    imputed_sets: ClassVar[str] = "pooled"
     ranks_scores: ClassVar[bool] = True
 
     prevalence: Annotated[

@@ -30,6 +30,7 @@ Origin = Literal["carried", "chosen"]
 class TimeDependentKeys(OutcomeKeys, frozen=True, kw_only=True):
     """How well a score at the start of follow-up predicts an event, when some are censored."""
 
+    imputed_sets: ClassVar[str] = "pooled"
     takes_risk: ClassVar[bool] = True
     ranks_scores: ClassVar[bool] = True
     OTHER_OUTCOMES: ClassVar[tuple[str, ...]] = ("negative", "competing")

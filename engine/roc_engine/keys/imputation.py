@@ -1,0 +1,73 @@
+"""Tell which of a file's imputed sets an analysis is to read, and what those analyses share."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from msgspec import structs
+
+from roc_engine.errors import InputError
+from roc_engine.keys.data import TableKeys
+from roc_engine.keys.sampling import weighting_key
+
+K = TypeVar("K", bound=TableKeys)
+T = TypeVar("T")
+
+_BEFORE_IMPUTING = "Do that before you impute, so that the imputation can use those rows."
+# The keys that cannot go with `imputation`, each with its remedy.
+_UNPOOLED = {
+    **dict.fromkeys(("stack", "join", "one_row"), _BEFORE_IMPUTING),
+    **dict.fromkeys(("band", "permutation"), "Remove it."),
+}
+
+
+def check_imputation(keys: TableKeys) -> None:
+    """Refuse `imputation` where its sets cannot be pooled."""
+    for label, own in keys.named_samples.items():
+        if own.imputation is not None:
+            message = "give `imputation` once, beside `samples`. Every sample needs its column."
+            raise InputError(message, "samples", label, "imputation")
+    if keys.imputation is None:
+        return
+    if keys.imputed_sets == "refused":
+        raise InputError("this method cannot pool imputed sets.", "imputation")
+    if key := weighting_key(keys):
+        raise InputError(f"estimates with `{key}` cannot be pooled over imputed sets.", key)
+    for key, remedy in _UNPOOLED.items():
+        if any(getattr(own, key, None) for own in (keys, *keys.named_samples.values())):
+            raise InputError(f"`{key}` cannot go with `imputation`. {remedy}", key)
+
+
+@dataclass
+class SharedBySets:
+    """What the analysis of all the sets together leaves for the analysis of each."""
+
+    numbers: list[int] = field(default_factory=list)  # of the imputed sets
+    tables: dict[str, Any] = field(default_factory=dict)  # so that a file is read only once
+    choices: dict[str, Any] = field(default_factory=dict)
+
+
+class ImputedSet(str):
+    """The value of `imputation` for one pass over a file. A plain name means all the sets."""
+
+    number: int | None  # None is all the sets together, and 0 the rows before imputation
+    shared: SharedBySets
+
+
+def in_set(keys: K, number: int | None, shared: SharedBySets) -> K:
+    own = ImputedSet(keys.imputation)
+    own.number, own.shared = number, shared
+    return structs.replace(keys, imputation=own)
+
+
+def agreed(keys: TableKeys, name: str, choice: T) -> T:
+    """Return a choice, such as a cut-off. Every imputed set takes the one made in them all."""
+    if not isinstance(own := keys.imputation, ImputedSet):
+        return choice
+    first: T = own.shared.choices.setdefault(name, choice)
+    return first
+
+
+def rows_per_person(keys: TableKeys) -> int:
+    """Count the imputed sets, if they are being analysed together."""
+    own = keys.imputation
+    return len(own.shared.numbers) if isinstance(own, ImputedSet) and own.number is None else 1
