@@ -25,9 +25,12 @@ from roc_docs_plugin.render.views import (
     differences,
     follow_up,
     grouping,
+    indeterminate,
     measures,
+    noninferiority,
     per_curve,
     reporting,
+    subgroups,
 )
 from roc_docs_plugin.render.views.differences import Pair
 from roc_docs_plugin.render.views.exclusions import exclusions, selection

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from roc_docs_plugin.api import (
     Cell,
+    Chart,
     Flow,
     Output,
     Split,
@@ -15,17 +16,32 @@ from roc_docs_plugin.api import (
     differences,
     exclusions,
     grouping,
+    indeterminate,
     measures,
+    noninferiority,
     report_output,
+    subgroups,
 )
 from roc_engine.authoring import Curve
 from roc_engine.methods.accuracy.keys import AccuracyKeys
 
 Test = Subject[AccuracyKeys]
 
+_RATES = [
+    subgroups.Compared("sensitivity", "sensitivity", "sensitivity.", ("cases",)),
+    subgroups.Compared("specificity", "specificity", "specificity.", ("controls",)),
+]
+_SUBGROUPS = ("small-subgroup",)
+
 
 def summary(test: Test) -> list[Table]:
-    return [_side_by_side(test) if test.several else _alone(test, test.curves[0])]
+    usual = _side_by_side(test) if test.several else _alone(test, test.curves[0])
+    return [usual, *extremes(test)]
+
+
+def extremes(test: Test) -> list[Table]:
+    tests = [(curve.prefix, test.heading(curve) if test.several else "") for curve in test.curves]
+    return indeterminate.tables(test, tests, measures.proportion_method(test))
 
 
 def _notes(test: Test) -> list[str]:
@@ -72,7 +88,25 @@ def comparison(test: Test) -> list[Table]:
         (pair.prefix, Cell(differences.heading(test, pair), f"{test.text(pair.prefix + 'n')} rows"))
         for pair in differences.pairs(test)
     ]
-    return differences.tables(test, rows)
+    return [*differences.tables(test, rows), *noninferiority.tables(test, rows)]
+
+
+def _heterogeneity(test: Test) -> str:
+    clustered = ", with Donner's adjustment for clusters" if measures.is_clustered(test) else ""
+    return f"Pearson's χ² test that the levels are alike{clustered}"
+
+
+def by_subgroup(test: Test) -> list[Table]:
+    if test.keys.subgroups is None:
+        return []
+    estimates = {rate.words.capitalize(): rate.name for rate in _RATES}
+    method, letter = measures.proportion_method(test), test.style.p_letter
+    notes = [f"The intervals are {method}; {letter} is from {_heterogeneity(test)}."]
+    return [subgroups.table(test, curve, estimates, _RATES, notes) for curve in test.curves]
+
+
+def forest(test: Test) -> list[Chart]:
+    return [subgroups.forest(test, rate, _heterogeneity(test)) for rate in _RATES]
 
 
 def flow(test: Test) -> list[Flow]:
@@ -90,8 +124,12 @@ def _methods(test: Test) -> Iterator[str]:
     yield from measures.method_sentences(test)
     if not measures.is_resampled(test):
         yield f"For likelihood ratios we give {measures.ratio_method(test)}."
+    yield from indeterminate.methods(test)
+    if test.keys.subgroups is not None:
+        yield subgroups.method_sentence(test, _heterogeneity(test))
     if test.several:
         yield from differences.methods(test)
+        yield from noninferiority.methods(test, differences.pairs(test)[0].prefix)
         yield from differences.adjustments(test)
 
 
@@ -105,19 +143,25 @@ def _results(test: Test) -> Iterator[str]:
             f"The positive likelihood ratio was {test.estimate(curve.prefix + 'lr_positive', 2)} "
             f"and the negative one {test.estimate(curve.prefix + 'lr_negative')}."
         )
+        yield from indeterminate.findings(test, curve, curve.prefix)
+        yield from subgroups.sentences(test, curve, _RATES)
     for pair in differences.pairs(test):
         between, found = differences.in_words(test, pair), differences.findings(test, pair.prefix)
         yield f"The absolute difference, {between}, was {found}."
+        yield from noninferiority.findings(test, pair, pair.prefix)
 
 
 VIEW = View(
     {
         "summary": Output("Every measure with its interval.", summary),
-        "confusion": Output("The two-by-two table.", confusion),
+        "confusion": Output("The two-by-two table, and any indeterminate results.", confusion),
+        "indeterminate": Output("The worst and the best case, which `summary` has too.", extremes),
+        "subgroups": Output("With `subgroups`, the rates in each.", by_subgroup, (), _SUBGROUPS),
+        "forest": Output("Forest plots of sensitivity and specificity.", forest, (), _SUBGROUPS),
         "flow": Output("The flow of participants, as STARD draws it.", flow),
         "comparison": Output("The differences between each pair of tests or groups.", comparison),
         "report": report_output(_methods, _results),
         "checks": measures.CHECKS,
     },
-    default=["confusion", "summary", "comparison"],
+    default=["confusion", "summary", "subgroups", "comparison"],
 )

@@ -18,7 +18,7 @@ from roc_docs_plugin.api import (
     percent,
     typeset,
 )
-from roc_docs_plugin.methods.roc import comparing, wording
+from roc_docs_plugin.methods.roc import adjusted, comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
 from roc_engine.authoring import Curve
 
@@ -44,16 +44,18 @@ def curve(analysis: Analysis) -> list[Chart]:
             x, y = _place(cut)
             label = _cut_label(cut) if in_full else ""
             layers.append(Points([x], [y], style, label, names.index(cut.name)))
+        layers += adjusted.lines(analysis, own, style)
     if not in_full:
         layers += _mark_shapes(cuts, names)
     if any(f"{own.prefix}band" in analysis.record.series for own in analysis.curves):
-        label = f"Pointwise {percent(analysis.keys.level)} bootstrap band"
+        kind = "Simultaneous" if analysis.keys.band == "simultaneous" else "Pointwise"
+        label = f"{kind} {percent(analysis.keys.level)} bootstrap band"
         layers.append(Area([], [], [], None if analysis.several else 0, label))
     remarks = [per_curve.withheld_entry(analysis, c) for c in analysis.curves if c not in drawn]
     if analysis.keys.folds:
         remarks.append(f"Each curve is the mean of {wording.folds(analysis)}.")
         remarks += wording.pooled_cutoffs(analysis) if cuts else []
-    remarks += [*per_curve.figure_remarks(analysis), *_tests(analysis)]
+    remarks += [*adjusted.remarks(analysis), *per_curve.figure_remarks(analysis), *_tests(analysis)]
     remarks += wording.corrections(cuts) if in_full else []
     aucs = "; ".join(f"{analysis.heading(own)}: {_auc(analysis, own)}" for own in analysis.curves)
     title = f"ROC curve{'s' if analysis.several else ''} of {grouping.assessed(analysis)}"
@@ -114,9 +116,9 @@ def _shade(analysis: Analysis, x: list[float], y: list[float], style: int) -> Ar
     start, end = partial.range if partial else (0.0, 1.0)
     if partial and partial.axis == "specificity":
         x, y = _between(x, y, 1 - end, 1 - start)
-        return Area(x, [0] * len(x), y, style, hatched=analysis.keys.band)
+        return Area(x, [0] * len(x), y, style, hatched=bool(analysis.keys.band))
     y, x = _between(y, x, start, end)
-    return Area([*x, 1], [start] * (len(x) + 1), [*y, end], style, hatched=analysis.keys.band)
+    return Area([*x, 1], [start] * (len(x) + 1), [*y, end], style, hatched=bool(analysis.keys.band))
 
 
 def _between(

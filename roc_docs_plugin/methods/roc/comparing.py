@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from roc_docs_plugin.api import by_label, differences, grouping, is_clustered, joined
+from roc_docs_plugin.api import by_label, differences, grouping, is_clustered, joined, subgroups
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts, repeats, used
-from roc_engine.authoring import equal_sets, group_name, identifier, is_crossed
+from roc_engine.authoring import Margins, equal_sets, group_name, identifier, is_crossed
 
 CHOSEN_CUTOFFS = (
     "Tests at cut-offs chosen from these data ignore the choice, and find differences too often."
@@ -53,14 +53,21 @@ def has_test(analysis: Analysis) -> bool:
 
 
 def compares_at_cutoffs(analysis: Analysis) -> bool:
-    """Tell whether differences at cut-offs print unasked: only if the block gives `cutoffs`."""
-    return analysis.gives_cutoffs
+    """Tell whether differences at cut-offs print unasked: only if the block speaks of them."""
+    margin = analysis.keys.margin
+    names_a_rate = isinstance(margin, Margins) and bool(margin.sensitivity or margin.specificity)
+    return analysis.gives_cutoffs or names_a_rate
 
 
 def choice_test(analysis: Analysis) -> str:
     """Name the test at chosen cut-offs, after "by"."""
     resamples = repeats(analysis, analysis.curves[0])
     return f"a t test and interval from {resamples}, in each of which the choice was repeated"
+
+
+def margin_test(repeats_choice: bool) -> str:
+    """Name the test of non-inferiority at cut-offs, if it is not that of fixed ones."""
+    return "a score test, and at a chosen cut-off by the bootstrap too" if repeats_choice else ""
 
 
 def comparison_method(analysis: Analysis) -> str:
@@ -120,17 +127,10 @@ def equality_tests(analysis: Analysis) -> dict[str, str]:
     return tests
 
 
-def chi_squared(analysis: Analysis, prefix: str) -> str:
-    if analysis.number(f"{prefix}p") is None:
-        return analysis.estimate(f"{prefix}p")
-    df, statistic = analysis.text(f"{prefix}df"), analysis.text(f"{prefix}statistic", 2)
-    return f"χ²({df}) = {statistic}, {analysis.p_value(f'{prefix}p')}"
-
-
 def all_equal(analysis: Analysis, prefix: str = "all_equal.") -> str:
     form = {"logit": ", on the logit scale", "f": ", by the F distribution"}
     how = form.get(used(analysis, f"{prefix}method"), "") if analysis.number(f"{prefix}p") else ""
-    return chi_squared(analysis, prefix) + how + compared_rows(analysis, prefix)
+    return subgroups.chi_squared(analysis, prefix) + how + compared_rows(analysis, prefix)
 
 
 def compared_rows(analysis: Analysis, prefix: str) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from roc_docs_plugin.api import Cell, Table, constant, differences, grouping, plural
+from roc_docs_plugin.api import Cell, Table, constant, differences, grouping, noninferiority, plural
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
 
@@ -29,6 +29,7 @@ def at_cutoffs(analysis: Analysis) -> list[Table]:
     if method and not all(repeated):
         notes, method = [f"At chosen cut-offs, the differences were tested by {method}."], ""
     tables = differences.tables(analysis, rows, method)
+    tables += noninferiority.tables(analysis, rows, comparing.margin_test(any(repeated)))
     return [replace(table, notes=[*notes, *table.notes]) for table in tables]
 
 
@@ -50,7 +51,7 @@ def of_curves(analysis: Analysis) -> list[Table]:
         test = comparing.all_equal(analysis, prefix)
         notes.append(f"The test that {which} are equal gave {test}.")
     tables = [_table(analysis, "", f"Differences in AUC, with {analysis.ci}s", notes)]
-    if keys.margin:
+    if "margin" in analysis:
         caption = f"Non-inferiority, with a margin of {analysis.bounded('margin')}"
         note = (
             f"The test is one-sided: a small {p} says that the first AUC is within the margin, or "

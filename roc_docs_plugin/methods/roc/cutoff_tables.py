@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from roc_docs_plugin.api import Cell, Table, grouping, measures
+from roc_docs_plugin.api import Cell, Table, grouping, indeterminate, measures
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
 
@@ -81,8 +81,18 @@ def rates(analysis: Analysis) -> list[Table]:
                 *_correction_note(analysis),
                 *wording.pooled_cutoffs(analysis),
             ],
-        )
+        ),
+        *extremes(analysis),
     ]
+
+
+def extremes(analysis: Analysis) -> list[Table]:
+    tests = [
+        (cut.prefix, f"{analysis.heading(cut.curve)} {cut.condition} ({cut.origin})")
+        for cut in wording.cuts(analysis)
+        if cut.exists
+    ]
+    return indeterminate.tables(analysis, tests, measures.proportion_method(analysis))
 
 
 def ratios(analysis: Analysis) -> list[Table]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from roc_docs_plugin.api import Prose, grouping, joined, measures, per_curve, percent, selection
-from roc_docs_plugin.methods.roc import comparing, wording
+from roc_docs_plugin.methods.roc import adjusted, comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
 
 
@@ -31,7 +31,12 @@ def _sentences(analysis: Analysis) -> Iterator[str]:
         yield from wording.pooled_cutoffs(analysis)
     if marks := [_mark(cut) for cut in wording.cuts(analysis) if cut.exists]:
         yield f"The {'marks are' if marks[1:] else 'mark is'} at {joined(marks)}."
-    if any(f"{curve.prefix}band" in analysis.record.series for curve in curves):
+    for curve in curves:
+        yield from adjusted.findings(analysis, curve)
+    has_band = any(f"{curve.prefix}band" in analysis.record.series for curve in curves)
+    if has_band and keys.band == "simultaneous":
+        yield f"The band is {simultaneous_band(analysis)}."
+    elif has_band:
         widened = ", widened to score intervals" if keys.interval == "auto" else ""
         yield (
             f"The band is a pointwise {percent(keys.level)} interval for sensitivity, from "
@@ -46,6 +51,13 @@ def _sentences(analysis: Analysis) -> Iterator[str]:
         yield f"The {analysis.style.p_letter}-value is from {test}."
     yield from per_curve.coarseness(analysis, "segment")
     yield "The dashed diagonal is a test no better than chance."
+
+
+def simultaneous_band(analysis: Analysis) -> str:
+    return (
+        f"a simultaneous {percent(analysis.keys.level)} confidence band for the whole curve, by "
+        f"Campbell's fixed-width method with {wording.bootstrap(analysis, analysis.curves[0])}"
+    )
 
 
 def _mark(cut: Cut) -> str:

@@ -9,10 +9,12 @@ from roc_docs_plugin.api import (
     differences,
     exclusions,
     grouping,
+    indeterminate,
     measures,
+    noninferiority,
     percent,
 )
-from roc_docs_plugin.methods.roc import bands, comparing, subgroups, wording
+from roc_docs_plugin.methods.roc import adjusted, bands, comparing, legend, subgroups, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
 from roc_engine.authoring import Curve
 
@@ -59,6 +61,9 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         f"We estimated the area under the empirical ROC curve (AUC){mean}, with a "
         f"{percent(keys.level)} confidence interval (CI) by {wording.auc_methods(analysis)}."
     )
+    yield from adjusted.methods(analysis)
+    if keys.band == "simultaneous":
+        yield f"We drew {legend.simultaneous_band(analysis)}."
     if keys.partial:
         yield f"Intervals for the partial AUC are by {wording.partial_methods(analysis)}."
     if keys.smooth:
@@ -66,6 +71,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     if any(cut.exists for cut in wording.cuts(analysis)):
         yield from wording.pooled_cutoffs(analysis)
         yield from measures.method_sentences(analysis)
+        yield from indeterminate.methods(analysis)
     if _is_corrected(analysis):
         repeats = wording.optimism_method(analysis, first)
         yield f"To correct a chosen cut-off for optimism, we repeated the choice in {repeats}."
@@ -81,6 +87,9 @@ def _methods(analysis: Analysis) -> Iterator[str]:
             yield from differences.methods(analysis)
         if any(cuts.repeats_choice for cuts in at_cuts):
             yield f"At chosen cut-offs, we compared accuracy by {comparing.choice_test(analysis)}."
+        if at_cuts:
+            test = comparing.margin_test(any(cuts.repeats_choice for cuts in at_cuts))
+            yield from noninferiority.methods(analysis, at_cuts[0].prefix, test)
         yield from differences.adjustments(analysis)
     yield f"The analysis used roc-docs {analysis.record.engine}."
 
@@ -99,6 +108,7 @@ def _areas(analysis: Analysis, curve: Curve) -> Iterator[str]:
     sentence = f"{opening} AUC was {analysis.estimate(prefix + 'auc')}"
     clipped = wording.clipping(analysis, curve)
     yield f"{sentence}, with the {clipped}." if clipped else f"{sentence}."
+    yield from adjusted.findings(analysis, curve)
     if analysis.keys.partial:
         yield (
             f"The partial AUC for {wording.partial_range(analysis)} was "
@@ -132,6 +142,7 @@ def _cutoff(analysis: Analysis, cut: Cut) -> Iterator[str]:
             ppv, npv = estimate("corrected.ppv"), estimate("corrected.npv")
             corrected += f"; the PPV was {ppv} and the NPV {npv}"
         yield f"Corrected for optimism, {corrected}."
+    yield from indeterminate.findings(analysis, cut.curve, cut.prefix)
 
 
 def _cut_pairs(analysis: Analysis, pair: Pair) -> list[comparing.CutPair]:
@@ -148,7 +159,7 @@ def _comparison(analysis: Analysis, pair: Pair) -> Iterator[str]:
         yield f"The difference in AUC, {between}, was {difference}."
         return
     yield f"The difference in AUC, {between}, was {difference}, {p('')}."
-    if keys.margin:
+    if "margin" in analysis:
         test = (
             f"A one-sided test of non-inferiority, with a margin of {analysis.bounded('margin')},"
         )
@@ -166,3 +177,4 @@ def _comparison(analysis: Analysis, pair: Pair) -> Iterator[str]:
             chosen = ", chosen from these data" if cuts.is_chosen else ""
             found = differences.findings(analysis, cuts.prefix)
             yield f"At {cuts.conditions}{chosen}, the absolute difference was {found}."
+            yield from noninferiority.findings(analysis, pair, cuts.prefix)

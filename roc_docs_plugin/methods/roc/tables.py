@@ -14,7 +14,7 @@ from roc_docs_plugin.api import (
     tabled,
     typeset,
 )
-from roc_docs_plugin.methods.roc import wording
+from roc_docs_plugin.methods.roc import adjusted, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
 from roc_engine.authoring import Curve, Value
 from roc_engine.methods.roc.keys import MOST_THRESHOLDS
@@ -62,6 +62,7 @@ def summary(analysis: Analysis) -> list[Table]:
             [*notes, *per_curve.study_notes(analysis)],
         )
     ]
+    tables += adjusted.tables(analysis)
     if keys.partial:
         resampled = f"{analysis.ci}s are by {wording.partial_methods(analysis)}."
         columns = {"Partial AUC": "partial_auc", "Standardized": "partial_auc.standardized"}

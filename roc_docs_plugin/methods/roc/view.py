@@ -31,7 +31,7 @@ _CUTOFFS = ("chosen-cutoff", *_TIES, *_WITHHELD)
 # The outputs that print a cut-off's figures, and the names that exist only with `optimism`.
 _AT_CUTOFFS = {
     *("curve", "cutoffs", "rates", "ratios", "f1", "flow", "confusion", "distribution", "report"),
-    "cutoff-comparison",
+    *("cutoff-comparison", "indeterminate"),
 }
 _TARGETS = ("sensitivity", "specificity", "miss_cost")
 _CORRECTED = re.compile(r"\bat\.\w+\.(corrected|optimism)\.|\.vs\..*\.at\.")
@@ -52,7 +52,9 @@ def _correction(
     if arguments.get("optimism") is not None or not _has_rule(arguments.get("cutoffs", "youden")):
         return {}
     printing = _AT_CUTOFFS | {"subgroups"} if "subgroups" in arguments else _AT_CUTOFFS
-    compares = "comparison" in outputs and "cutoffs" in arguments
+    compares = "comparison" in outputs and (
+        "cutoffs" in arguments or isinstance(arguments.get("margin"), dict)
+    )
     is_quoted = any(map(_CORRECTED.search, quoted))
     return {"optimism": "quick"} if compares or is_quoted or printing & {*outputs} else {}
 
@@ -82,6 +84,11 @@ VIEW = View(
         "optimism": Output(
             "With `optimism: true`, the cut-off's interval and the corrected rates.",
             cutoff_tables.optimism,
+            warnings=_CUTOFFS,
+        ),
+        "indeterminate": Output(
+            "The worst and the best case at each cut-off, which `rates` has too.",
+            cutoff_tables.extremes,
             warnings=_CUTOFFS,
         ),
         "f1": Output(

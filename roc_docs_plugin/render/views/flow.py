@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roc_docs_plugin.render.figures.chart import Flow, Stage
-from roc_docs_plugin.render.views import grouping
+from roc_docs_plugin.render.views import grouping, indeterminate
 from roc_docs_plugin.render.views.exclusions import failure, filters_of, keys_of_rows, reason
 from roc_docs_plugin.render.views.measures import is_clustered
 from roc_docs_plugin.render.views.parts import Output
@@ -85,6 +85,10 @@ class _Builder(Struct, frozen=True):
     def count(self, name: str) -> int:
         return int(self.subject.number(name) or 0)
 
+    def tested(self, curve: Curve) -> int:
+        """Count those with a result, clear or not."""
+        return self.count(f"{curve.prefix}n") + indeterminate.count(self.subject, curve)
+
     def excluded(self, prefix: str) -> dict[str, int]:
         """Count the excluded by reason, among the rows that pass `where`."""
         start = f"{prefix}excluded."
@@ -147,7 +151,7 @@ class _Builder(Struct, frozen=True):
             for key, count in (self.excluded(prefix) | {"score": 0}).items():
                 in_no_group[key] -= count
             label = self.subject.at_start(grouping.group(self.subject, own[0]))
-            rows = self.count(f"{prefix}n") + self.count(f"{prefix}excluded")
+            rows = self.tested(own[0]) + self.count(f"{prefix}excluded")
             branches.append(self.cohort(label, rows, own))
         return self.less(words, size, in_no_group, "In a group", Stage("", then=branches))
 
@@ -162,7 +166,7 @@ class _Builder(Struct, frozen=True):
             own = self.count(f"{curve.prefix}excluded.score") if is_pairwise else 0
             label = self.subject.at_start(grouping.score(self.subject, curve))
             label = label if grouping.split_by(self.subject) else self.subject.heading(curve)
-            rows = self.count(f"{curve.prefix}n") + own
+            rows = self.tested(curve) + own
             branches.append(self.less(label, rows, {"score": own}, "Analysed", self.results(curve)))
         if is_pairwise:
             excluded["score"] = 0
@@ -180,14 +184,15 @@ class _Builder(Struct, frozen=True):
 
     def results(self, curve: Curve) -> Stage:
         """Return what follows the box of those who were analysed."""
-        splits, size = self.splits(curve), self.count(f"{curve.prefix}n")
+        splits, size = self.splits(curve), self.tested(curve)
+        unclear = self.unclear(curve)
         if not splits:
             sides = [self.outcome(group, curve.prefix + group) for group in ("cases", "controls")]
             if (lost := f"{curve.prefix}censored") in self.subject:
                 sides.append(_counted("Censored earlier", self.count(lost)))
-            return Stage("", then=list(map(Stage, sides)), abreast=True)
+            return Stage("", then=[*map(Stage, sides), *unclear], abreast=True)
         tables = [
-            Stage(_counted(split.title, size), then=self.sides(split), abreast=True)
+            Stage(_counted(split.title, size), then=[*self.sides(split), *unclear], abreast=True)
             for split in splits
         ]
         return tables[0] if len(tables) == 1 else Stage("", then=tables)
@@ -196,15 +201,25 @@ class _Builder(Struct, frozen=True):
         def side(result: str, condition: str, cases: str, controls: str) -> Stage:
             cases, controls = split.prefix + cases, split.prefix + controls
             heading = _counted(f"Test {result}", self.count(cases) + self.count(controls))
-            outcomes = self.outcome("cases", cases), self.outcome("controls", controls)
-            name = ": ".join(filter(None, ["Reference standard", self.subject.labels.reference]))
-            standard = Stage("\n".join([name, *outcomes]))
-            return Stage(f"{heading}\n{condition}".strip(), then=[standard])
+            return Stage(f"{heading}\n{condition}".strip(), then=[self.standard(cases, controls)])
 
         return [
             side("positive", split.positive, "tp", "fp"),
             side("negative", split.negative, "fn", "tn"),
         ]
+
+    def unclear(self, curve: Curve) -> list[Stage]:
+        """Return STARD's branch for inconclusive results, if the block says which those are."""
+        if (at := f"{curve.prefix}indeterminate.") + "n" not in self.subject:
+            return []
+        is_split = self.count(f"{at}cases") + self.count(f"{at}controls") > 0  # and not withheld
+        outcomes = [self.standard(f"{at}cases", f"{at}controls")] if is_split else []
+        return [Stage(_counted("Test indeterminate", self.count(f"{at}n")), then=outcomes)]
+
+    def standard(self, cases: str, controls: str) -> Stage:
+        name = ": ".join(filter(None, ["Reference standard", self.subject.labels.reference]))
+        outcomes = self.outcome("cases", cases), self.outcome("controls", controls)
+        return Stage("\n".join([name, *outcomes]))
 
     def outcome(self, group: str, name: str) -> str:
         return _counted(capitalized(getattr(self.subject, group)), self.count(name))

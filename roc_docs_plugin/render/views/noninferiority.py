@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from roc_docs_plugin.render.views import differences, grouping, measures
+from roc_docs_plugin.render.views import differences, grouping, indeterminate, measures
 from roc_docs_plugin.render.views.formatting import constant, percent
 from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.subject import Subject, joined
@@ -23,24 +23,19 @@ def _points(margin: float) -> str:
 
 
 def _verdict(subject: Subject[Any], prefix: str) -> str:
-    """Judge by the test's own p-value, which agrees with the interval, or else by Holm's."""
+    """Judge by Holm's p-value, which for a single pair is the test's own."""
     p = subject.number(f"{prefix}noninferiority.p_holm")
     return "" if p is None else "shown" if p < (1 - subject.keys.level) / 2 else "not shown"
 
 
-def _rule(subject: Subject[Any], test: str) -> str:
-    letter, level = subject.style.p_letter, percent((1 - subject.keys.level) / 2)
-    if differences.is_adjusted(subject):
-        return f"{test}, at a one-sided level of {level} after Holm's adjustment."
-    return (
-        f"{test}. A one-sided {letter} below {level} shows it, as does a {subject.ci} for the "
-        "difference that excludes a loss of the margin or more."
-    )
+def _level(subject: Subject[Any]) -> str:
+    level = f"a one-sided level of {percent((1 - subject.keys.level) / 2)}"
+    return f"{level} after Holm's adjustment" if differences.is_adjusted(subject) else level
 
 
 def _test(subject: Subject[Any], method: str) -> str:
     if method or measures.is_clustered(subject):
-        return method or "a t test with a cluster-robust variance"
+        return method or "a cluster-robust t test and a score test, which both had to agree"
     tests = {"paired": "Tango's score test", "unpaired": "inverting Newcombe's interval"}
     if len(designs := differences.designs(subject)) == 1:
         return tests[designs[0]]
@@ -67,7 +62,12 @@ def tables(
     ]
     caption = f"Non-inferiority of the first of each pair to the second, with {subject.ci}s"
     header = ["Pair", "Measure", "Difference", *tests, "Non-inferiority"]
-    notes = [_rule(subject, f"Non-inferiority is tested by {_test(subject, method)}")]
+    notes = [
+        "Non-inferiority is shown if the data rule out a loss as large as the margin.",
+        f"It was tested by {_test(subject, method)}, at {_level(subject)}.",
+    ]
+    if indeterminate.are_counted(subject):
+        notes.append("Indeterminate results are left out, and so do not count against a test.")
     table = Table("rate-noninferiority", grouping.caption(subject, caption), header, rows, notes)
     return [table] if rows else []
 
@@ -78,10 +78,9 @@ def methods(subject: Subject[Any], prefix: str, method: str = "") -> Iterator[st
         which = joined([f"{_points(margin)} for {rate}" for rate, margin in margins.items()])
         if margins.keys() == {*_RATES} and len({*margins.values()}) == 1:
             which = f"{_points(margins['sensitivity'])} for sensitivity and specificity"
-        level = percent((1 - subject.keys.level) / 2)
         yield (
-            f"We tested non-inferiority by {_test(subject, method)}, at a one-sided level of "
-            f"{level} and with a margin of {which}."
+            f"We tested non-inferiority by {_test(subject, method)}, at {_level(subject)} and with "
+            f"a margin of {which}."
         )
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from roc_engine.authoring import Undefined
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats import intervals
-from roc_engine.stats.distributions import chi_squared_tail
 from roc_engine.stats.independence import group_units
 from roc_engine.stats.ranking import Floats, Staircase
 from roc_engine.stats.resampling import Draw, Resampler
@@ -60,17 +59,10 @@ def shift_of(stops: Stops, level: float, resampler: Resampler) -> Shift | Undefi
     resampled = intervals.usable(resampler.bootstrap([ranking], distances))
     if isinstance(resampled, Undefined):
         return resampled
-    reach = max(float(np.quantile(resampled, level)), _least_reach(level) / (up + across))
+    # Resamples lack what the sample lacks: by the rule of three, 3 / cases may lie below them all.
+    least = -math.log(1 - level) / min(up, across)
+    reach = max(float(np.quantile(resampled, level)), least)
     return Shift(reach / up, reach / across)
-
-
-def _least_reach(level: float) -> float:
-    """Return how many participants, beyond the lowest case or the highest control, go unseen.
-
-    Resamples of groups that do not overlap never vary. The expected numbers of cases below the
-    lowest, and of controls above the highest, are exponential, so their sum has a gamma quantile.
-    """
-    return intervals.limit_of(lambda total: chi_squared_tail(2 * total, 4) > 1 - level, 0.0, 50.0)
 
 
 def edges(stops: Stops, shift: Shift, specificities: Floats) -> tuple[Floats, Floats]:
