@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.timing import Work, command, duration, has_r, heading, race, row
-from data.simulate_readers import reader_study
+from data.simulate_readers import reader_study, split_plot
 from data.simulate_studies import grouped_studies, studies
 from roc_engine import meta_analysis, readers
 
@@ -32,6 +32,35 @@ JACKKNIFE = """
     df <- D^2 * squares[3, 1] / squares[3, 3]^2
     list(statistic = squares[1, 3] / D, df = df,
          p = pf(squares[1, 3] / D, squares[1, 1], df, lower.tail = FALSE))
+"""
+# Hillis's (2014) test for equal blocks, of the AUC and of the sensitivity at a score of 1.
+SPLIT_PLOT = """
+    rows <- as.data.frame(input)
+    rows$block <- factor(ave(rows$subject, rows$reader, FUN = min))
+    test <- function(measure) {
+      blocks <- lapply(split(rows, rows$block), function(own) {
+        cells <- split(own, own[c("reader", "modality")])
+        subjects <- unique(own$subject)
+        left_out <- sapply(cells, function(cell)
+          sapply(subjects, function(k) measure(cell[cell$subject != k, ])))
+        V <- cov(left_out) * (length(subjects) - 1)^2 / length(subjects)
+        found <- do.call(rbind, lapply(cells, function(cell) cbind(cell[1, ], y = measure(cell))))
+        others <- outer(found$reader, found$reader, "!=")
+        same <- outer(found$modality, found$modality, "==")
+        cbind(found, shared = mean(V[others & same]) - mean(V[others & !same]))
+      })
+      found <- do.call(rbind, blocks)
+      squares <- anova(lm(y ~ factor(modality) * block + factor(reader), found))
+      within <- squares["Residuals", ]
+      D <- within[[3]] + length(unique(rows$reader)) / length(blocks) * max(mean(found$shared), 0)
+      df <- D^2 * within[[1]] / within[[3]]^2
+      list(statistic = squares[1, 3] / D, df = df,
+           p = pf(squares[1, 3] / D, squares[1, 1], df, lower.tail = FALSE))
+    }
+    as.list(unlist(c(
+      test(function(cell) as.numeric(
+        pROC::auc(cell$outcome, cell$score, levels = c(0, 1), direction = "<", quiet = TRUE))),
+      list(at.x.sensitivity = test(function(cell) mean(cell$score[cell$outcome == 1] >= 1))))))
 """
 GLMER = """
     k <- length(input$tp)
@@ -97,6 +126,12 @@ def main(seed: int) -> None:
         oracle = in_r(JACKKNIFE, "pROC", data, 1) if has_proc and subjects <= 500 else None
         work = f"2 modalities × {count} readers × {subjects:,} subjects"
         compare(work, partial(readers, **data), oracle)
+    for subjects in (400, 4_000, 40_000):
+        whole = reader_study(seed, readers=12, cases=subjects // 2, controls=subjects // 2)
+        data = split_plot(whole, 4)
+        oracle = in_r(SPLIT_PLOT, "pROC", data, 1) if has_proc and subjects <= 400 else None
+        work = f"4 blocks of 3 readers, {subjects:,} subjects, a cut-off"
+        compare(work, partial(readers, **data, cutoffs={"x": 1}), oracle)
 
     heading("Meta-analyses", ["Studies", "roc-docs", "lme4's glmer", "Faster by"])
     for count in (10, 30, 300, 3000):

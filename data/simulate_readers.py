@@ -39,12 +39,19 @@ def reader_study(
     return {name: column.ravel() for name, column in columns.items()}
 
 
+def split_plot(study, blocks):
+    """Keep the readings of a study whose readers and subjects are dealt in turn into blocks."""
+    kept = study["reader"] % blocks == study["subject"] % blocks
+    return {name: column[kept] for name, column in study.items()}
+
+
 if __name__ == "__main__":
     study = reader_study(3, separations=(1.7, 1.2), readers=5, cases=40, controls=60)
     columns = {
         "reader": study["reader"],
         "modality": np.array(["Aided", "Unaided"])[study["modality"] - 1],
         "patient": study["subject"],
+        "half": np.array(["first", "second"])[study["subject"] % 2],
         "fracture": study["outcome"],
         "rating": np.digitize(study["score"], [-0.4, 0.4, 1.1, 1.9]) + 1,
     }

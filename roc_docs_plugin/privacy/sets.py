@@ -53,7 +53,8 @@ class Census:
         if not self.is_clustered:
             return SetSize(rows, rows)
         clusters = f"{prefix}clusters.{name.removeprefix(prefix)}".removesuffix(".n")
-        return SetSize(rows, self.rows(clusters) or min(rows, 1))
+        subjects = self.rows("subjects") if name == "n" else 0  # of a reader study
+        return SetSize(rows, self.rows(clusters) or subjects or min(rows, 1))
 
     def prefixes(self, count: str) -> list[str]:
         """List the prefixes that have a count of this name."""

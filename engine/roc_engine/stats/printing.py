@@ -1,4 +1,4 @@
-"""Choose the digits with which a threshold prints."""
+"""Read a threshold as it is given, and choose the digits with which it prints."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
 from msgspec.structs import replace
 
-from roc_engine.keys.spelling import as_number
+from roc_engine.errors import InputError, suggestion
+from roc_engine.keys.spelling import as_number, meaning, tidy
 from roc_engine.results.findings import stored
 from roc_engine.results.record import Value
 from roc_engine.results.rounding import rounded
@@ -14,6 +15,24 @@ from roc_engine.stats.ranking import Ranking
 
 _FEWEST_DIGITS = 3
 _RECORDED_DIGITS = 6  # a score with no more digits was written down so, and is never cut short
+
+
+def given_score(
+    value: float | str, ranking: Ranking, *key: str, rules: Sequence[str] = ()
+) -> float:
+    """Return a number as it is, or the place of a grade among the levels.
+
+    `rules` are the other words that the key takes, for an error to suggest.
+    """
+    levels = ranking.sample.levels or ()
+    if not levels and (number := as_number(value) if isinstance(value, str) else value) is not None:
+        return number
+    meant = [meaning(tidy(level)) for level in levels]
+    if (asked := meaning(tidy(str(value)))) in meant:
+        return meant.index(asked) + 1
+    kinds = ("not a level of the score" if levels else "no number") + ", and no rule" * bool(rules)
+    hint = suggestion(str(value), [*levels, *rules])
+    raise InputError(f"`{value}` is {kinds}. {hint}".strip(), *key)
 
 
 def score_text(score: float, levels: tuple[str, ...] | None = None) -> str:

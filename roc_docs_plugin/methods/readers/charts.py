@@ -39,8 +39,12 @@ def curve(analysis: Analysis) -> list[Chart]:
         area = per_curve.legend_estimate(analysis, f"{own.prefix}auc")
         label = f"{wording.modality(analysis, own)}: mean AUC {area}"
         layers.append(Line(series["x"], series["y"], style, label))
+        for shape, (at, positive) in enumerate(wording.cutoffs(analysis).items()):
+            y, x = (analysis.number(f"{own.prefix}{at}.{rate}") or 0 for rate in wording.RATES)
+            label = f"{wording.modality(analysis, own)}: mean accuracy at {positive}"
+            layers.append(Points([1 - x], [y], style, label, shape))
     remarks = [
-        "The readers' mean sensitivity at each specificity",
+        "A curve is the readers' mean sensitivity at each specificity.",
         *_remarks(analysis),
         *per_curve.coarseness(analysis, "segment of a reader's curve"),
     ]

@@ -10,16 +10,8 @@ from roc_docs_plugin.api import (
     measures,
     report_output,
 )
-from roc_docs_plugin.methods.readers import charts, wording
-from roc_docs_plugin.methods.readers.wording import Analysis
-
-
-def _random_effects(analysis: Analysis) -> str:
-    return (
-        f"{analysis.ci}s allow for the sampling of both readers and subjects (Obuchowski-Rockette, "
-        f"with {wording.covariances(analysis)} covariances and "
-        f"{wording.degrees_of_freedom(analysis)})."
-    )
+from roc_docs_plugin.methods.readers import charts, cutoffs, wording
+from roc_docs_plugin.methods.readers.wording import Analysis, random_effects
 
 
 def summary(analysis: Analysis) -> list[Table]:
@@ -32,7 +24,7 @@ def summary(analysis: Analysis) -> list[Table]:
         for own in analysis.curves
     ]
     notes = [
-        f"{wording.sizes(analysis)}. {_random_effects(analysis)}{wording.scale_of_means(analysis)}",
+        f"{wording.sizes(analysis)} {random_effects(analysis)}{wording.scale_of_means(analysis)}",
         f"A case has the outcome “{analysis.curves[0].positive}”.",
         *exclusions(analysis),
     ]
@@ -54,7 +46,7 @@ def comparison(analysis: Analysis) -> list[Table]:
         ]
         for pair, labels in pairs.items()
     ]
-    notes = [f"Test of equal mean AUCs: {wording.test(analysis)}.", _random_effects(analysis)]
+    notes = [f"Test of equal mean AUCs: {wording.test(analysis)}.", random_effects(analysis)]
     header = ["Modalities", "Difference", analysis.ci, *tests.values()]
     return [Table("comparison", "Differences in mean AUC", header, rows, notes)] if rows else []
 
@@ -69,33 +61,34 @@ def readers(analysis: Analysis) -> list[Table]:
     ]
     rows.append(["Mean", *(analysis.cell(f"{at}.{name}") for _, at, name in columns)])
     note = (
-        f"{wording.sizes(analysis)}. A reader's {analysis.ci} allows for the sampling of subjects "
+        f"{wording.sizes(analysis)} A reader's {analysis.ci} allows for the sampling of subjects "
         f"({wording.covariances(analysis)} variance), and a mean's for that of readers too."
         f"{wording.scale_of_means(analysis)}{wording.own_intervals(analysis)}"
     )
     header = ["Reader", *(heading for heading, _, _ in columns)]
-    return [Table("readers", "Each reader's area under the ROC curve", header, rows, [note])]
+    areas = Table("readers", "Each reader's area under the ROC curve", header, rows, [note])
+    return [areas, *cutoffs.of_readers(analysis)]
 
 
 def _methods(analysis: Analysis) -> list[str]:
     modalities = joined([wording.modality(analysis, own) for own in analysis.curves])
-    each = (
-        f"each of {analysis.text('modalities')} modalities" if analysis.several else "one modality"
-    )
     scores = f"{analysis.labels.marker} scores" if analysis.labels.marker else "scores"
     return [
-        f"Each of {analysis.text('readers')} readers scored the same {wording.subjects(analysis)} "
-        f"in {each} ({modalities}).",
+        f"This multi-reader multi-case study {'compared' if analysis.several else 'assessed'} "
+        f"{modalities}.",
+        wording.sizes(analysis),
         measures.study_words(analysis),
         *exclusions(analysis),
         "We computed each reader's empirical area under the ROC curve (AUC), taking "
         f"{analysis.text('direction')} {scores} to indicate a case, and averaged over readers.",
+        *cutoffs.methods(analysis),
         f"Confidence intervals (CIs){' and tests' if analysis.several else ''} used the "
         f"Obuchowski-Rockette method with {wording.covariances(analysis)} covariances and "
         f"{wording.degrees_of_freedom(analysis)}, treating both readers and subjects as random.",
         "Intervals of mean AUCs were on the logit scale."
         if analysis.keys.interval == "auto"
         else "",
+        wording.rate_intervals(analysis) if analysis.keys.cutoffs else "",
         f"Pairwise {analysis.style.p_letter}-values were adjusted by Holm's method."
         if len(analysis.curves) > 2
         else "",
@@ -117,18 +110,20 @@ def _results(analysis: Analysis) -> list[str]:
         )
     if is_tested:
         sentences.append(f"The test of equal mean AUCs gave {wording.test(analysis)}.")
-    return sentences
+    return [*sentences, *cutoffs.results(analysis)]
 
 
 VIEW = View(
     {
         "summary": Output("Each modality's mean AUC.", summary),
         "comparison": Output("The differences between modalities, and their test.", comparison),
-        "readers": Output("A table of each reader's AUC in each modality.", readers),
+        "readers": Output("A table of each reader's accuracy in each modality.", readers),
+        "cutoffs": Output("The mean sensitivity and specificity at each cut-off.", cutoffs.means),
+        "cutoff-comparison": Output("The differences in those.", cutoffs.comparison),
         "forest": Output("A plot of each reader's AUC in each modality.", charts.forest),
         "curve": Output("Each modality's curve, averaged over readers.", charts.curve, ("curve",)),
         "report": report_output(_methods, _results),
         "checks": measures.CHECKS,
     },
-    default=["curve", "forest", "summary", "comparison"],
+    default=["curve", "forest", "summary", "comparison", "cutoffs", "cutoff-comparison"],
 )

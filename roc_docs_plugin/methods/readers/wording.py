@@ -8,6 +8,8 @@ from roc_engine.methods.readers.keys import ReadersKeys
 
 Analysis = Subject[ReadersKeys]
 
+RATES = ("sensitivity", "specificity")
+
 
 def readers(analysis: Analysis) -> dict[str, str]:
     """Return each reader's heading, by the `reader.NAME` of their values."""
@@ -42,7 +44,41 @@ def subjects(analysis: Analysis) -> str:
 
 
 def sizes(analysis: Analysis) -> str:
-    return f"{analysis.text('readers')} readers each read {subjects(analysis)}"
+    """Say who read what, as a sentence. An earlier release knew only the crossed design."""
+    count, everyone = analysis.text("readers"), subjects(analysis)
+    design = analysis.text("design") if "design" in analysis else "crossed"
+    is_unpaired = "paired" in analysis and not analysis.number("paired")
+    ways = " Each subject was read in only one modality." if is_unpaired else ""
+    if design == "crossed":
+        return f"Each of {count} readers scored the same {everyone}.{ways}"
+    loads = [f"{reader}.subjects" for reader in readers(analysis)]
+    loads.sort(key=lambda name: analysis.number(name) or 0)
+    each = " to ".join(dict.fromkeys(map(analysis.text, (loads[0], loads[-1]))))
+    shared = f"{everyone} were shared among {count} readers, who each scored {each}"
+    if design != "split-plot":
+        return f"In a partly crossed design, {shared}.{ways}"
+    blocks = f" of {analysis.text('blocks')} blocks" if analysis.number("blocks") != 1 else ""
+    return f"In a split-plot design{blocks}, {shared}.{ways}"
+
+
+def cutoffs(analysis: Analysis) -> dict[str, str]:
+    """Word which readings each cut-off calls positive, by the `at.NAME` of its values."""
+    sign = "≥" if analysis.text("direction") == "higher" else "≤"
+    score, unit = analysis.labels.marker or "score", analysis.labels.unit or ""
+    first, names = analysis.curves[0].prefix, (f"at.{n}" for n in analysis.keys.named_cutoffs)
+    return {
+        at: f"{score} {sign} {analysis.text(f'{first}{at}.threshold')} {unit}".strip()
+        for at in names
+    }
+
+
+def rate_intervals(analysis: Analysis) -> str:
+    if analysis.keys.interval == "wald":
+        return "Intervals of mean sensitivities and specificities were symmetric."
+    return (
+        "Intervals of mean sensitivities and specificities were Wilson's, for the effective number "
+        "of independent readings."
+    )
 
 
 def covariances(analysis: Analysis) -> str:
@@ -50,8 +86,17 @@ def covariances(analysis: Analysis) -> str:
 
 
 def degrees_of_freedom(analysis: Analysis) -> str:
-    is_lowered = analysis.keys.degrees_of_freedom == "auto" and len(readers(analysis)) <= 3
+    blocks = analysis.number("blocks") if "blocks" in analysis else 1
+    is_few = len(readers(analysis)) - (blocks or 1) <= 2
+    is_lowered = analysis.keys.degrees_of_freedom == "auto" and is_few
     return f"Hillis's degrees of freedom{', lowered for so few readers' if is_lowered else ''}"
+
+
+def random_effects(analysis: Analysis) -> str:
+    return (
+        f"{analysis.ci}s allow for the sampling of both readers and subjects (Obuchowski-Rockette, "
+        f"with {covariances(analysis)} covariances and {degrees_of_freedom(analysis)})."
+    )
 
 
 def scale_of_means(analysis: Analysis) -> str:

@@ -3,8 +3,8 @@ import pytest
 from scipy import special, stats
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.designs import JACKKNIFE
-from data.simulate_readers import reader_study
+from benchmarks.designs import JACKKNIFE, SPLIT_PLOT
+from data.simulate_readers import reader_study, split_plot
 from roc_engine import InputError, readers, roc
 
 
@@ -102,7 +102,7 @@ def test_the_averaged_curve_has_the_mean_area():
     assert np.trapezoid(curve["y"], curve["x"]) == pytest.approx(result["1.auc"], abs=1 / 800)
 
 
-def test_a_design_that_is_not_crossed_names_what_is_missing():
+def test_a_reading_that_is_missing_or_repeated_is_named():
     study = rated(1)
     lacking = refusal(only(study, np.arange(126) != 90))
     assert "`subject` has `7`, which has no score from reader `2` in modality `2`" in lacking
@@ -171,3 +171,43 @@ def test_one_readers_auc_has_the_interval_of_any_auc(separation):
     result, alone = readers(**study, covariance="delong"), roc(own["outcome"], own["score"])
     for name in ("auc.low", "auc.high", "auc.method"):
         assert result[f"1.reader.1.{name}"] == pytest.approx(alone[name])
+
+
+@pytest.mark.parametrize(("modalities", "blocks"), [(2, 3), (3, 2)])
+def test_a_split_plot_agrees_with_an_analysis_of_variance_in_r(rscript, modalities, blocks):
+    study = split_plot(reader_study(1, (1.0, 1.6, 0.7)[:modalities], 6, 18, 24), blocks)
+    expected = rscript(SPLIT_PLOT, lists(study))
+    result = readers(**study, cutoffs={"x": 1})
+    assert {name: result[name] for name in expected} == pytest.approx(expected, rel=1e-10)
+    assert (result["design"], result["blocks"], len(expected)) == ("split-plot", blocks, 6)
+
+
+def test_readers_with_subjects_of_their_own_have_the_paired_t_test():
+    result = readers(**split_plot(reader_study(2, (1.0, 1.6)), 5))
+    areas = [[result[f"{way}.reader.{reader}.auc"] for reader in "12345"] for way in "12"]
+    assert result.p == pytest.approx(stats.ttest_rel(*areas).pvalue) and result.df == 4
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_one_readers_rates_are_those_of_any_cutoff(direction):
+    study, keys = split_plot(rated(3), 3), {"cutoffs": {"x": 1}, "direction": direction}
+    result, own = readers(**study, **keys), only(study, study["reader"] == 2)
+    own = only(own, own["modality"] == 1)
+    alone = roc(own["outcome"], own["score"], **keys)
+    for name in ("sensitivity", "sensitivity.low", "specificity", "specificity.high"):
+        assert result[f"1.reader.2.at.x.{name}"] == pytest.approx(alone[f"at.x.{name}"])
+    each = [result[f"1.reader.{reader}.at.x.specificity"] for reader in "123"]
+    assert result["1.at.x.specificity"] == pytest.approx(np.mean(each))
+
+
+def test_readers_who_miss_no_case_are_as_sure_as_one_of_them():
+    result = readers(**rated(1), cutoffs={"all": -9})
+    assert result["1.at.all.sensitivity.low"] == pytest.approx(9 / (9 + stats.norm.isf(0.025) ** 2))
+
+
+def test_a_chosen_cutoff_and_a_reader_without_cases_are_refused():
+    study = rated(1)
+    assert "chooses no cut-off" in refusal(study, cutoffs={"x": "youden"})
+    assert "`high` is no number" in refusal(study, cutoffs={"x": "high"})
+    lacking = only(study, (study["reader"] != 3) | (study["outcome"] == 0))
+    assert "reader `3` in modality `1` has no cases" in refusal(lacking)

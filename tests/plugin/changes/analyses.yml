@@ -62,6 +62,7 @@ precision-recall:
 readers:
   - {<<: *readings}
   - {<<: *readings, covariance: delong, level: 0.9, smallest_group: 5}
+  - {<<: *readings, cutoffs: {g: 71}}
 sample-size:
   - {auc: 0.8, prevalence: 0.25, width: 0.1, power: 0.8}
   - {auc: 0.8, against: 0.75, correlation: 0.5, power: 0.8, ratio: 1.5, cluster_size: 2.5, icc: 0.2}

@@ -60,8 +60,11 @@ BLOCKS = [
     | {"score": ["marker", "size"], "horizons": {"early": 1.5, "late": 3}}
     | {"cutoffs": {"cutoff_1": 15.5}},
     {"method": "readers", "data": "data/simulated-readers.csv", "reader": "reader"}
-    | {"modality": "modality", "subject": "patient", "outcome": "fracture", "score": "rating"},
+    | {"modality": "modality", "subject": "patient", "outcome": "fracture", "score": "rating"}
+    | {"cutoffs": {"cutoff_1": 3}},
     {"method": "meta-analysis", "data": "data/simulated-studies.csv", "study": "study"},
+    {"method": "meta-analysis", "data": "data/simulated-studies.csv", "study": "study"}
+    | {"group": "setting"},
 ]
 # These print only what other blocks or programs have made.
 WITHOUT_WORDS = {"imported", "panels"}

@@ -1,14 +1,18 @@
 import numpy as np
 import pytest
 
-from data.simulate_readers import reader_study
+from coverage_study.designs.readers_designs import overlapping, unpaired
+from data.simulate_readers import reader_study, split_plot
 from roc_engine import readers
+from tests.plugin.privacy.study import as_csv
 from tests.plugin.sites import block, words
 
 COLUMNS = ["reader: reader", "modality: modality", "subject: subject"]
 KEYS = ["id: study", "method: readers", "data: data/readings.csv", *COLUMNS]
 KEYS += ["outcome: outcome", "score: score"]
-EVERYTHING = "show: [curve, forest, summary, comparison, readers, report]"
+EVERYTHING = (
+    "show: [curve, forest, summary, comparison, readers, report, cutoffs, cutoff-comparison]"
+)
 
 
 def readings(modalities=("CT", "MRI"), cases=20, edit=lambda scores: scores):
@@ -58,10 +62,18 @@ def test_too_few_cases_withhold_the_curves(site):
     assert "Withheld: the averaged curves" in page and "mean sensitivity" not in page
 
 
+def test_where_withholds_a_private_study_only_if_it_leaves_a_few_subjects(site):
+    site.write("data/readings.csv", readings())
+    site.page(block(*KEYS, "where: {subject: {not: P7001}}"))
+    assert "the same 19 cases and 20 controls" in words(site.built())
+    site.page(block(*KEYS, "where: {subject: [P7001, P7002, P7039, P7040]}"))
+    assert "Mean AUC" not in words(site.built())
+
+
 def test_a_missing_reading_is_reported_with_its_line(site):
     site.write("data/readings.csv", "".join(readings().splitlines(keepends=True)[:-1]))
     failure = site.page(block(*KEYS)).failure()
-    assert "index.md:7" in failure and "line 41, `subject` has `P7040`" in failure
+    assert "index.md:7" in failure and "line 121, `subject` has `P7040`" in failure
 
 
 def test_the_command_runs_a_study(site):
@@ -73,10 +85,10 @@ def test_the_command_runs_a_study(site):
 @pytest.mark.usefixtures("r_with_proc")
 def test_both_scripts_reproduce_ordinary_and_degenerate_studies(site):
     studies = {
-        "three": (readings(("ER+", "ER-", "1.0")), "direction: lower"),
+        "three": (readings(("ER+", "ER-", "1.0")), "direction: lower\ncutoffs: {x: 0.5}"),
         "delong": (readings(), "covariance: delong"),
         "single": (readings(("CT",)), "level: 0.9"),
-        "one_case": (readings(cases=1), ""),
+        "one_case": (readings(cases=1), "cutoffs: {x: 0.5}"),
         "same": (readings(edit=lambda scores: scores[[0, 0]]), ""),
         "alike": (readings(edit=lambda scores: scores[:, [0, 0, 0]]), ""),
     }
@@ -86,3 +98,30 @@ def test_both_scripts_reproduce_ordinary_and_degenerate_studies(site):
         own = [f"id: {name}", "method: readers", f"data: data/{name}.csv", *KEYS[3:]]
         blocks.append(block(*own, key, "publish: true", EVERYTHING))
     assert "Scripts: 12 passed, 0 failed, 0 skipped." in site.page(*blocks).cli("verify").output
+
+
+def test_a_private_split_plot_says_its_design_and_hides_no_small_block(site):
+    site.write("data/readings.csv", as_csv(split_plot(reader_study(1, readers=4, cases=21), 2)))
+    page = words(site.page(block(*KEYS, "cutoffs: {x: 0.5}", EVERYTHING)).built())
+    assert "split-plot design of 2 blocks" in page and "who each scored 35 to 36" in page
+    assert "With score ≥ 0.5 as positive, the mean sensitivity was" in page
+    site.write("data/readings.csv", as_csv(split_plot(reader_study(1, readers=4, cases=9), 2)))
+    assert "reader `2` in modality `1` has fewer than 5 cases" in site.failure()
+
+
+@pytest.mark.usefixtures("r_with_proc")
+def test_both_scripts_reproduce_studies_that_are_not_crossed(site):
+    study = reader_study(2, (1.5, 1.2), readers=5, cases=30, controls=35)
+    rated = study | {"score": np.array(["no", "maybe", "yes"])[np.digitize(study["score"], [0, 1])]}
+    studies = {
+        "blocks": (split_plot(study, 2), "cutoffs: {x: 0.5, all: -9, few: 2.4}"),
+        "own": (split_plot(study, 5), "cutoffs: {x: 0.5}\ninterval: wald\ncovariance: delong"),
+        "overlap": (overlapping(rated), "levels: ['no', maybe, 'yes']\ncutoffs: {x: maybe}"),
+        "unpaired": (unpaired(study), "cutoffs: {x: 1}"),
+    }
+    blocks = []
+    for name, (columns, keys) in studies.items():
+        site.write(f"data/{name}.csv", as_csv(columns))
+        own = [f"id: {name}", "method: readers", f"data: data/{name}.csv", *KEYS[3:]]
+        blocks.append(block(*own, keys, "publish: true", EVERYTHING))
+    assert "Scripts: 8 passed, 0 failed, 0 skipped." in site.page(*blocks).cli("verify").output

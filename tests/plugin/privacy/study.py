@@ -68,6 +68,7 @@ BLOCKS = {
             "data: data/readings.csv",
             *OUTCOME[1:],
             *("reader: reader", "modality: modality", "subject: patient", "score: rating"),
+            "cutoffs: {g: 71}",
         ]
     ],
     "describe": [[*OUTCOME, "columns: [marker, years, site]"]],

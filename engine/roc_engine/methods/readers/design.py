@@ -1,6 +1,6 @@
-"""Arrange the readings by modality, reader and subject, or say what keeps them from crossing."""
+"""Arrange the readings by modality, reader and subject, or say what is wrong with them."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -19,18 +19,26 @@ from roc_engine.authoring import (
     without_zeros,
 )
 from roc_engine.methods.readers.keys import ReadersKeys
+from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Indices, Mask, Sample
 from roc_engine.stats.variables import Variable
 
+DesignKind = Literal["crossed", "split-plot", "partly-crossed"]
 
-class CrossedDesign(Struct, frozen=True):
-    """Every reader's score for every subject in every modality."""
+
+class ReaderDesign(Struct, frozen=True):
+    """Who read what. A *pair* is a reader and a subject whom that reader scored."""
 
     modalities: list[Curve]
     readers: dict[str, str]  # each one's label, by the name that values use
-    samples: list[list[Sample]]  # by modality and reader, with the subjects in one order
+    rankings: list[list[Ranking]]  # by modality and reader
+    places: list[list[Indices]]  # likewise: the pair of each of the ranking's rows
+    reader: Indices  # of each pair, in order
+    subject: Indices  # of each pair
     is_case: Mask  # of each subject
     excluded: Exclusions
+    kind: DesignKind
+    block: Indices  # of each reader. Unless a split plot's have two readers each, there is one.
 
 
 class _Factor(NamedTuple):
@@ -59,7 +67,7 @@ class _Factor(NamedTuple):
         return curve_names(self.labels, key, f"Give that {key} another label in the data.")
 
 
-def load_design(keys: ReadersKeys, limits: Limits) -> CrossedDesign:
+def load_design(keys: ReadersKeys, limits: Limits) -> ReaderDesign:
     scored = read_scored(keys, limits)
     if len(scored.markers) > 1:
         raise InputError(
@@ -83,21 +91,53 @@ def load_design(keys: ReadersKeys, limits: Limits) -> CrossedDesign:
     used = None if unused is None else np.flatnonzero(~unused)
     subjects = scored.rows.columns["subject",].column.take(used)
     _require_one_truth(readings, first[subject], subjects)
-    rows = _crossed(modality, reader, subject, subjects, study.excluded)
+    layout = _Layout(modality, reader, subject, subjects, study.excluded)
+    rows = layout.rows()
+    pairs = reader.codes * np.int64(len(first)) + subject
+    _, of_pair, pair = np.unique(pairs, return_index=True, return_inverse=True)
+    pair_reader, pair_subject = reader.codes[of_pair], subject[of_pair]
+    layout.require_no_gap(pair)
 
-    is_case = readings.is_case[first]
     curves = [
         replace(readings.curve, name=name, label=label)
         for name, label in zip(modality.names("modality"), modality.labels, strict=True)
     ]
     blank = Sample(
-        readings.curve, readings.scores, is_case, readings.direction, levels=readings.levels
+        readings.curve,
+        readings.scores,
+        readings.is_case,
+        readings.direction,
+        levels=readings.levels,
     )
     samples = [
-        [replace(blank, scores=readings.scores[own]) for own in by_reader] for by_reader in rows
+        [replace(blank, scores=blank.scores[own], is_case=blank.is_case[own]) for own in by_reader]
+        for by_reader in rows
     ]
-    readers = dict(zip(reader.names("reader"), reader.labels, strict=True))
-    return CrossedDesign(curves, readers, samples, is_case, study.excluded)
+    if len(subject) < len(modality.labels) * len(reader.labels) * len(first):
+        layout.require_enough(samples)
+    return ReaderDesign(
+        curves,
+        dict(zip(reader.names("reader"), reader.labels, strict=True)),
+        [list(map(Ranking, own)) for own in samples],
+        [[pair[own] for own in by_reader] for by_reader in rows],
+        pair_reader,
+        pair_subject,
+        readings.is_case[first],
+        study.excluded,
+        *_blocks(pair_reader, pair_subject),
+    )
+
+
+def _blocks(reader: Indices, subject: Indices) -> tuple[DesignKind, Indices]:
+    """Name the design, and number the blocks of readers who have the same subjects."""
+    sets = [own.tobytes() for own in np.split(subject, np.bincount(reader).cumsum()[:-1])]
+    numbers = {own: number for number, own in enumerate(dict.fromkeys(sets))}
+    block = np.array([numbers[own] for own in sets])
+    if sum(map(len, numbers)) > (subject.max() + 1) * subject.itemsize:
+        return "partly-crossed", 0 * block
+    # One reader alone in a block says nothing of how its readers differ.
+    kind: DesignKind = "split-plot" if block.any() else "crossed"
+    return kind, block * (np.bincount(block).min() > 1)
 
 
 def _require_one_truth(readings: Sample, first: Indices, subjects: Column) -> None:
@@ -113,40 +153,82 @@ def _require_one_truth(readings: Sample, first: Indices, subjects: Column) -> No
         )
 
 
-def _crossed(
-    modality: _Factor, reader: _Factor, subject: Indices, subjects: Column, excluded: Exclusions
-) -> Indices:
-    """Return the row of each modality, reader and subject."""
-    shape = len(modality.labels), len(reader.labels), int(subject.max()) + 1
-    cells = (modality.codes.astype(np.int64) * shape[1] + reader.codes) * shape[2] + subject
-    rows = cells.argsort(kind="stable")
-    cells = cells[rows]
+class _Layout(NamedTuple):
+    """The modality, reader and subject of each reading."""
 
-    def whose(cell: int) -> str:
-        way, who = divmod(cell // shape[2], shape[1])
-        return f"reader `{reader.labels[who]}` in modality `{modality.labels[way]}`"
+    modality: _Factor
+    reader: _Factor
+    subject: Indices
+    subjects: Column
+    excluded: Exclusions
 
-    if len(twice := np.flatnonzero(cells[1:] == cells[:-1])):
-        earlier, later = rows[twice[0] :][:2].tolist()
-        raise subjects.error(
-            later,
-            f"which already has a score from {whose(int(cells[twice[0]]))}, in "
-            f"{subjects.place(earlier)}. Keep one reading, or choose one session with `where`.",
+    def _whose(self, way: int, who: int) -> str:
+        return f"reader `{self.reader.labels[who]}` in modality `{self.modality.labels[way]}`"
+
+    def _hints(self) -> str:
+        lost = ", ".join(f"{count:,} for `{why}`" for why, count in self.excluded.items())
+        hint = f"Rows with a missing value do not count ({lost}). " if lost else ""
+        return hint + self.modality.doubts("modality") + self.reader.doubts("reader")
+
+    def rows(self) -> list[list[Indices]]:
+        """Return the rows of each modality and reader, in the order of their subjects."""
+        readers, subjects = len(self.reader.labels), int(self.subject.max()) + 1
+        cells = self.modality.codes.astype(np.int64) * readers + self.reader.codes
+        rows = (places := cells * subjects + self.subject).argsort(kind="stable")
+        if len(twice := np.flatnonzero(np.diff(places[rows]) == 0)):
+            earlier, later = rows[twice[0] :][:2].tolist()
+            raise self.subjects.error(
+                later,
+                f"which already has a score from {self._whose(*divmod(cells[later], readers))}, in "
+                f"{self.subjects.place(earlier)}. Keep one reading, or choose one session with "
+                "`where`.",
+            )
+        sizes = np.bincount(cells, minlength=len(self.modality.labels) * readers)
+        if not sizes.all():
+            whose = self._whose(*divmod(int(sizes.argmin()), readers))
+            raise InputError(
+                f"there is no score at all from {whose}. Every reader must read in every modality. "
+                f"{self._hints()}If each modality has readers of its own, analyse one at a time "
+                "with `where`.",
+                "reader",
+            )
+        each = np.split(rows, sizes.cumsum()[:-1])
+        return [each[start : start + readers] for start in range(0, len(each), readers)]
+
+    def require_no_gap(self, pair: Indices) -> None:
+        """Refuse a reading that lacks its partner, unless each subject has only one modality."""
+        count, ways = len(self.modality.labels), self.modality.codes
+        readings = np.bincount(pair)
+        one_way = np.zeros(self.subject.max() + 1, np.intp)
+        one_way[self.subject] = ways
+        if readings.min() == count or (one_way[self.subject] == ways).all():
+            return
+        row = int(np.argmax(pair == np.argmax(readings < count)))
+        way = np.setdiff1d(range(count), ways[pair == pair[row]])[0]
+        needed = count * len(readings)
+        raise self.subjects.error(
+            row,
+            f"which has no score from {self._whose(way, self.reader.codes[row])}. A reader who "
+            "scores a subject must do so in every modality, and the data lack "
+            f"{needed - len(pair):,} of those {needed:,} readings. {self._hints()}Add what is "
+            "missing, or leave out the subject or the reader with `where`.",
         )
-    needed = shape[0] * shape[1] * shape[2]
-    if len(cells) == needed:
-        return rows.reshape(shape)
-    gap = int(np.count_nonzero(cells == np.arange(len(cells))))
-    lost = ", ".join(f"{count:,} for `{why}`" for why, count in excluded.items())
-    remedy = (
-        f"Every reader must score every subject in every modality, and the data lack "
-        f"{needed - len(cells):,} of those {needed:,} readings. "
-        + (f"Rows with a missing value do not count ({lost}). " if lost else "")
-        + modality.doubts("modality")
-        + reader.doubts("reader")
-        + "Add what is missing, or leave out the subject or the reader with `where`."
-    )
-    if not (cells // shape[2] == gap // shape[2]).any():
-        raise InputError(f"there is no score at all from {whose(gap)}. {remedy}", "reader")
-    row = int(np.argmax(subject == gap % shape[2]))
-    raise subjects.error(row, f"which has no score from {whose(gap)}. {remedy}")
+
+    def require_enough(self, samples: list[list[Sample]]) -> None:
+        """Refuse a reader whose own subjects give no AUC, or are too few to hide among."""
+        fewest = max(samples[0][0].curve.smallest_group, 1)
+        for way, who in np.ndindex(len(samples), len(samples[0])):
+            sizes = np.bincount(samples[way][who].is_case, minlength=2)
+            if sizes.min() < fewest:
+                side = ("controls", "cases")[sizes.argmin()]
+                lack = f"no {side}, and so no AUC. "
+                if sizes.min():
+                    lack = (
+                        f"fewer than {fewest} {side}, too few for a file that is not published. "
+                        "With `publish: exact`, such results are shown. "
+                    )
+                raise InputError(
+                    f"{self._whose(way, who)} has {lack}{self._hints()}To leave out a reader, use "
+                    "`where`.",
+                    "reader",
+                )

@@ -2,13 +2,25 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from roc_engine.authoring import InputError, Level, SampleKeys, about, column
+from msgspec import field
+
+from roc_engine.authoring import (
+    CRITERIA,
+    InputError,
+    Label,
+    Level,
+    SampleKeys,
+    Score,
+    about,
+    column,
+    identifiers,
+)
 
 _WITHOUT_READERS = ("dataset", "simulate", "counts", "cases", "controls", "weight")
 
 
 class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
-    """Several readers who each score every subject in every modality, one reading in each row."""
+    """Several readers who each score subjects in every modality, one reading in each row."""
 
     takes_weights: ClassVar[bool] = False
     ranks_scores: ClassVar[bool] = True
@@ -18,13 +30,17 @@ class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
         str, column("The column that says how the subject was read, such as CT or MRI.", "label")
     ]
     subject: Annotated[str, column("The column that says who or what was read.", "id")]
+    cutoffs: Annotated[
+        dict[str, Score | Label],
+        about("Name to the score or rating from which a reading is positive, such as `recall: 3`."),
+    ] = field(default_factory=dict)
     covariance: Annotated[
         Literal["jackknife", "delong"],
-        about("How the covariances of the readers' AUCs are estimated."),
+        about("How the covariances of the readers' accuracies are estimated."),
     ] = "jackknife"
     interval: Annotated[
         Literal["auto", "wald"],
-        about("The intervals of the AUCs. `auto` holds near 1 too; `wald` is always symmetric."),
+        about("For AUCs and mean rates. `auto` holds near 1 too; `wald` is always symmetric."),
     ] = "auto"
     degrees_of_freedom: Annotated[
         Literal["auto", "hillis"],
@@ -47,3 +63,16 @@ class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
                 "clusters of them. If this column says who was read, give it as `subject`.",
                 "cluster",
             )
+        for name, cutoff in self.cutoffs.items():
+            if cutoff in CRITERIA:
+                raise InputError(
+                    "a reader study chooses no cut-off, as each reader would have another. Give "
+                    "the score or rating from which a reading is positive.",
+                    "cutoffs",
+                    name,
+                )
+
+    @property
+    def named_cutoffs(self) -> dict[str, Score | Label]:
+        names = identifiers(self.cutoffs, "cutoffs", "Rename the cut-off.")
+        return dict(zip(names, self.cutoffs.values(), strict=True))
