@@ -13,3 +13,6 @@
   values: [df, p, p_holm, difference.low, difference.high]
   before:
     keys: {degrees_of_freedom: hillis}
+- release: 0.3.0
+  reason: A reader study need not be fully crossed, so new values say what its design is.
+  values: [design, blocks, paired, reader.*.subjects]

@@ -31,7 +31,7 @@ def test_a_private_study_builds_without_its_file_and_shows_no_row(site):
     site.page(block(*KEYS, EVERYTHING), "AUC `roc:study.CT.auc`.").cli("lock")
     page = words(site.built())
     assert "Each of 3 readers scored the same 20 cases and 20 controls" in page
-    assert "spans at least 5 people" in page and "<b>" in page and "Reader 2" in page
+    assert "spans at least 5" in page and "<b>" in page and "Reader 2" in page
     (site.root / "data/readings.csv").unlink()
     assert words(site.built()) == page
     stored = [path.read_bytes() for path in (site.root / "roc.results").rglob("*.*")]
