@@ -3,8 +3,6 @@
 from functools import partial
 from statistics import NormalDist
 
-import numpy as np
-
 from coverage_study import Design, covers, rejects
 from coverage_study.designs.readers import SKILL_VARIANCE, true_auc
 from data.simulate_readers import reader_study, split_plot
