@@ -1,5 +1,6 @@
 """Make a column of the risks that a model predicts from other columns."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -31,17 +32,28 @@ def risk_column(
     return Column(name, cells, key, first.source, first.place, asked=summed)
 
 
+def log_odds(model: Equation, values: Mapping[Term, Floats]) -> Floats:
+    """Sum term by term, so that rows with the same predictors tie exactly."""
+    terms = model.coefficients.items()
+    products = (math.prod((values[each] for each in t.factors), start=size) for t, size in terms)
+    return np.asarray(sum(products, model.intercept))
+
+
 def risks(model: Equation, values: Mapping[Term, Floats]) -> Floats:
-    """Work out the risks term by term, so that rows with the same predictors tie exactly."""
-    return expit(sum((size * values[t] for t, size in model.coefficients.items()), model.intercept))
+    """Work out the risks from the values of the model's `factors`."""
+    return expit(log_odds(model, values))
 
 
 def term_values(term: Term, numbers: Scores) -> Floats:
     """Return a numeric term's values. Those that it cannot have are not finite."""
     # Through its text a float32 0.7 is 0.7, as it is in a published copy.
     values = (numbers.astype(str) if numbers.dtype == np.float32 else numbers).astype(np.float64)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.log(values) if term.is_log else values
+    with np.errstate(all="ignore"):
+        values = np.log(values) if term.is_log else values
+        if term.knot is None:
+            return values
+        excess = np.maximum(values - (np.log(term.knot) if term.is_log else term.knot), 0)
+        return np.asarray(excess * excess * excess)
 
 
 def unusable(term: Term) -> str:
@@ -65,7 +77,7 @@ class RiskCells(Struct, frozen=True):
     @property
     def measurements(self) -> list[Column]:
         """List the predictors that are not categories."""
-        return [self.predictors[t.column] for t in self.model.coefficients if t.level is None]
+        return [self.predictors[t.column] for t in self.model.factors if t.level is None]
 
     def __len__(self) -> int:
         return len(next(iter(self.predictors.values())).cells)
@@ -75,10 +87,15 @@ class RiskCells(Struct, frozen=True):
         return replace(self, predictors=predictors, needed=[c.take(rows) for c in self.needed])
 
     def numbers(self, decimal: str | None = None) -> Numbers:
+        values, absent = self.factors()
+        return Numbers(np.where(absent, np.nan, risks(self.model, values)), if_any(absent))
+
+    def factors(self) -> tuple[dict[Term, Floats], Mask]:
+        """Return the values of the model's factors, and the rows that lack any."""
         values, absent = dict[Term, Floats](), np.zeros(len(self), bool)
         faults: list[tuple[Column, Mask, str]] = []
         for name, column in self.predictors.items():
-            terms = [term for term in self.model.coefficients if term.column == name]
+            terms = [term for term in self.model.factors if term.column == name]
             if levels := {term: term.level for term in terms if term.level is not None}:
                 labels = column.labels()
                 gaps, known = labels.absent, list(levels.values())
@@ -95,7 +112,7 @@ class RiskCells(Struct, frozen=True):
         for column, is_faulty, problem in faults:
             self._refuse(column, np.flatnonzero(is_faulty & ~absent), problem)
             absent |= is_faulty
-        return Numbers(np.where(absent, np.nan, risks(self.model, values)), if_any(absent))
+        return values, absent
 
     def _refuse(self, column: Column, rows: Indices, problem: str) -> None:
         for other in self.needed if len(rows) else ():

@@ -1,6 +1,5 @@
 """Combine predictors by logistic regression, and test what more of them add."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -16,23 +15,22 @@ from roc_engine.authoring import (
     Findings,
     FittedEquation,
     InputError,
-    Interval,
     Limits,
-    Undefined,
     load_rows,
     split_outcome,
     takes,
     verdict,
+    with_apparent,
 )
 from roc_engine.methods.model.fitting import Fitted, count_coefficients, fit_model
 from roc_engine.methods.model.keys import ModelKeys
 from roc_engine.methods.model.likelihood_ratio import add_test, overall_p
-from roc_engine.methods.model.names import term_names
 from roc_engine.methods.model.optimism import Refits, refit
 from roc_engine.methods.model.performance import add_performance, mean_of
 from roc_engine.methods.model.predictors import Predictor, read_predictors
-from roc_engine.stats import intervals
+from roc_engine.methods.model.terms import add_terms
 from roc_engine.stats.coarsening import Coarsening, withheld
+from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import RowIdentity, Sample, Study
 from roc_engine.stats.thinning import thinned
@@ -40,10 +38,6 @@ from roc_engine.stats.thinning import thinned
 FEW_EVENTS = 10  # for each coefficient
 # Each refit has a fixed cost, which is about that of so many rows.
 _LEAST_ROWS = 2000
-# In standard errors. With this much bias, a 95% Wald interval covers 93%.
-_TOLERATED_BIAS = 0.4
-
-_OUT_OF_RANGE = Undefined("one unit of the predictor is far too large a step; rescale it")
 
 
 class ModelResult(CountedResult):
@@ -59,7 +53,10 @@ class ModelResult(CountedResult):
         value = super().__getitem__(name)
         if name in ("risk", "base.risk") and self.samples:
             value = FittedEquation(value)
-            value.rows, value.table = self.samples[name != "risk"], self.inputs
+            assert isinstance(self.inputs, ModelKeys)
+            models = (form.model for form in self.inputs.forms.values() if form.model)
+            earlier = (rows for model in models for rows in model.fitted_rows)
+            value.rows, value.table = (self.samples[name != "risk"], *earlier), self.inputs
         return value
 
 
@@ -82,15 +79,18 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
     Cordeiro GM, McCullagh P (1991). Bias correction in generalized linear models. Journal of the
     Royal Statistical Society B 53:629-643.
 
+    Firth D (1993). Bias reduction of maximum likelihood estimates. Biometrika 80:27-38.
+
     >>> result = model(dataset="wdbc", predictors=["mean_radius"], added=["log(mean_texture)"])
     >>> round(result["base.auc"], 4), result["added.df"]
     (0.9375, 1)
     """
-    rows = load_rows(keys, limits)
+    rows = _load(keys, limits)
     predictors, sample = _in_canonical_order(rows, keys)
     size = count_coefficients(predictors)
     _check_size(sample, size, keys, limits)
-    full = fit_model(predictors, sample.is_case)
+    _require_new_people(predictors, sample)
+    full = fit_model(predictors, sample.is_case, keys.penalty is not None)
 
     findings = Findings("model")
     sample = replace(sample, scores=full.risks, model=full.equation)
@@ -101,10 +101,10 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
     findings.add("seed", keys.seed, "setting")
     findings.add("resamples", keys.resamples, "count")
     _add_events(findings, sample, size)
-    _add_coefficients(findings, full, keys.level)
+    add_terms(findings, full, keys.level)
     refits = _add_model(findings, full, sample, keys)
     if keys.added:
-        base = fit_model(predictors[: len(keys.predictors)], sample.is_case)
+        base = fit_model(predictors[: len(keys.predictors)], sample.is_case, full.is_penalized)
         base_curve = replace(sample.curve, name="base")
         findings.samples.append(replace(sample, curve=base_curve, scores=base.risks))
         base_refits = _add_model(findings.under("base"), base, sample, keys)
@@ -114,6 +114,30 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
         optimism = refits.optimism - base_refits.optimism
         findings.add("corrected.gain", mean_of(gain - optimism), "bounded")
     return ModelResult(findings)
+
+
+def _load(keys: ModelKeys, limits: Limits) -> CompleteRows:
+    try:
+        return load_rows(keys, limits)
+    except InputError as error:
+        fault = error.faults[0]
+        form = keys.forms.get(fault.key)
+        if form is None or ":" not in form.term.column or "no column" not in fault.message:
+            raise
+        hint = "For an interaction, list each of its two predictors by itself as well."
+        raise InputError(f"{fault.message} {hint}", *fault.key) from None
+
+
+def _require_new_people(predictors: list[Predictor], sample: Sample) -> None:
+    """Refuse an existing model in its own rows, where no bootstrap would see its optimism."""
+    for predictor in (each for each in predictors if each.form.model):
+        applied = replace(sample, scores=expit(predictor.values), model=predictor.form.model)
+        if with_apparent(Study([applied])).samples[0].curve.is_apparent:
+            raise InputError(
+                "the existing model was fitted to some or all of these people, so it would look "
+                "better than it is. Update it in new people, or list its predictors instead.",
+                *predictor.key,
+            )
 
 
 def _in_canonical_order(rows: CompleteRows, keys: ModelKeys) -> tuple[list[Predictor], Sample]:
@@ -144,6 +168,7 @@ def _check_size(sample: Sample, coefficients: int, keys: ModelKeys, limits: Limi
     limits.require("resamples", keys.resamples, "resamples", "resamples")
     # A refit takes about as long as this many resamples of an AUC.
     cost = (10 + 2 * coefficients + coefficients**2 // 20) * (2 if keys.added else 1)
+    cost *= 2 + coefficients // 2 if keys.penalty else 1
     draws = max(rows, _LEAST_ROWS) * keys.resamples * cost
     limits.require("draws", draws, "draws, counting the work of each refit,", "resamples")
 
@@ -161,26 +186,6 @@ def _add_events(findings: Findings, sample: Sample, coefficients: int) -> None:
     passed = f"There are at least {FEW_EVENTS} cases and controls for each coefficient."
     is_few = events < FEW_EVENTS * coefficients
     findings.notes.append(verdict("few-events", sample.curve, is_few, warning, passed))
-
-
-def _add_coefficients(findings: Findings, fitted: Fitted, level: float) -> None:
-    own_names = term_names(fitted.equation.coefficients)
-    names = ["intercept", *(own_names[term] for term in fitted.terms)]
-    estimates = fitted.coefficients, fitted.standard_errors, fitted.biases
-    for name, size, se, bias in zip(names, *estimates, strict=True):
-        shift = bias if abs(bias) > _TOLERATED_BIAS * se else 0.0
-        low, high, _ = intervals.wald(size - shift, se, level)
-        interval = Interval(min(low, size), max(high, size), se)
-        findings.estimate(f"coefficient.{name}", size, interval, se=True)
-        findings.add(f"coefficient.{name}.p", intervals.two_sided_p((size - shift) / se), "p")
-        findings.add(f"coefficient.{name}.bias", shift, "number")
-        if name == "intercept":
-            continue
-        if max(-interval.low, interval.high) > 700:
-            findings.estimate(f"odds_ratio.{name}", _OUT_OF_RANGE, _OUT_OF_RANGE)
-        else:
-            ratios = Interval(math.exp(interval.low), math.exp(interval.high))
-            findings.estimate(f"odds_ratio.{name}", math.exp(size), ratios)
 
 
 def _add_model(findings: Findings, fitted: Fitted, sample: Sample, keys: ModelKeys) -> Refits:

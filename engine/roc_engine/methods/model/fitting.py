@@ -5,19 +5,19 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from roc_engine.authoring import Equation, InputError, Term, listed, risks
+from roc_engine.authoring import Equation, InputError, listed
+from roc_engine.methods.model.forms import Form
 from roc_engine.methods.model.predictors import Predictor
-from roc_engine.stats import logistic
+from roc_engine.methods.model.writing import equation_of, risks_of
+from roc_engine.stats import firth, logistic
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
-from roc_engine.stats.sample import Mask
+from roc_engine.stats.sample import Indices, Mask
 
 # A term is collinear if the earlier ones leave less than this share of its standard deviation.
 _LEAST_OWN_SPREAD = 1e-5
 _LARGEST = 1e130  # past this or its inverse, the square of a value or a coefficient can overflow
-# In the equation, each term keeps about this many decimals of the log odds. That is far more than
-# any result shows, and far fewer than two machines agree on, so the text is the same on both.
-_DECIMALS = 9
+_FIRTH = "add `penalty: firth`, which keeps it finite"
 
 
 class Fitted(Struct, frozen=True, dict=True):
@@ -27,14 +27,18 @@ class Fitted(Struct, frozen=True, dict=True):
     basis: Floats  # those terms, one a row, the constant first
     solution: Floats  # their coefficients
     to_own_units: Floats  # the matrix that turns those into the intercept and the predictors' own
+    is_penalized: bool = False
+    recentring: float = 0.0  # what the intercept gains, so that the risks sum to the cases
 
     @property
-    def terms(self) -> list[Term]:
-        return [term for predictor in self.predictors for term in predictor.estimated]
+    def forms(self) -> list[Form]:
+        return [predictor.form for predictor in self.predictors]
 
-    @property
+    @cached_property
     def coefficients(self) -> Floats:
-        return self.to_own_units @ self.solution
+        coefficients = self.to_own_units @ self.solution
+        coefficients[0] += self.recentring
+        return coefficients
 
     @cached_property
     def log_odds(self) -> Floats:
@@ -45,58 +49,74 @@ class Fitted(Struct, frozen=True, dict=True):
         return logistic.covariance(self.basis, expit(self.log_odds))
 
     @property
-    def standard_errors(self) -> Floats:
-        return np.sqrt(np.diag(self.to_own_units @ self._covariance @ self.to_own_units.T))
+    def covariance(self) -> Floats:
+        return self.to_own_units @ self._covariance @ self.to_own_units.T
 
-    @property
+    def contrast(self, weights: Floats) -> tuple[float, float]:
+        """Return a weighted sum of the coefficients, and its standard error."""
+        own = weights @ self.to_own_units
+        return float(weights @ self.coefficients), float(np.sqrt(own @ self._covariance @ own))
+
+    def wald(self, positions: Indices) -> float:
+        """Return Wald's χ² for some coefficients other than the intercept."""
+        # Any axes that span them give the same, and these lose no digits to the predictors' units.
+        axes = np.linalg.qr(self.to_own_units[positions].T)[0]
+        sizes = self.solution @ axes
+        return float(sizes @ np.linalg.solve(axes.T @ self._covariance @ axes, sizes))
+
+    @cached_property
     def biases(self) -> Floats:
         """Estimate each coefficient's first-order bias (Cordeiro and McCullagh 1991)."""
+        if self.is_penalized:  # which is what the penalty removes
+            return np.zeros(len(self.solution))
         risks, pulls = expit(self.log_odds), self._covariance @ self.basis
         leverages = (pulls * self.basis).sum(axis=0) * risks * (1 - risks)
         return np.asarray(self.to_own_units @ (pulls @ (leverages * (risks - 0.5))))
 
     @cached_property
-    def _values(self) -> dict[Term, Floats]:
-        return {term: each.of(term) for each in self.predictors for term in each.terms}
+    def equation(self) -> Equation:
+        return equation_of(self.predictors, self.coefficients)
 
     @cached_property
-    def equation(self) -> Equation:
-        intercept, *sizes = self.coefficients.tolist()
-        rounded = dict.fromkeys(self._values, 0.0)
-        for term, size in zip(self.terms, sizes, strict=True):
-            typical = 1 if term.level is not None else np.mean(abs(self._values[term]))
-            rounded[term] = round(size, _DECIMALS + round(float(np.log10(typical))))
-        return Equation(round(intercept, _DECIMALS), rounded)
-
-    @property
     def risks(self) -> Floats:
-        """Work out the risks from the equation, as any other analysis of these rows would."""
-        return risks(self.equation, self._values)
+        return risks_of(self.equation, self.predictors)
 
 
 def count_coefficients(predictors: list[Predictor]) -> int:
     """Count the coefficients, without the intercept."""
-    return sum(len(predictor.estimated) for predictor in predictors)
+    return sum(len(predictor.form.endings) for predictor in predictors)
 
 
-def fit_model(predictors: list[Predictor], is_case: Mask) -> Fitted:
+def fit_model(predictors: list[Predictor], is_case: Mask, is_penalized: bool = False) -> Fitted:
     _require_events(count_coefficients(predictors), is_case)
-    for predictor in predictors:
+    for predictor in (each for each in predictors if not each.parts):
         if predictor.values.min() == predictor.values.max():
             message = f"`{predictor.name}` is the same in every row in use. Leave it out."
             raise InputError(message, *predictor.key)
-        _require_usable_scale(predictor)
-        _refuse_separation(predictor, is_case)
+        if not is_penalized:
+            _refuse_separation(predictor, is_case)
     basis, to_own_units = _orthogonal(predictors)
-    solution = logistic.fit(basis, is_case)
-    if solution is None:
+    if is_penalized:
+        solution, _ = fit_penalized(basis, is_case)
+        # The penalty draws every risk towards a half, which a new intercept undoes (FLIC).
+        recentring = logistic.fit(basis[:1], is_case, offset=solution @ basis)
+        shift = 0.0 if recentring is None else float(recentring[0])
+        return Fitted(predictors, basis, solution, to_own_units, True, shift)
+    if (found := logistic.fit(basis, is_case)) is None:
         raise InputError(
             f"together, {listed(each.name for each in predictors)} separate the cases from the "
-            "controls, in all rows or in a part of them. With such separation the coefficients "
-            "are infinite. Use fewer predictors, or more rows.",
+            "controls, in all rows or in a part of them. With such separation a coefficient is "
+            f"infinite: {_FIRTH}.",
             predictors[-1].key[0],
         )
-    return Fitted(predictors, basis, solution, to_own_units)
+    return Fitted(predictors, basis, found, to_own_units)
+
+
+def fit_penalized(basis: Floats, is_case: Mask, free: int | None = None) -> tuple[Floats, float]:
+    if (found := firth.fit(basis, is_case, free)) is None:
+        message = "the penalized fit does not settle. Use fewer predictors, or more rows."
+        raise InputError(message, "penalty")
+    return found
 
 
 def _require_events(coefficients: int, is_case: Mask) -> None:
@@ -110,8 +130,11 @@ def _require_events(coefficients: int, is_case: Mask) -> None:
             )
 
 
-def _require_usable_scale(predictor: Predictor) -> None:
-    size = abs(predictor.values).max()
+def _require_usable_scale(predictor: Predictor, values: Floats) -> None:
+    size = abs(values).max()
+    if values.min() == values.max():
+        message = f"a term of `{predictor.name}` is the same in every row in use. Leave it out."
+        raise InputError(message, *predictor.key)
     if not 1 / _LARGEST < size < _LARGEST:
         raise InputError(
             f"the values of `{predictor.name}` are too {'small' if size < 1 else 'large'} to "
@@ -123,30 +146,32 @@ def _require_usable_scale(predictor: Predictor) -> None:
 def _refuse_separation(predictor: Predictor, is_case: Mask) -> None:
     """Name a predictor that separates the groups by itself."""
     cases, controls = predictor.values[is_case], predictor.values[~is_case]
-    if predictor.is_category:
+    if levels := predictor.form.levels:
         for group, rows in (("cases", cases), ("controls", controls)):
-            sizes = np.bincount(rows.astype(np.intp), minlength=len(predictor.terms))
+            sizes = np.bincount(rows.astype(np.intp), minlength=len(levels))
             if not sizes.all():
                 raise InputError(
                     f"there are no {group} where `{predictor.name}` is "
-                    f"`{predictor.terms[sizes.argmin()].level}`. With such separation a "
-                    "coefficient is infinite. Merge that level with another by `recode` under "
-                    "`define`, or drop the predictor.",
+                    f"`{levels[sizes.argmin()]}`. With such separation a coefficient is "
+                    f"infinite: {_FIRTH}.",
                     *predictor.key,
                 )
     elif cases.min() >= controls.max() or controls.min() >= cases.max():
         raise InputError(
             f"`{predictor.name}` separates the cases from the controls by itself. With such "
             "separation its coefficient is infinite. Check that it was not used to decide the "
-            "outcome, and leave it out.",
+            f"outcome. If it was not, {_FIRTH}.",
             *predictor.key,
         )
 
 
 def _orthogonal(predictors: list[Predictor]) -> tuple[Floats, Floats]:
     """Return a model's `basis` and `to_own_units`."""
-    owners = [each for each in predictors for _ in each.estimated]
-    values = np.array([each.of(term) for each in predictors for term in each.estimated])
+    owners = [each for each in predictors for _ in each.form.endings]
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = np.vstack([each.columns() for each in predictors])
+    for owner, own in zip(owners, values, strict=True):
+        _require_usable_scale(owner, own)
     means, spreads = values.mean(axis=1), values.std(axis=1)
     standard = (values - means[:, None]) / spreads[:, None]
     triangle = np.linalg.qr(standard.T, mode="r") / np.sqrt(values.shape[1])
@@ -154,6 +179,9 @@ def _orthogonal(predictors: list[Predictor]) -> tuple[Floats, Floats]:
         shares = np.linalg.solve(triangle[:at, :at], triangle[:at, at])
         others = [owners[i].name for i in np.flatnonzero(abs(shares) > 100 * _LEAST_OWN_SPREAD)]
         others = [name for name in dict.fromkeys(others) if name != owners[at].name]
+        if not others:
+            message = f"`{owners[at].name}` has too few different values for so many knots."
+            raise InputError(f"{message} Use fewer, or list it without `spline`.", *owners[at].key)
         raise InputError(
             f"`{owners[at].name}` is collinear with {listed(others)}: one follows from the rest, "
             "so their coefficients cannot be told apart. Leave one of them out.",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from roc_engine.authoring import Findings
-from roc_engine.methods.model.fitting import Fitted
+from roc_engine.methods.model.fitting import Fitted, fit_penalized
 from roc_engine.stats import logistic
 from roc_engine.stats.distributions import chi_squared_tail
 from roc_engine.stats.intervals import expit
@@ -18,9 +18,14 @@ _TOLERATED_EXCESS = 0.1
 
 def add_test(findings: Findings, full: Fitted, base: Fitted, is_case: Mask) -> None:
     """Add the test, with Bartlett's correction if the plain one would reject too often."""
-    statistic, df = _gain(full, base.log_odds, is_case), len(full.terms) - len(base.terms)
-    risks = expit(base.log_odds)
-    excess = _excess(full.basis, risks) - _excess(base.basis, risks)
+    df = len(full.basis) - len(base.basis)
+    if full.is_penalized:
+        # Both fits have the full model's penalty, and the first terms span the smaller model.
+        fits = (fit_penalized(full.basis, is_case, len(each.basis)) for each in (base, full))
+        statistic, excess = _fall(*(deviance for _, deviance in fits)), 0.0
+    else:
+        statistic, risks = _gain(full, base.log_odds, is_case), expit(base.log_odds)
+        excess = _excess(full.basis, risks) - _excess(base.basis, risks)
     factor = 1 + excess / df if excess > _TOLERATED_EXCESS * math.sqrt(df) else 1.0
     findings.add("statistic", statistic, "number")
     findings.add("df", df, "count")
@@ -32,13 +37,16 @@ def add_test(findings: Findings, full: Fitted, base: Fitted, is_case: Mask) -> N
 def overall_p(model: Fitted, is_case: Mask) -> float:
     """Test a model against one without predictors."""
     log_odds = np.full(len(is_case), math.log(is_case.sum() / (~is_case).sum()))
-    return chi_squared_tail(_gain(model, log_odds, is_case), len(model.terms))
+    return chi_squared_tail(_gain(model, log_odds, is_case), len(model.basis) - 1)
 
 
 def _gain(model: Fitted, simpler: Floats, is_case: Mask) -> float:
-    before, after = (logistic.deviance(each, is_case) for each in (simpler, model.log_odds))
+    return _fall(*(logistic.deviance(each, is_case) for each in (simpler, model.log_odds)))
+
+
+def _fall(before: float, after: float) -> float:
     # Where nothing is gained, the difference of two sums is rounding noise of either sign.
-    return before - after if before - after > 1e-13 * before else 0.0
+    return before - after if before - after > 1e-13 * abs(before) else 0.0
 
 
 def _excess(terms: Floats, risks: Floats) -> float:

@@ -1,7 +1,10 @@
-"""Read each predictor as the terms that it gives the model."""
+"""Read each predictor's values, and settle its levels or knots."""
+
+from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from roc_engine.authoring import (
@@ -9,7 +12,9 @@ from roc_engine.authoring import (
     InputError,
     KeyPath,
     NumberCells,
+    RiskCells,
     Term,
+    log_odds,
     meaning,
     meanings,
     natural_order,
@@ -18,7 +23,9 @@ from roc_engine.authoring import (
     unusable,
     without_zeros,
 )
+from roc_engine.methods.model.forms import EXISTING, KNOT_COUNTS, Form, partners
 from roc_engine.methods.model.keys import ModelKeys
+from roc_engine.methods.model.splines import default_knots, round_quantiles, spline_columns
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices
 
@@ -27,54 +34,89 @@ MOST_LEVELS = 50
 
 class Predictor(Struct, frozen=True):
     key: KeyPath
-    terms: list[Term]  # one for a number; for a category one for each level, the reference first
-    values: Floats  # the numbers, or each row's index in `terms`
+    form: Form
+    values: Floats  # the column's numbers, each row's index in the levels, or a model's log odds
+    parts: "tuple[Predictor, ...]" = ()  # of an interaction, whose `values` mean nothing
+    factors: dict[Term, Floats] = field(default_factory=dict)  # of an existing model
 
     @property
     def name(self) -> str:
-        return self.terms[0].predictor
+        return self.form.term.predictor
 
-    @property
-    def is_category(self) -> bool:
-        return self.terms[0].level is not None
-
-    @property
-    def estimated(self) -> list[Term]:
-        """List the terms that have a coefficient to estimate."""
-        return self.terms[1:] if self.is_category else self.terms
-
-    def of(self, term: Term) -> Floats:
-        if not self.is_category:
-            return self.values
-        return np.equal(self.values, self.terms.index(term)).astype(np.float64)
+    def columns(self) -> Floats:
+        """Return the values that its coefficients multiply, a row for each."""
+        if self.parts:
+            first, second = (part.columns() for part in self.parts)
+            return (first[:, None] * second).reshape(-1, len(self.values))
+        return columns_of(self.form, self.values)
 
     def take(self, rows: Indices) -> "Predictor":
-        return replace(self, values=self.values[rows])
+        parts = tuple(part.take(rows) for part in self.parts)
+        factors = {term: values[rows] for term, values in self.factors.items()}
+        return replace(self, values=self.values[rows], parts=parts, factors=factors)
+
+
+def columns_of(form: Form, values: Floats) -> Floats:
+    """Return `Predictor.columns` for any values of one that is no interaction."""
+    if form.levels:
+        return np.equal(values, np.arange(1, len(form.levels))[:, None]).astype(np.float64)
+    if form.knots:
+        return spline_columns(form.term, form.knots, values)
+    return term_values(form.term, values)[None]
 
 
 def read_predictors(rows: CompleteRows, keys: ModelKeys) -> list[Predictor]:
-    return [
-        _read(rows, (key, at), keys.term_of(name), keys.reference_of(name))
-        for key, names in (("predictors", keys.predictors), ("added", keys.added or []))
-        for at, name in enumerate(names)
-    ]
+    forms, read = keys.forms, dict[str, Predictor]()
+    for key, form in sorted(forms.items(), key=lambda each: len(each[1].parts)):
+        if form.parts:
+            own = _interaction(rows, key, form, *(read[part.name] for part in form.parts))
+        elif form.model:
+            own = _existing(rows, key, form)
+        elif rows.by_path[key].labels is not None or keys.reference_of(form) is not None:
+            own = _category(rows, key, form, keys.reference_of(form))
+        else:
+            own = _measurement(rows, key, form, bool(partners(form, forms.values())))
+        read[form.name] = own
+    return [read[form.name] for form in forms.values()]
 
 
-def _read(rows: CompleteRows, key: KeyPath, term: Term, reference: str | None) -> Predictor:
-    variable = rows.by_path[key]
-    if variable.labels is not None or reference is not None:
-        if term.is_log:
-            raise InputError(f"`{term.column}` is a category, so it has no logarithm.", *key)
-        return _category(rows, key, term.column, reference)
-    values = term_values(term, variable.values)
-    if not (is_finite := np.isfinite(values)).all():
-        raise rows.error(variable, int(is_finite.argmin()), unusable(term))
-    if rows.smallest_group > 1 and len(sizes := np.unique(values, return_counts=True)[1]) == 2:
-        _require_level_sizes(sizes, rows.smallest_group, term.column, key)  # a category in numbers
-    return Predictor(key, [term], values)
+def _measurement(rows: CompleteRows, key: KeyPath, form: Form, interacts: bool) -> Predictor:
+    variable, column = rows.by_path[key], form.term.column
+    values = term_values(Term(column), variable.values)
+    if not (is_finite := np.isfinite(term_values(form.term, values))).all():
+        raise rows.error(variable, int(is_finite.argmin()), unusable(form.term))
+    is_second = _second_of_two(values)
+    if is_second is not None:  # a category in numbers
+        _require_level_sizes(np.bincount(is_second), rows.smallest_group, f"`{column}`", key)
+    if form.knot_count and not form.knots:
+        knots = default_knots(values, form.knot_count, rows.smallest_group)
+        if len(knots) < form.knot_count:
+            fewer = f"Try `spline({form.term.predictor}, {len(knots)})`, give"
+            raise InputError(
+                f"`{column}` has too few different values for {form.knot_count} knots. "
+                f"{fewer if len(knots) in KNOT_COUNTS else 'Give'} the knots yourself, or list it "
+                "without `spline`.",
+                *key,
+            )
+        form = replace(form, knots=knots)
+    if form.at is None and (interacts or form.knots):
+        [middle] = round_quantiles(values, [0.5], rows.smallest_group)
+        form = replace(form, at=middle if is_second is None else float(values.min()))
+    _require_stretches(form, [values], rows.smallest_group, key)
+    return Predictor(key, form, values)
 
 
-def _category(rows: CompleteRows, key: KeyPath, column: str, reference: str | None) -> Predictor:
+def _second_of_two(values: Floats) -> Indices | None:
+    """Mark with 1 the higher of a column's values, if it has just two."""
+    is_lowest, is_highest = values == values.min(), values == values.max()
+    return is_highest.astype(np.intp) if (is_lowest != is_highest).all() else None
+
+
+def _category(rows: CompleteRows, key: KeyPath, form: Form, reference: str | None) -> Predictor:
+    column = form.term.column
+    lacks = {"logarithm": form.term.is_log, "spline": form.knot_count, "`per`": form.per}
+    for what in (what for what, is_asked in (lacks | {"`at`": form.at is not None}).items() if is_asked):
+        raise InputError(f"`{column}` is a category, so it has no {what}.", *key)
     variable, labels = rows.by_path[key], rows.read.columns[key].labels
     cells = NumberCells(variable.values).words()
     used, codes = np.unique(variable.values if labels else cells.codes, return_inverse=True)
@@ -92,15 +134,60 @@ def _category(rows: CompleteRows, key: KeyPath, column: str, reference: str | No
             message = f"no row in use has `{reference}` for `{column}`."
             raise InputError(f"{message} {suggestion(reference, words)}", "reference")
         order.sort(key=lambda at: meaning(words[at]) not in meant)
-    _require_level_sizes(np.bincount(codes), rows.smallest_group, column, key)
-    terms = [Term(column, level=words[at]) for at in order]
-    return Predictor(key, terms, np.argsort(order)[codes].astype(np.float64))
+    _require_level_sizes(np.bincount(codes), rows.smallest_group, f"`{column}`", key)
+    form = replace(form, levels=tuple(words[at] for at in order))
+    return Predictor(key, form, np.argsort(order)[codes].astype(np.float64))
 
 
-def _require_level_sizes(sizes: Indices, fewest: int, column: str, key: KeyPath) -> None:
+def _existing(rows: CompleteRows, key: KeyPath, form: Form) -> Predictor:
+    assert form.model is not None
+    read = {path: each.column for path, each in rows.read.columns.items()}
+    own = {name: read[(*key, EXISTING, name)] for name in form.model.columns}
+    every_row, _ = RiskCells(form.model, own, list(read.values())).factors()
+    factors = {term: values[rows.picks] for term, values in every_row.items()}
+    return Predictor(key, form, log_odds(form.model, factors), factors=factors)
+
+
+def _interaction(rows: CompleteRows, key: KeyPath, form: Form, *parts: Predictor) -> Predictor:
+    form = replace(form, parts=tuple(part.form for part in parts))
+    first, second = codes = [
+        part.values.astype(np.intp) if part.form.levels else _second_of_two(part.values)
+        for part in parts
+    ]
+    if first is not None and second is not None:
+        width = second.max() + 1
+        sizes = np.bincount(first * width + second, minlength=(first.max() + 1) * width)
+        if not sizes.all():
+            raise InputError(
+                f"nobody has one of the combinations of `{parts[0].name}` and `{parts[1].name}`. "
+                "Merge levels by `recode` under `define`, or leave the interaction out.",
+                *key,
+            )
+        _require_level_sizes(sizes, rows.smallest_group, f"`{form.term.column}`", key)
+    for part, groups in zip(parts, reversed(codes), strict=True):
+        if groups is not None:
+            each = (part.values[groups == code] for code in range(groups.max() + 1))
+            _require_stretches(part.form, each, rows.smallest_group, key)
+    return Predictor(key, form, np.zeros(len(rows)), parts)
+
+
+def _require_stretches(form: Form, groups: Iterable[Floats], fewest: int, key: KeyPath) -> None:
+    """Refuse knots between which a curve would rest on nobody, or follow a few people."""
+    for values in groups if form.knots else ():
+        for low, high in pairwise(form.knots):
+            if (size := np.count_nonzero((low <= values) & (values <= high))) < max(fewest, 1):
+                needs = f" In a file that is not published, it needs {fewest}." if size else ""
+                raise InputError(
+                    f"a curve of `{form.term.column}` has {size} of the rows between its knots "
+                    f"{low:g} and {high:g}.{needs} Use fewer knots, or move them.",
+                    *key,
+                )
+
+
+def _require_level_sizes(sizes: Indices, fewest: int, of: str, key: KeyPath) -> None:
     if sizes.min() < fewest:
         raise InputError(
-            f"a level of `{column}` has only {sizes.min()} of the rows, so its coefficient would "
+            f"a level of {of} has only {sizes.min()} of the rows, so its coefficient would "
             f"tell of those few people. In a file that is not published, each level needs "
             f"{fewest}. Merge it with another by `recode` under `define`.",
             *key,
