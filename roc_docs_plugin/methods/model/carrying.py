@@ -8,7 +8,7 @@ from msgspec import structs
 
 from roc_docs_plugin.compute.computed import Computed
 from roc_docs_plugin.compute.job import Job, Provenance
-from roc_docs_plugin.compute.provenance import Carrying, bases_of
+from roc_docs_plugin.compute.provenance import Carrying, bases_of, joined
 from roc_engine.authoring import Equation
 
 
@@ -33,12 +33,26 @@ def mark_apparent(job: Job) -> dict[str, Any]:
     return arguments
 
 
+def _mark_existing(job: Job) -> dict[str, Any]:
+    """Return a model's arguments, with an existing model among them marked as its score would be."""
+    arguments = deepcopy(job.arguments)
+    for taken in (taken for taken in job.taken if taken.path[0] in ("predictors", "added")):
+        items = arguments[taken.path[0]]
+        for at in (at for at, item in enumerate(items) if Equation.parse(item)):
+            scored = job.arguments | {"score": items[at]}
+            as_score = [structs.replace(taken, path=("score",))]
+            items[at] = mark_apparent(structs.replace(job, arguments=scored, taken=as_score))["score"]
+    return arguments
+
+
 def _trace(name: str, job: Job, computed: Computed) -> Provenance:
-    """Trace a model to its rows: those that its own equation gives a risk."""
+    """Trace a model to the rows that its own equation gives a risk, and to any model within it."""
     score = {"score": computed.record.values["risk"].value}
     applied = structs.replace(job, arguments=job.arguments | score)
-    return Provenance(bases_of(computed.record.curves, applied, computed))
+    own = Provenance(bases_of(computed.record.curves, applied, computed))
+    within = (taken for taken in job.taken if taken.path[0] in ("predictors", "added"))
+    return joined([own, *(taken.provenance for taken in within)])
 
 
-FITTING = Carrying(trace=_trace)
+FITTING = Carrying(receive=_mark_existing, trace=_trace)
 APPLYING = Carrying(receive=mark_apparent)

@@ -15,12 +15,12 @@ from roc_docs_plugin.api import (
     per_curve,
     report_output,
 )
-from roc_docs_plugin.methods.model import report, wording
+from roc_docs_plugin.methods.model import report, terms, wording
 from roc_docs_plugin.methods.model.wording import Analysis
+from roc_engine.authoring import Equation
 
 
 def summary(analysis: Analysis) -> list[Table]:
-    keys = analysis.keys
     columns = ["Corrected AUC", "Corrected slope", "Apparent AUC"]
     apparent = analysis.text if wording.has_corrected_interval(analysis) else analysis.cell
     rows: list[list[Cell | str]] = [
@@ -32,7 +32,7 @@ def summary(analysis: Analysis) -> list[Table]:
         ]
         for prefix, label in wording.models(analysis).items()
     ]
-    caption = f"Logistic regression on {wording.predictors(analysis, keys.predictors)}"
+    caption = f"Logistic regression on {wording.predictors(analysis, 'predictors')}"
     caption += f", in {analysis.sizes(analysis.curves[0])}"
     correction = (
         "Corrected figures estimate the performance in new people like these, by refitting the "
@@ -41,7 +41,7 @@ def summary(analysis: Analysis) -> list[Table]:
     notes = [
         (correction + wording.failed_resamples(analysis)).strip(),
         "A calibration slope below 1 means that the risks are too extreme. The apparent AUC is "
-        "that in the model's own rows, and tends to be too high.",
+        "that in the participants to whom the model was fitted, and tends to be too high.",
         f"The {analysis.ci} {wording.auc_interval(analysis)}.",
         *per_curve.study_notes(analysis),
     ]
@@ -52,44 +52,18 @@ def added(analysis: Analysis) -> list[Table]:
     if not analysis.keys.added:
         return []
     row: list[Cell | str] = [
-        wording.predictors(analysis, analysis.keys.added),
+        analysis.at_start(wording.predictors(analysis, "added")),
         *map(analysis.cell, ("added.p", "corrected.gain", "added.gain")),
         analysis.cell("added.statistic", 2),
         analysis.cell("added.df"),
     ]
     p = analysis.style.p_letter
     header = ["Added", p, "Corrected gain in AUC", "Apparent gain in AUC", "χ²", "df"]
-    caption = f"Added value beyond {wording.predictors(analysis, analysis.keys.predictors)}"
-    note = "By the likelihood-ratio test of the two models, which are fitted to the same rows."
+    caption = f"Added value beyond {wording.predictors(analysis, 'predictors')}"
+    note = f"By the {wording.test_name(analysis)} of two models fitted to the same participants."
     return [
         Table("added", caption, header, [row], [f"{note} {wording.bartlett(analysis)}".strip()])
     ]
-
-
-def coefficients(analysis: Analysis) -> list[Table]:
-    def row(heading: Cell, name: str, ratio: Cell) -> list[Cell | str]:
-        own = f"coefficient.{name}"
-        return [heading, ratio, analysis.cell(f"{own}.p"), analysis.cell(own)]
-
-    rows = []
-    for name, (term, reference) in wording.estimated_terms(analysis).items():
-        step = (
-            wording.step(analysis, term)
-            if reference is None
-            else f"{term.level} versus {reference}"
-        )
-        heading = Cell(wording.predictor(analysis, term), step)
-        rows.append(row(heading, name, analysis.cell(f"odds_ratio.{name}", 2)))
-    rows.append(row(Cell("Intercept"), "intercept", Cell("")))
-    notes = [f"With Wald {analysis.ci}s and tests. Coefficients are on the log-odds scale."]
-    notes += filter(None, [wording.shifted(analysis)])
-    if analysis.keys.log:
-        notes.append("Logarithms are natural: one unit more is nearly three times the measurement.")
-    caption = "Odds ratios"
-    if analysis.keys.added or analysis.keys.predictors[1:]:
-        caption += ", each adjusted for the other predictors"
-    header = ["Predictor", "Odds ratio", analysis.style.p_letter, "Coefficient"]
-    return [Table("coefficients", caption, header, rows, notes)]
 
 
 def curve(analysis: Analysis) -> list[Chart]:
@@ -100,10 +74,12 @@ def curve(analysis: Analysis) -> list[Chart]:
         entries.append(f"{label}: corrected\xa0AUC\xa0{corrected}, apparent\xa0{apparent}")
         points = analysis.record.series[f"{prefix}curve"]
         layers.append(Line(points["x"], points["y"], 1 if prefix else 0, entries[-1]))
-    base = wording.predictors(analysis, analysis.keys.predictors)
-    remarks = [f"Logistic regression on {base}, drawn in its own rows (apparent)"]
+    base = wording.predictors(analysis, "predictors")
+    remarks = [
+        f"The logistic regression on {base} is shown in the participants to whom it was fitted."
+    ]
     if analysis.keys.added:
-        remarks.append(f"Likelihood-ratio test: {analysis.p_value('added.p')}")
+        remarks.append(f"The {wording.test_name(analysis)} gave {analysis.p_value('added.p')}.")
     description = f"Apparent ROC curve of a logistic regression. {'; '.join(entries)}."
     axes = Axis("1 − specificity"), Axis("Sensitivity")
     remarks += per_curve.figure_remarks(analysis)
@@ -111,11 +87,14 @@ def curve(analysis: Analysis) -> list[Chart]:
 
 
 def equation(analysis: Analysis) -> list[Prose]:
-    terms = [term for term, _ in wording.estimated_terms(analysis).values()]
+    written = Equation.parse(analysis.record.values["risk"].value)
+    assert written is not None
     key = "Here logistic(x) is 1 / (1 + exp(−x))."
-    if analysis.keys.log:
+    if any(term.is_log for term in written.factors):
         key += " Logarithms are natural."
-    if any(term.level is not None for term in terms):
+    if any(term.knot is not None for term in written.factors):
+        key += " The term max(x, 0)^3 is x cubed if x is above 0, and otherwise 0."
+    if any(term.level is not None for term in written.factors):
         key += " A condition in square brackets is 1 if it holds, and otherwise 0."
     return [Prose("The model's equation", [f"Risk = {analysis.text('risk')}", key])]
 
@@ -124,11 +103,13 @@ VIEW = View(
     {
         "summary": Output("The corrected AUC and slope, and the apparent AUC.", summary),
         "added": Output("With `added`, the likelihood-ratio test and the gain in AUC.", added),
-        "coefficients": Output("Odds ratios and coefficients.", coefficients),
+        "coefficients": Output("Odds ratios and coefficients.", terms.coefficients),
+        "terms": Output("One test for each whole predictor.", terms.tests),
+        "effects": Output("The odds ratio along each spline.", terms.effects, ("effect",)),
         "curve": Output("The apparent ROC curve of each model.", curve, ("curve",)),
         "equation": Output("The equation that gives a person's risk.", equation),
         "report": report_output(report.methods, report.results),
         "checks": measures.CHECKS,
     },
-    default=["summary", "added", "coefficients", "curve"],
+    default=["summary", "added", "coefficients", "effects", "curve"],
 )

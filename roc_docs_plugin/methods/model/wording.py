@@ -1,45 +1,88 @@
 """Supply the words that the model's tables, figure and paragraph share."""
 
-from roc_docs_plugin.api import Subject, joined
-from roc_engine.authoring import Term
+from collections.abc import Iterator
+
+from roc_docs_plugin.api import Subject, capitalized, joined
+from roc_engine.methods.model.forms import EXISTING, Form
 from roc_engine.methods.model.keys import ModelKeys
 
 Analysis = Subject[ModelKeys]
 
 
-def predictor(analysis: Analysis, term: Term) -> str:
-    """Name a predictor, by the author's label for its column if it has one."""
-    return term._replace(column=analysis.column_label(term.column)).predictor
+def forms(analysis: Analysis, key: str = "") -> list[Form]:
+    """List the predictors as they were fitted: all of them, or those under one key."""
+    fitted = analysis.keys.forms_of(analysis.record.values)
+    return [form for path, form in fitted.items() if key in ("", path[0])]
 
 
-def step(analysis: Analysis, term: Term) -> str:
-    """Say what an odds ratio is for: `per unit`, or `per unit (mg/L)`."""
-    unit = "" if term.is_log else analysis.column_unit(term.column)
-    return f"per unit ({unit})" if unit else "per unit"
+def predictor(analysis: Analysis, form: Form) -> str:
+    """Name a predictor in a sentence, by the author's label for its column if it has one."""
+    if form.parts:
+        return f"the {_product(analysis, form)} interaction"
+    label = analysis.column_label(form.term.column)
+    if form.model and label == EXISTING:
+        return "the existing model"
+    # A doubling or a curve is of the measurement itself, and not of its logarithm.
+    return label if form.per or form.knots else form.term._replace(column=label).predictor
 
 
-def predictors(analysis: Analysis, columns: list[str] | None) -> str:
+def _product(analysis: Analysis, form: Form) -> str:
+    return " × ".join(predictor(analysis, part) for part in form.parts)
+
+
+def heading(analysis: Analysis, form: Form) -> str:
+    """Name a predictor at the start of a line."""
+    words = _product(analysis, form) if form.parts else predictor(analysis, form)
+    return capitalized(words.removeprefix("the ")) if form.model else analysis.at_start(words)
+
+
+def predictors(analysis: Analysis, key: str = "") -> str:
     """List predictors: `age, sex and log(ca125)`."""
-    return joined([predictor(analysis, analysis.keys.term_of(column)) for column in columns or []])
+    return joined([predictor(analysis, form) for form in forms(analysis, key)])
+
+
+def level(analysis: Analysis, form: Form, level: str) -> str:
+    return level
+
+
+def measurements(analysis: Analysis, form: Form, names: list[str]) -> str:
+    """List values of a predictor with its unit: `35, 50 and 65 years`."""
+    unit = analysis.column_unit(form.term.column)
+    return f"{joined(list(map(analysis.text, names)))} {unit}".strip()
+
+
+def spline(analysis: Analysis, form: Form) -> str:
+    names = [f"term.{form.name}.knot.{at + 1}" for at in range(form.knot_count)]
+    scale = " of its logarithm" if form.term.is_log else ""
+    return (
+        f"We modelled {predictor(analysis, form)} as a restricted cubic spline{scale}, with knots "
+        f"at {measurements(analysis, form, names)}."
+    )
+
+
+def splines(analysis: Analysis) -> Iterator[str]:
+    return (spline(analysis, form) for form in forms(analysis) if form.knots)
+
+
+def penalty(analysis: Analysis) -> str:
+    if analysis.keys.penalty is None:
+        return ""
+    return (
+        "The likelihood had Firth's penalty. The intercept was then estimated again without it, "
+        "so that the mean risk equals the observed one."
+    )
+
+
+def test_name(analysis: Analysis) -> str:
+    return f"{'penalized ' if analysis.keys.penalty else ''}likelihood-ratio test"
 
 
 def models(analysis: Analysis) -> dict[str, str]:
     """Label each model, by the prefix of its values."""
     if not analysis.keys.added:
         return {"": analysis.heading(analysis.curves[0])}
-    added = predictors(analysis, analysis.keys.added)
+    added = predictors(analysis, "added")
     return {"base.": f"Without {added}", "": f"With {added}"}
-
-
-def estimated_terms(analysis: Analysis) -> dict[str, tuple[Term, str | None]]:
-    """Give each term by its name, with its category's reference level if it has one."""
-    names = analysis.keys.names_in(analysis.text("risk"))
-    references = {term.column: term.level for term in reversed(names)}
-    return {
-        name: (term, references[term.column])
-        for term, name in names.items()
-        if f"coefficient.{name}" in analysis
-    }
 
 
 def has_corrected_interval(analysis: Analysis) -> bool:
@@ -59,8 +102,12 @@ def auc_interval(analysis: Analysis) -> str:
 
 def shifted(analysis: Analysis) -> str:
     """Name the coefficients whose intervals and tests allow for their bias, if any do."""
-    terms = {name: predictor(analysis, own[0]) for name, own in estimated_terms(analysis).items()}
-    names = {f"coefficient.{name}.bias": words for name, words in terms.items()}
+    names = {
+        f"coefficient.{form.name}{ending}.bias": predictor(analysis, form)
+        for form in forms(analysis)
+        for ending in form.endings
+        if not form.is_curved
+    }
     names["coefficient.intercept.bias"] = "the intercept"
     biased = [words for name, words in names.items() if name in analysis and analysis.number(name)]
     if not biased:
@@ -81,10 +128,10 @@ def bartlett(analysis: Analysis) -> str:
     )
 
 
-def likelihood_ratio_test(analysis: Analysis) -> str:
-    df = analysis.text("added.df")
+def chi_squared(analysis: Analysis, test: str) -> str:
+    df = analysis.text(f"{test}.df")
     degrees = "degree" if df == "1" else "degrees"
-    statistic, p = analysis.text("added.statistic", 2), analysis.p_value("added.p")
+    statistic, p = analysis.text(f"{test}.statistic", 2), analysis.p_value(f"{test}.p")
     return f"χ² = {statistic} on {df} {degrees} of freedom, {p}"
 
 
@@ -93,5 +140,5 @@ def failed_resamples(analysis: Analysis) -> str:
         return ""
     failed = f"The model could not be fitted to {analysis.text('failed.resamples')} of them"
     if analysis.number("corrected.auc") is None:
-        return f"{failed}: it has too many predictors, or too rare a level, for these rows."
+        return f"{failed}: it has too many predictors, or too rare a level, for these data."
     return f"{failed}, which were left out."

@@ -1,5 +1,6 @@
 """Read how each predictor enters the model: as it is, as a spline, or times another."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
@@ -33,6 +34,13 @@ class Form(Struct, frozen=True):
     @property
     def is_curved(self) -> bool:
         return bool(self.knot_count) or any(part.knot_count for part in self.parts)
+
+    @property
+    def step(self) -> float:
+        """Return what its odds ratios are for, on the scale of its coefficients."""
+        if self.per is None:
+            return math.prod(part.step for part in self.parts)
+        return math.log(self.per) if self.term.is_log else self.per
 
     @property
     def endings(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Declare the keys of `method: model`."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from msgspec import Meta, structs
@@ -16,7 +17,9 @@ from roc_engine.authoring import (
     Positive,
     Resamples,
     Seed,
+    Value,
     about,
+    asked_columns,
     column,
     curve_names,
     loose_name,
@@ -36,7 +39,7 @@ from roc_engine.methods.model.forms import (
 T = TypeVar("T")
 
 
-class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
+class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
     """A logistic regression that combines several columns into one risk."""
 
     FORMULA_KEYS: ClassVar[tuple[str, ...]] = ("predictors", "added")
@@ -114,7 +117,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
         structs.force_setattr(self, key, items)
 
     def _check_names(self) -> None:
-        forms, known = self._typed(), list[set[str]]()
+        forms, known = self._typed, list[set[str]]()
         for path, form in forms.items():
             columns = {loose_name(part.term.column) for part in form.parts or [form]}
             if columns in known:
@@ -149,6 +152,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
                 message = f"give the knots and `at` of `log({name})` as values of `{name}`, above 0."
                 raise InputError(message, *path)
 
+    @cached_property
     def _typed(self) -> dict[KeyPath, Form]:
         items: dict[KeyPath, str] = {
             (key, at): item
@@ -160,7 +164,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
     @property
     def forms(self) -> dict[KeyPath, Form]:
         """Return every predictor as far as the keys say, by the place where it is listed."""
-        typed = self._typed()
+        typed = self._typed
         labels = (form.term.predictor for form in typed.values())
         names = curve_names(labels, "predictors", "Rename the column.")
         named = {
@@ -169,8 +173,11 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
         }
         return with_parts(named)
 
-    def forms_in(self, value: Callable[[str], Any]) -> dict[KeyPath, Form]:
-        """Return every predictor as it was fitted. `value` looks up a result's value, or None."""
+    def forms_of(self, values: Mapping[str, Value]) -> dict[KeyPath, Form]:
+        """Return every predictor as it was fitted, from the values of a record."""
+        return self._fitted(lambda name: values[name].value if name in values else None)
+
+    def _fitted(self, value: Callable[[str], Any]) -> dict[KeyPath, Form]:
         equation, forms = Equation.parse(value("risk")), self.forms
         assert equation is not None
         for path, form in forms.items():
@@ -184,7 +191,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     def with_knots_of(self, result: Mapping[str, Any]) -> "ModelKeys":
         """Return these keys with the knots and the `at` of a result, to fit other rows alike."""
-        forms = self.forms_in(result.get)
+        forms = self._fitted(result.get)
         lists = {key: [*own] for key in self.FORMULA_KEYS if (own := getattr(self, key))}
         for (key, place), form in forms.items():
             if form.knots:
@@ -196,10 +203,16 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True):
     def columns_in(self, path: KeyPath, item: object) -> dict[KeyPath, object]:
         if path[0] not in self.FORMULA_KEYS:
             return {path: item}
-        form = self._typed()[path]
+        form = self._typed[path]
         if form.model:
             return {(*path, EXISTING, name): name for name in form.model.columns}
         return {} if form.parts else {path: form.term.column}
+
+    @property
+    def columns(self) -> list[object]:
+        """List the predictors' columns, in the order that a clean copy has them."""
+        asked = asked_columns(self).items()
+        return [column.given for path, column in asked if path[0] in self.FORMULA_KEYS]
 
     def reference_of(self, form: Form) -> str | None:
         return _of(self.reference, form)

@@ -24,7 +24,7 @@ def add_terms(findings: Findings, fitted: Fitted, level: float) -> None:
     forms, units = fitted.forms, iter(np.eye(len(fitted.solution)))
     _add_coefficient(findings, "intercept", fitted, next(units), level)
     for form in forms:
-        steps = np.eye(len(form.endings)) * _step(form)
+        steps = np.eye(len(form.endings)) * form.step
         for ending, step in zip(form.endings, steps, strict=True):
             _add_coefficient(findings, form.name + ending, fitted, next(units), level)
             if not form.is_curved:
@@ -41,12 +41,6 @@ def add_terms(findings: Findings, fitted: Fitted, level: float) -> None:
         if form.knots:
             _add_test(own.under("nonlinear"), fitted, _change(forms, form, every.cumsum() > 1, None))
             _add_spline(findings, fitted, form, level)
-
-
-def _step(form: Form) -> float:
-    if form.parts:
-        return math.prod(map(_step, form.parts))
-    return 1.0 if form.per is None else math.log(form.per) if form.term.is_log else form.per
 
 
 def _change(forms: list[Form], changed: Form, by: Floats, held: dict[str, int] | None) -> Floats:
