@@ -67,7 +67,8 @@ def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
             items = {} if given is None else {(key,): given}
         keep_missing = choices[0].allows("keep_missing")
         for path, item in items.items():
-            asked[path] = AskedColumn(item, keys.role_of(path, role), keep_missing)
+            for own, name in keys.columns_in(path, item).items():
+                asked[own] = AskedColumn(name, keys.role_of(own, role), keep_missing)
     return asked
 
 

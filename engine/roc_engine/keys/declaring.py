@@ -1,6 +1,6 @@
 """Define the base class, annotations and common types with which keys are declared."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
@@ -13,6 +13,13 @@ Role = Literal["label", "id", "weight", "number or label", "number"]
 
 class Keys(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A set of keys. `__post_init__` raises `InputError` for a combination that makes no sense."""
+
+    # The keys whose items may be more than a column's name, as `spline(age)` is.
+    FORMULA_KEYS: ClassVar[tuple[str, ...]] = ()
+
+    def columns_in(self, path: KeyPath, item: object) -> dict[KeyPath, object]:
+        """Return the columns that one item of a key needs. Override it with `FORMULA_KEYS`."""
+        return {path: item}
 
     def role_of(self, path: KeyPath, declared: Role) -> Role:
         """Return how a column is read. Override it if another key decides that."""

@@ -14,7 +14,7 @@ _SINGULAR = 1e-12  # the least information in any direction, as a share of the m
 def fit_each(
     terms: Floats, is_case: Mask, starts: Floats, weights: Floats, settled: float = SETTLED
 ) -> Floats:
-    """Fit one model for each row of `starts` and `weights`. It is NaN if a term is not identified."""
+    """Fit one model for each row of `starts` and `weights`. It is NaN if it has no peak."""
 
     def objective(coefficients: Floats, models: Indices) -> tuple[Floats, Floats, Floats]:
         return _loss(terms, is_case, coefficients, weights[models])

@@ -20,7 +20,9 @@ def with_apparent(study: Study) -> Study:
         every_group = [other for other in study.samples if other.model == model]
         is_apparent = (
             sample.curve.name in model.apparent_in
-            or (isinstance(model.fitted_rows, Sample) and share_people(sample, model.fitted_rows))
+            or any(
+                isinstance(own, Sample) and share_people(sample, own) for own in model.fitted_rows
+            )
             or _is_best_fit([sample])
             or _is_best_fit(every_group)
         )

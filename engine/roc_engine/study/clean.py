@@ -119,6 +119,7 @@ def _with_preparation(copy: CleanCopy) -> CleanCopy:
 def _of_columns(keys: TableKeys, limits: Limits) -> CleanCopy:
     complete, sheet = load_rows(keys, limits), Sheet()
     source, arguments = enter_columns(sheet, complete.read)
+    arguments |= {key: typed for key in keys.FORMULA_KEYS if (typed := getattr(keys, key))}
     if isinstance(keys, OutcomeKeys) and source.outcome:
         positive = positive_outcome(complete.read, keys)
         words = [positive] if isinstance(positive, str) else positive or ["1"]

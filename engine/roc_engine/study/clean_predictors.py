@@ -10,7 +10,7 @@ from roc_engine.tables.writing import Sheet
 
 def enter_predictors(sheet: Sheet, risks: RiskCells, unused: Mask | None) -> None:
     """Enter each predictor once, under its own name, and blank in the rows that no curve uses."""
-    categories = {term.column for term in risks.model.coefficients if term.level is not None}
+    categories = {term.column for term in risks.model.factors if term.level is not None}
     for name, column in risks.predictors.items():
         if column.name in sheet.columns:
             continue

@@ -126,7 +126,9 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
             known.append(columns)
             for own, part in forms.items():
                 if part in form.parts and (path[0], own[0]) == ("predictors", "added"):
-                    message = f"`{part.term.column}` is only in `added`. Move its interaction there."
+                    message = (
+                        f"`{part.term.column}` is only in `added`. Move its interaction there."
+                    )
                     raise InputError(message, *path)
         names = [form.term.column for form in forms.values() if not (form.parts or form.model)]
         for key in ("log", "reference", "per", "at"):
@@ -149,7 +151,9 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
                 message = f"the step of `log({name})` is a ratio above 1, such as 2 for a doubling."
                 raise InputError(message, "per")
             if min(form.knots, default=1) <= 0 or (form.at is not None and form.at <= 0):
-                message = f"give the knots and `at` of `log({name})` as values of `{name}`, above 0."
+                message = (
+                    f"give the knots and `at` of `log({name})` as values of `{name}`, above 0."
+                )
                 raise InputError(message, *path)
 
     @cached_property

@@ -115,7 +115,9 @@ def _second_of_two(values: Floats) -> Indices | None:
 def _category(rows: CompleteRows, key: KeyPath, form: Form, reference: str | None) -> Predictor:
     column = form.term.column
     lacks = {"logarithm": form.term.is_log, "spline": form.knot_count, "`per`": form.per}
-    for what in (what for what, is_asked in (lacks | {"`at`": form.at is not None}).items() if is_asked):
+    for what in (
+        what for what, is_asked in (lacks | {"`at`": form.at is not None}).items() if is_asked
+    ):
         raise InputError(f"`{column}` is a category, so it has no {what}.", *key)
     variable, labels = rows.by_path[key], rows.read.columns[key].labels
     cells = NumberCells(variable.values).words()

@@ -39,7 +39,9 @@ def add_terms(findings: Findings, fitted: Fitted, level: float) -> None:
         if form.at is not None:
             own.add("at", form.at, "setting")
         if form.knots:
-            _add_test(own.under("nonlinear"), fitted, _change(forms, form, every.cumsum() > 1, None))
+            _add_test(
+                own.under("nonlinear"), fitted, _change(forms, form, every.cumsum() > 1, None)
+            )
             _add_spline(findings, fitted, form, level)
 
 
@@ -109,9 +111,13 @@ def _add_spline(findings: Findings, fitted: Fitted, form: Form, level: float) ->
         findings.add(f"term.{form.name}.knot.{number}", knot, "setting")
     curves: dict[str, dict[str, int]] = {form.name: {}}
     for other in [other for other in partners(form, fitted.forms) if other.levels][:1]:
-        curves = {f"{form.name}.{end}": {other.name: at} for at, end in enumerate(other.level_names)}
+        curves = {
+            f"{form.name}.{end}": {other.name: at} for at, end in enumerate(other.level_names)
+        }
     # The curve ends at the outer knots, since anything further out would tell of the extremes.
-    grid = (np.geomspace if form.term.is_log else np.linspace)(form.knots[0], form.knots[-1], _POINTS)
+    grid = (np.geomspace if form.term.is_log else np.linspace)(
+        form.knots[0], form.knots[-1], _POINTS
+    )
     if form.at is not None and grid[0] < form.at < grid[-1]:
         grid[1 + abs(grid[1:-1] - form.at).argmin()] = form.at
     for name, held in curves.items():

@@ -32,7 +32,10 @@ def equation_of(predictors: list[Predictor], coefficients: Floats) -> Equation:
             constants += [size * form.model.intercept] if form.model else []
             for term, weight in weights.items():
                 # An existing model may know a level that this one has no coefficient for.
-                if all(f.column not in categories or f.level is None or f in levels for f in term.factors):
+                if all(
+                    f.column not in categories or f.level is None or f in levels
+                    for f in term.factors
+                ):
                     shares.setdefault(term, []).append(size * weight)
     return Equation(_total(constants), {term: _total(own) for term, own in shares.items()})
 
