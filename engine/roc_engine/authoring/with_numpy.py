@@ -5,6 +5,7 @@ from roc_engine.results.counted import CountedResult
 from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
 from roc_engine.study import Classes, CompleteRows, load_classes, load_rows, load_study, load_test
 from roc_engine.study.apparent import with_apparent
+from roc_engine.study.apparent import with_apparent
 from roc_engine.study.dichotomy import is_binary
 from roc_engine.study.endings import read_endings
 from roc_engine.study.markers import asked_scores, by_name, directions
@@ -21,5 +22,5 @@ from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats.decoding import decoded
 from roc_engine.tables.formats.kinds import kind_of
 from roc_engine.tables.labelled import LabelledCells
-from roc_engine.tables.predicted import risks, term_values, unusable
+from roc_engine.tables.predicted import RiskCells, log_odds, risks, term_values, unusable
 from roc_engine.tables.source import fetch, opened

@@ -127,7 +127,7 @@ def _effect(analysis: Analysis, form: Form) -> Chart:
             f"{form.name}.{name}": f"{title}: {wording.level(analysis, category, level)}"
             for name, level in zip(category.level_names, category.levels, strict=True)
         }
-    curves = [analysis.record.series[f"term.{name}.effect"] for name in labels]
+    curves = [analysis.record.series[f"term.{name}.curve"] for name in labels]
     layers: list[Layer] = [Rules(y=[1])]
     for style, (label, curve) in enumerate(zip(labels.values(), curves, strict=True)):
         y, low, high = (_exponentials(curve[column]) for column in ("y", "low", "high"))

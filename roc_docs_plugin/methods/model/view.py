@@ -105,7 +105,7 @@ VIEW = View(
         "added": Output("With `added`, the likelihood-ratio test and the gain in AUC.", added),
         "coefficients": Output("Odds ratios and coefficients.", terms.coefficients),
         "terms": Output("One test for each whole predictor.", terms.tests),
-        "effects": Output("The odds ratio along each spline.", terms.effects, ("effect",)),
+        "effects": Output("The odds ratio along each spline.", terms.effects, ("curve",)),
         "curve": Output("The apparent ROC curve of each model.", curve, ("curve",)),
         "equation": Output("The equation that gives a person's risk.", equation),
         "report": report_output(report.methods, report.results),

@@ -41,10 +41,6 @@ def predictors(analysis: Analysis, key: str = "") -> str:
     return joined([predictor(analysis, form) for form in forms(analysis, key)])
 
 
-def level(analysis: Analysis, form: Form, level: str) -> str:
-    return level
-
-
 def measurements(analysis: Analysis, form: Form, names: list[str]) -> str:
     """List values of a predictor with its unit: `35, 50 and 65 years`."""
     unit = analysis.column_unit(form.term.column)

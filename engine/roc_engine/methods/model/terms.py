@@ -126,7 +126,7 @@ def _add_spline(findings: Findings, fitted: Fitted, form: Form, level: float) ->
         for at, size in enumerate(at_knots["y"]):
             interval = Interval(at_knots["low"][at], at_knots["high"][at])
             _add_ratio(findings, f"odds_ratio.{name}.knot.{at + 1}", size, interval)
-        findings.draw(f"term.{name}.effect", partial(effect, grid), aggregate=True)
+        findings.draw(f"term.{name}.curve", partial(effect, grid), aggregate=True)
 
 
 def _effect(fitted: Fitted, form: Form, held: dict[str, int], level: float, x: Floats) -> Columns:
