@@ -34,7 +34,9 @@ def ratios(analysis: Analysis, form: Form) -> list[Ratio]:
 
 def _contrasts(analysis: Analysis, form: Form) -> list[str]:
     if form.levels:
-        reference, *others = (wording.level(analysis, form, level) for level in form.levels)
+        reference, *others = (
+            analysis.level_label(form.term.column, level) for level in form.levels
+        )
         return [f"{level} versus {reference}" for level in others]
     if form.model:
         return ["per unit of its log odds"]
@@ -51,7 +53,11 @@ def _holding(analysis: Analysis, forms: list[Form]) -> str:
     """Write `where sex is F and age is 60 years`."""
     held = [
         f"{analysis.column_label(form.term.column)} is "
-        + (wording.level(analysis, form, form.levels[0]) if form.levels else _at(analysis, form))
+        + (
+            analysis.level_label(form.term.column, form.levels[0])
+            if form.levels
+            else _at(analysis, form)
+        )
         for form in forms
     ]
     return f"where {joined(held)}" if held else ""
@@ -124,7 +130,7 @@ def _effect(analysis: Analysis, form: Form) -> Chart:
         others.remove(category)
         title = wording.heading(analysis, category)
         labels = {
-            f"{form.name}.{name}": f"{title}: {wording.level(analysis, category, level)}"
+            f"{form.name}.{name}": f"{title}: {analysis.level_label(category.term.column, level)}"
             for name, level in zip(category.level_names, category.levels, strict=True)
         }
     curves = [analysis.record.series[f"term.{name}.curve"] for name in labels]

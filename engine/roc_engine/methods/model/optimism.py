@@ -3,13 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roc_engine.methods.model.fitting import Fitted
-from roc_engine.stats import logistic
+from roc_engine.stats import firth, logistic, threads
+from roc_engine.stats.buffers import Buffers
+from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
-from roc_engine.stats.resampling import draw_counts
-from roc_engine.stats.sample import Mask
+from roc_engine.stats.resampling import draw_counts, running_total
+from roc_engine.stats.sample import Indices, Mask
 from roc_engine.stats.streams import Stream
+
+Draws = NDArray[np.uint8]  # how often each row is in each resample
 
 # Log odds that are this close tie, or rounding noise would decide their order.
 _TIED = 1e-10
@@ -26,69 +31,99 @@ class Refits(NamedTuple):
 
 
 def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
-    """Refit to rows drawn whatever their outcome. One seed draws the same rows for every model."""
-    stream, refits = Stream(seed, "model"), np.full((3, resamples), np.nan)
-    original, batch = _Ranks(model.log_odds[None], is_case), max(_ROWS_AT_ONCE // len(is_case), 1)
-    for first in range(0, resamples, batch):
-        count = min(batch, resamples - first)
-        counts = draw_counts(stream, [len(is_case)], first, count).astype(np.float64)
-        drawn = np.flatnonzero(counts.any(axis=0))
-        solutions = logistic.fit_each(
-            model.basis.take(drawn, axis=1)[None],
-            is_case[drawn],
-            np.tile(model.solution, (count, 1)),
-            weights=counts.take(drawn, axis=1),
-            settled=_SETTLED,
-        )
+    """Refit to rows drawn whatever their outcome. One seed draws the same rows for every model.
+
+    The controls come first in `is_case`, as they do in the canonical order.
+    """
+    stream, buffers, size = Stream(seed, "model"), Buffers(), len(is_case)
+    batch, controls = max(_ROWS_AT_ONCE // size, 1), int(np.count_nonzero(~is_case))
+    order = np.lexsort([model.log_odds, is_case])
+    original = _Ranks(model.log_odds[None, order], controls)
+    risks = expit(model.log_odds)
+    information = logistic.products(model.basis, risks * (1 - risks))
+    # What one more draw of each row adds to the coefficients, to first order.
+    pulls = np.linalg.solve(information, model.basis * (is_case - risks))
+
+    def of_batch(first: int) -> Floats:
+        counts = draw_counts(stream, [size], first, min(batch, resamples - first), buffers)
+        found, draws = np.full((3, len(counts)), np.nan), counts.astype(np.uint8)
+        solutions = _solutions(model, is_case, counts.astype(np.float64), pulls)
         if not len(fitted := np.flatnonzero(~np.isnan(solutions[:, 0]))):
-            continue
-        counts, log_odds = counts[fitted], (solutions[fitted, None] @ model.basis)[:, 0]
+            return found
+        draws, solutions = draws[fitted], solutions[fitted]
+        lines = np.ones((len(fitted), 2, size))
+        lines[:, 1] = solutions @ model.basis
+        starts = _nearest_lines(solutions, model.solution, information)
+        slopes = logistic.fit_each(lines, is_case, starts, settled=_SETTLED)[:, 1]
+        log_odds, moved = _sorted(lines[:, 1], draws, controls)
+        ranks = _Ranks(log_odds, controls)
         # The original model's excess has a mean of zero. Taking it off removes most of the noise.
-        ranks = _Ranks(log_odds, is_case)
-        optimism = ranks.excess(counts) - original.excess(counts)
-        lines = np.stack([np.ones_like(log_odds), log_odds], axis=1)
-        starts = np.tile([0.0, 1.0], (len(fitted), 1))
-        calibrated = logistic.fit_each(lines, is_case, starts, settled=_SETTLED)
-        refits[:, first + fitted] = optimism, calibrated[:, 1], ranks.auc(counts == 0)
-    return Refits(*refits)
+        optimism = ranks.excess(moved) - original.excess(draws.take(order, axis=1))
+        found[:, fitted] = optimism, slopes, ranks.auc(moved == 0)
+        return found
+
+    batches = threads.each(of_batch, range(0, resamples, batch), resamples * size // 10)
+    return Refits(*np.concatenate(batches, axis=1))
+
+
+def _solutions(model: Fitted, is_case: Mask, counts: Floats, pulls: Floats) -> Floats:
+    drawn = np.flatnonzero(counts.any(axis=0))
+    terms, weights = model.basis.take(drawn, axis=1), counts.take(drawn, axis=1)
+    if model.is_penalized:
+        starts = np.tile(model.solution, (len(counts), 1))
+        return firth.fit_each(terms, is_case[drawn], starts, weights, _SETTLED)
+    starts = model.solution + (counts @ pulls.T).clip(-1, 1)
+    return logistic.fit_each(terms[None], is_case[drawn], starts, weights=weights, settled=_SETTLED)
+
+
+def _nearest_lines(solutions: Floats, original: Floats, information: Floats) -> Floats:
+    """Guess each refit's calibration line: the one that brings it nearest to the original model."""
+    constant = np.broadcast_to(np.eye(len(original))[0], solutions.shape)
+    both = np.stack([constant, solutions], axis=1)
+    weighted = both @ information
+    inverses = np.linalg.pinv(weighted @ both.swapaxes(1, 2), hermitian=True)
+    return np.asarray(inverses @ (weighted @ original)[..., None])[..., 0].clip(-2, 2)
+
+
+def _sorted(log_odds: Floats, draws: Draws, controls: int) -> tuple[Floats, Draws]:
+    """Sort each model's log odds among the controls and among the cases, and the draws with them.
+
+    The draws ride in each number's last byte, which is far below `_TIED`. Sorting bare numbers is
+    many times as fast as sorting indexes and looking them up.
+    """
+    bits = log_odds.view(np.int64) & ~0xFF | draws
+    bits.view(np.float64)[:, :controls].sort()
+    bits.view(np.float64)[:, controls:].sort()
+    return (bits & ~0xFF).view(np.float64), bits.astype(np.uint8)
 
 
 class _Ranks:
-    """Rows in the order of each model's log odds, for the AUC of any resample."""
+    """Where each case lies among the controls, from log odds that are sorted in both groups."""
 
-    def __init__(self, log_odds: Floats, is_case: Mask) -> None:
-        self._order = log_odds.argsort()
-        self._is_case = is_case[self._order].astype(np.float64)
-        is_apart = np.diff(np.take_along_axis(log_odds, self._order, 1)) > _TIED
-        self._ties = None
-        if not is_apart.all():
-            # Where each row's run of ties starts and ends.
-            places = np.arange(1, len(is_case))
-            starts = np.maximum.accumulate(np.insert(places * is_apart, 0, 0, axis=1), axis=1)
-            ends = np.where(is_apart, places - 1, places[-1])
-            ends = np.minimum.accumulate(np.insert(ends[:, ::-1], 0, places[-1], axis=1), axis=1)
-            self._ties = starts, ends[:, ::-1]
-        self._observed = self._auc(self._is_case, 1 - self._is_case)
+    def __init__(self, log_odds: Floats, controls: int) -> None:
+        self._controls = controls
+        places = [_places(own[controls:], own[:controls]) for own in log_odds]
+        self._below, self._upto = np.stack(places, axis=1)
+        pairs = controls * (log_odds.shape[1] - controls)
+        self._observed: Floats = (self._below + self._upto).sum(axis=1) / (2 * pairs)
 
-    def auc(self, counts: Floats | Mask) -> Floats:
+    def auc(self, draws: Draws | Mask) -> Floats:
         """Return the AUC in each resample."""
-        drawn = np.take_along_axis(counts.astype(np.float64, copy=False), self._order, 1)
-        cases = drawn * self._is_case
-        return self._auc(cases, drawn - cases)
-
-    def excess(self, counts: Floats) -> Floats:
-        """Return the AUC in each resample minus that in the original rows."""
-        return self.auc(counts) - self._observed
-
-    def _auc(self, cases: Floats, controls: Floats) -> Floats:
-        passed = controls.cumsum(axis=1)
-        below = passed - controls
-        if self._ties is not None:
-            starts, ends = self._ties
-            below, passed = (
-                np.take_along_axis(below, starts, 1),
-                np.take_along_axis(passed, ends, 1),
-            )
-        pairs = cases.sum(axis=1) * passed[:, -1]
+        passed, cases = running_total(draws[:, : self._controls]), draws[:, self._controls :]
+        starts = np.arange(0, passed.size, passed.shape[1])[:, None]
+        beaten = passed.take(starts + self._below) + passed.take(starts + self._upto)
+        pairs = cases.sum(axis=1, dtype=np.int64) * passed[:, -1]
         with np.errstate(invalid="ignore"):
-            return np.asarray((cases * (below + passed)).sum(axis=1) / (2 * pairs))
+            return np.asarray((beaten * cases).sum(axis=1) / (2 * pairs))
+
+    def excess(self, draws: Draws) -> Floats:
+        """Return the AUC in each resample minus that in the original rows."""
+        return self.auc(draws) - self._observed
+
+
+def _places(cases: Floats, controls: Floats) -> tuple[Indices, Indices]:
+    """Count the controls that lie below each case, without and with those that tie with it."""
+    below = controls.searchsorted(cases - _TIED)
+    upto, tied = below.copy(), np.flatnonzero(controls.take(below, mode="clip") <= cases + _TIED)
+    upto[tied] = controls.searchsorted(cases[tied] + _TIED, "right")
+    return below, upto

@@ -21,22 +21,25 @@ def equation_of(predictors: list[Predictor], coefficients: Floats) -> Equation:
     """Round the coefficients, and multiply out splines, interactions and an existing model."""
     intercept, *rest = coefficients.tolist()
     sizes, constants = iter(rest), [round(intercept, _DECIMALS)]
-    levels = {term: 0.0 for each in predictors for term in _levels(each.form)}
-    categories, shares = {term.column for term in levels}, dict[Term, list[float]]()
+    shares, existing = dict[Term, list[float]](), dict[Term, float]()
     for predictor in predictors:
         form = predictor.form
         shares |= {term: [] for term in _levels(form)}
         typical = abs(predictor.columns()).mean(axis=1)
         for weights, usual in zip(_weights(form), typical, strict=True):
             size = round(next(sizes), _DECIMALS + (0 if form.levels else round(np.log10(usual))))
-            constants += [size * form.model.intercept] if form.model else []
+            if form.model:
+                constants.append(size * form.model.intercept)
+                existing = {term: size * weight for term, weight in weights.items()}
+                continue
             for term, weight in weights.items():
-                # An existing model may know a level that this one has no coefficient for.
-                if all(
-                    f.column not in categories or f.level is None or f in levels
-                    for f in term.factors
-                ):
-                    shares.setdefault(term, []).append(size * weight)
+                shares.setdefault(term, []).append(size * weight)
+    # An existing model may know a level for which this one has no coefficient.
+    categories = {each.form.term.column for each in predictors if each.form.levels}
+    for term, share in existing.items():
+        levels = (f for f in term.factors if f.level is not None and f.column in categories)
+        if all(level in shares for level in levels):
+            shares.setdefault(term, []).append(share)
     return Equation(_total(constants), {term: _total(own) for term, own in shares.items()})
 
 
