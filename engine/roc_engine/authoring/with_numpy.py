@@ -5,7 +5,6 @@ from roc_engine.results.counted import CountedResult
 from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
 from roc_engine.study import Classes, CompleteRows, load_classes, load_rows, load_study, load_test
 from roc_engine.study.apparent import with_apparent
-from roc_engine.study.apparent import with_apparent
 from roc_engine.study.dichotomy import is_binary
 from roc_engine.study.endings import read_endings
 from roc_engine.study.markers import asked_scores, by_name, directions
