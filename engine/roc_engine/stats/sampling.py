@@ -34,6 +34,7 @@ class Strata(Struct, frozen=True):
 
     of_unit: _Indices
     sampled: _Floats  # each stratum's units, with those that have no row in the analysis
+    rows: int  # in the whole analysis
 
     def errors(self, totals: _Floats) -> _Floats:
         """Centre the units' totals in their strata. A stratum of one unit is left uncentred."""
@@ -52,6 +53,7 @@ class Sampling(Struct, frozen=True, dict=True):
     weights: _Floats
     units: _Indices
     strata: Strata
+    first: int  # the number of the first row, among those of the whole analysis
     # If the weights could tell people apart: the fewest whose weights may be published as a sum.
     fewest: int = 0
     published: list[_Mask] = field(default_factory=list)  # see `withheld`
@@ -82,12 +84,28 @@ class Sampling(Struct, frozen=True, dict=True):
     def typical_weight(self, rows: Any = slice(None)) -> float:
         return float(self.weights[rows].sum()) / self.effective_size(rows)
 
-    def share(self, hits: _Mask, among: Any = True) -> "WeightedEstimate":
-        """Estimate the share of hits among some rows, of which there must be one."""
-        weights = self.weights * among
-        weights /= weights.sum()
-        share = float(weights[hits].sum() / weights.sum())
-        return WeightedEstimate(share, self.errors(weights * (hits - share)), self.df)
+    def opposite_weights(self, is_case: _Mask) -> _Floats:
+        """Return what each row would weigh if it had the other outcome.
+
+        The lightest case and the lightest control show how far sampling went by the outcome.
+        """
+        ratio = self.weights[is_case].min() / self.weights[~is_case].min()
+        return np.minimum(self.weights * np.where(is_case, 1 / ratio, ratio), self.weights.max())
+
+    def allowance(self, is_case: _Mask, effects: _Floats) -> _Floats:
+        """Return more errors, for one heavily weighted case and control that the sample missed.
+
+        A few such people can dominate a variance, and a sample without them looks most precise
+        when it is most wrong. The missed case has the results of a control taken at random, and
+        vice versa. `effects` is how an estimate would move for each unit of such a person's
+        weight. Only weight beyond the group's typical one counts, so equal weights add nothing.
+        """
+        sizes, opposite = np.zeros(len(is_case)), self.opposite_weights(is_case)
+        for rows in (is_case, ~is_case):
+            excess = opposite[rows] ** 2 - (1 + 1e-9) * self.typical_weight(~rows) ** 2
+            sizes[rows] = excess.clip(0) * self.weights[rows] / self.weights[rows].sum()
+        after = self.strata.rows - self.first - len(sizes)
+        return np.concatenate([np.zeros(self.first), np.sqrt(sizes) * effects, np.zeros(after)])
 
     def withheld(self, is_case: _Mask, is_positive: _Mask) -> Withheld | None:
         """Say why the weighted results of a split cannot be published, or else record the split.
@@ -114,10 +132,12 @@ class WeightedEstimate(NamedTuple):
     value: float
     errors: _Floats
     design_df: float
+    allowance: _Floats = np.zeros(0)  # it widens intervals and tests, but is no part of `se`
 
     def minus(self, other: "WeightedEstimate") -> "WeightedEstimate":
         df = min(self.design_df, other.design_df)
-        return WeightedEstimate(round(self.value - other.value, 14), self.errors - other.errors, df)
+        value, allowance = round(self.value - other.value, 14), self.allowance - other.allowance
+        return WeightedEstimate(value, self.errors - other.errors, df, allowance)
 
     @property
     def se(self) -> float | Undefined:
@@ -127,19 +147,24 @@ class WeightedEstimate(NamedTuple):
         return se if se > _ROUNDING_NOISE * max(abs(self.value), 1e-3) else NO_VARIANCE
 
     @property
+    def spread(self) -> float:
+        """Return the standard error with the allowance."""
+        return math.sqrt(self.errors @ self.errors + self.allowance @ self.allowance)
+
+    @property
     def df(self) -> float:
         """Return the design's degrees of freedom, or Satterthwaite's if a few units dominate."""
         squares = self.errors * self.errors
         total = squares.sum()
-        spread = squares @ squares - total**2 / len(squares)
-        own = 2 * total**2 / spread if spread > 0 else math.inf
+        unevenness = squares @ squares - total**2 / len(squares)
+        own = 2 * total**2 / unevenness if unevenness > 0 else math.inf
         return float(max(min(self.design_df, own), 1))
 
     def interval(self, level: float, scale: Scale = "plain") -> Interval | Undefined:
         """Return the t interval on a scale, with the estimate's own standard error."""
         if isinstance(se := self.se, Undefined):
             return se
-        value, reach = self.value, critical_t(level, self.df) * se
+        value, reach = self.value, critical_t(level, self.df) * self.spread
         if scale == "plain":
             return Interval(value - reach, value + reach, se)
         if scale == "log":
@@ -155,4 +180,6 @@ class WeightedEstimate(NamedTuple):
     def p(self) -> float | Undefined:
         """Test that the true value is 0."""
         se = self.se
-        return se if isinstance(se, Undefined) else 2 * t_tail(abs(self.value) / se, self.df)
+        return (
+            se if isinstance(se, Undefined) else 2 * t_tail(abs(self.value) / self.spread, self.df)
+        )

@@ -18,6 +18,7 @@ from roc_engine.stats.differences import NO_VARIANCE, OneSided
 from roc_engine.stats.distributions import t_tail
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask, Sample, Study
+from roc_engine.stats.weighted_table import WeightedTable
 
 # Each measure is a share: the cell of its hits, then that of its misses.
 CELLS = {
@@ -116,6 +117,9 @@ def compare(
         return undefined(first)
     if isinstance(second, Undefined):
         return undefined(second)
+    if first.sampling:
+        weighted = [WeightedTable.of(test, test.scores, measurer) for test in (first, second)]
+        return {name: _weighted(weighted, name, measurer.level) for name in CELLS}
     if design == "paired":
         first, second = first.shared_with(second), second.shared_with(first)
         if first.is_case.all() or not first.is_case.any():
@@ -142,6 +146,19 @@ def compare(
         return Difference(a - b, *pair.infer(name, _Estimates((a, b), (a_limits, b_limits))))
 
     return {name: difference(name) for name in CELLS}
+
+
+def _weighted(tables: list[WeightedTable], name: str, level: float) -> Difference:
+    estimates = []
+    for table in tables:
+        if isinstance(estimate := table.with_allowance(name), Undefined):
+            why = Undefined(f"on one side, {estimate.reason}")
+            return Difference(why, why, why)
+        estimates.append(estimate)
+    gap = estimates[0].minus(estimates[1])
+    if isinstance(why_not := gap.se, Undefined):
+        return Difference(gap.value, why_not, why_not)
+    return Difference(gap.value, *by_student(gap.value, gap.spread, level, gap.df))
 
 
 def _table(is_positive: Mask, is_case: Mask) -> Confusion:

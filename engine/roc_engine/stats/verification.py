@@ -7,6 +7,7 @@ shape for the chance of verification.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from roc_engine.stats.sampling import Sampling
 
 MOST_GRADES = 10  # a score with no more values than this has a class for each
 FEWEST_IN_CLASS, MOST_CLASSES = 10, 100  # of any other score; the first counts the verified
-CLEAR_STEP = 15.0  # the likelihood-ratio χ² of a step in the chance of verification
+# The likelihood-ratio χ² of a step in the chance of verification, and of a step down to none.
+CLEAR_STEP, CLEAR_GAP = 15.0, 25.0
 
 DEPENDENCE_P = 0.001
 _LEAST_RATIO = 1.05  # of two chances of verification; it moves a sensitivity by about a point
@@ -26,7 +28,7 @@ _CUTS = np.array([0.01, 0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95, 0.99])
 
 
 class NobodyVerifiedError(Exception):
-    """A class has no verified participant. Its argument is the size of that class."""
+    """Nobody in some range of results is verified. Its argument is how many are in it."""
 
 
 class Verification(Sampling, frozen=True, kw_only=True):
@@ -41,6 +43,9 @@ class Verification(Sampling, frozen=True, kw_only=True):
         findings.add("verified.n", len(self.weights), "count")
         findings.add("unverified", len(self.classes) - len(self.weights), "count")
         findings.add("verification.classes", self.classes.max() + 1, "count")
+
+    def opposite_weights(self, is_case: Mask) -> Floats:
+        return self.weights
 
     def errors(self, terms: Floats) -> Floats:
         """Return the errors of a two-phase sample: of the participants, and then of the verified.
@@ -61,13 +66,14 @@ class Verification(Sampling, frozen=True, kw_only=True):
 
 def classes_of(scores: Sequence[Scores], is_verified: Mask) -> Indices:
     """Number each row's class, by splitting the rows in two again and again."""
-    fewest = max(FEWEST_IN_CLASS, np.count_nonzero(is_verified) // MOST_CLASSES)
-    least = [1 if len(np.unique(score)) <= MOST_GRADES else fewest for score in scores]
+    fewest = max(FEWEST_IN_CLASS, int(np.count_nonzero(is_verified)) // MOST_CLASSES)
+    grades = [np.unique(score, return_inverse=True)[1] for score in scores]
+    least = [1 if own.max() < MOST_GRADES else fewest for own in grades]
     classes, count = np.zeros(len(is_verified), np.intp), 0
     waiting = [np.arange(len(is_verified))]
     while waiting:
         rows = waiting.pop()
-        lower = _best_split([score[rows] for score in scores], is_verified[rows], least)
+        lower = _best_split([own[rows] for own in grades], is_verified[rows], least)
         if lower is None:
             classes[rows], count = count, count + 1
         else:
@@ -75,28 +81,24 @@ def classes_of(scores: Sequence[Scores], is_verified: Mask) -> Indices:
     return classes
 
 
-def _best_split(scores: list[Scores], is_verified: Mask, least: list[int]) -> Mask | None:
+def _best_split(scores: list[Indices], is_verified: Mask, least: list[int]) -> Mask | None:
     """Split where the chance of verification clearly steps, or else as evenly as possible.
 
-    An even split leaves at least `least` verified rows on each side.
+    A step leaves a verified row on each side, and an even split at least `least` of them.
     """
     size, verified = len(is_verified), int(np.count_nonzero(is_verified))
-    if not verified:
-        raise NobodyVerifiedError(size)
     steps, halves = [], []  # the merit, score and threshold of each score's best split
     for at, score in enumerate(scores if verified < size else ()):
         ordered = np.sort(score)
-        if not len(below := run_starts(ordered)[1:]):
-            continue
-        cuts = ordered[below]
-        hits = np.sort(score[is_verified]).searchsorted(cuts)
-        fit = _log_likelihood(hits, below) + _log_likelihood(verified - hits, size - below)
-        # Rounded, so that equally good splits tie on every machine.
-        merit = (2 * (fit - _log_likelihood(np.array(verified), np.array(size)))).round(6)
-        best = merit.argmax()
-        if merit[best] > CLEAR_STEP:
+        below = run_starts(ordered)[1:]
+        hits = np.sort(score[is_verified]).searchsorted(cuts := ordered[below])
+        _refuse_gap(below, hits, size, verified)
+        _refuse_gap(size - below[::-1], verified - hits[::-1], size, verified)
+        fewer, merit = np.minimum(hits, verified - hits), _step(below, hits, size, verified)
+        if len(allowed := np.flatnonzero((fewer > 0) & (merit > CLEAR_STEP))):
+            best = allowed[merit[allowed].argmax()]
             steps.append((merit[best], -at, cuts[best]))
-        if len(allowed := np.flatnonzero(np.minimum(hits, verified - hits) >= least[at])):
+        if len(allowed := np.flatnonzero(fewer >= least[at])):
             best = allowed[abs(2 * below[allowed] - size).argmin()]
             halves.append((merit[best], -at, cuts[best]))
     if not (steps or halves):
@@ -105,9 +107,24 @@ def _best_split(scores: list[Scores], is_verified: Mask, least: list[int]) -> Ma
     return np.asarray(scores[-at] < cut)
 
 
-def _log_likelihood(hits: Indices, rows: Indices) -> Floats:
-    misses = rows - hits
-    return np.asarray(sum(n * np.log(np.maximum(n, 1) / rows) for n in (hits, misses)))
+def _refuse_gap(below: Indices, hits: Indices, size: int, verified: int) -> None:
+    """Raise if none of the first rows is verified, clearly unlike as many rows after them."""
+    if count := int(hits.searchsorted(1)):
+        gap = int(below[count - 1])
+        at = below.searchsorted(2 * gap)
+        rows, among = (below[at], hits[at]) if at < len(below) else (size, verified)
+        if _step(gap, 0, rows, among) > CLEAR_GAP:
+            raise NobodyVerifiedError(gap)
+
+
+def _step(below: Any, hits: Any, size: Any, verified: Any) -> Any:
+    """Return the likelihood-ratio χ² of `hits` verified among the first `below` of `size` rows."""
+
+    def fit(some: Any, rows: Any) -> Any:
+        return sum(n * np.log(np.maximum(n, 1) / rows) for n in (some, rows - some))
+
+    gain = fit(hits, below) + fit(verified - hits, size - below) - fit(verified, size)
+    return np.round(2 * gain, 6)  # so that equally good splits tie on every machine
 
 
 def dependence(verified: Scores, unverified: Scores, tests: int = 1) -> tuple[float, float] | None:

@@ -14,8 +14,10 @@ from roc_engine.stats.sample import Indices, Sample
 from roc_engine.stats.sampling import WeightedEstimate
 
 
-def weighted_area(grades: Indices, of_cases: Floats, of_controls: Floats) -> tuple[float, Floats]:
-    """Return the AUC, and each row's term of its error at known weights.
+def weighted_area(
+    grades: Indices, of_cases: Floats, of_controls: Floats
+) -> tuple[float, Floats, Floats]:
+    """Return the AUC, and how far from it each row's placement is as a case and as a control.
 
     `grades` number the distinct scores upwards. The others are each row's share of the cases'
     weight, and of the controls'.
@@ -24,9 +26,7 @@ def weighted_area(grades: Indices, of_cases: Floats, of_controls: Floats) -> tup
     controls_below = controls.cumsum() - controls / 2
     cases_above = 1 - cases.cumsum() + cases / 2
     area = without_noise((cases * controls_below).sum() / (cases.sum() * controls.sum()))
-    terms = of_cases * (controls_below - area)[grades]
-    terms += of_controls * (cases_above - area)[grades]
-    return area, terms
+    return area, (controls_below - area)[grades], (cases_above - area)[grades]
 
 
 def without_noise(share: float) -> float:
@@ -41,12 +41,17 @@ def design_df(sample: Sample) -> int:
 
 
 def weighted_auc(sample: Sample) -> WeightedEstimate:
-    sampling = sample.sampling
+    sampling, is_case = sample.sampling, sample.is_case
     assert sampling is not None
     grades = np.unique(sample.oriented(sample.scores), return_inverse=True)[1]
-    cases, controls = (sampling.weights * rows for rows in (sample.is_case, ~sample.is_case))
-    area, terms = weighted_area(grades, cases / cases.sum(), controls / controls.sum())
-    return WeightedEstimate(area, sampling.errors(terms), design_df(sample))
+    cases, controls = sampling.weights * is_case, sampling.weights * ~is_case
+    area, as_case, as_control = weighted_area(
+        grades, cases / cases.sum(), controls / controls.sum()
+    )
+    as_case, as_control = as_case / cases.sum(), as_control / controls.sum()
+    errors = sampling.errors(cases * as_case + controls * as_control)
+    allowance = sampling.allowance(is_case, np.where(is_case, as_control, as_case))
+    return WeightedEstimate(area, errors, design_df(sample), allowance)
 
 
 def weighted_auc_interval(auc: WeightedEstimate, sample: Sample, level: float) -> AucInterval:

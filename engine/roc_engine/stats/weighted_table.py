@@ -20,8 +20,8 @@ from roc_engine.stats import intervals
 from roc_engine.stats.confusion import MEASURES, Confusion, Measurer, measure_or_reason
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.resampling import Resampler
-from roc_engine.stats.sample import Mask, Sample
-from roc_engine.stats.sampling import NO_DEGREES, Scale, WeightedEstimate
+from roc_engine.stats.sample import Indices, Mask, Sample
+from roc_engine.stats.sampling import NO_DEGREES, Sampling, Scale, WeightedEstimate
 from roc_engine.stats.weighted_curve import design_df
 
 _SCALES: dict[Kind, Scale] = {"proportion": "logit", "number": "log", "bounded": "atanh"}
@@ -31,10 +31,11 @@ _STEP = 1e-5  # of the numerical derivative, as a share of a cell
 class WeightedTable(Struct, frozen=True, dict=True):
     """Arrays are in the order of `Confusion`."""
 
-    counts: Confusion  # of the participants themselves
+    sampling: Sampling
+    is_case: Mask
+    cells: Indices  # of the rows
     totals: Floats  # of their weights
     errors: Floats  # of the totals, a row for each
-    unseen: Floats  # for an empty cell, what somebody in it would weigh; else 0
     df: int
     measurer: Measurer
 
@@ -42,21 +43,10 @@ class WeightedTable(Struct, frozen=True, dict=True):
     def of(cls, sample: Sample, is_positive: Mask, measurer: Measurer) -> "WeightedTable":
         sampling, is_case = sample.sampling, sample.is_case
         assert sampling is not None
-        cells = [is_case & is_positive, ~is_case & is_positive]
-        cells += [~is_case & ~is_positive, is_case & ~is_positive]
-        counts = [int(np.count_nonzero(rows)) for rows in cells]
-        terms = [sampling.weights * rows for rows in cells]
-        typical = [
-            n and sampling.typical_weight(rows) for n, rows in zip(counts, cells, strict=True)
-        ]
-        unseen = np.zeros(4)
-        for at in (at for at in range(4) if not counts[at]):
-            # Sampling by outcome, by result or by both makes a weight a product of two factors.
-            beside, opposite = (typical[at - 1], typical[at - 3]), typical[at - 2]
-            is_known = all(beside) and opposite
-            unseen[at] = math.prod(beside) / opposite if is_known else max(beside)
+        cells = np.where(is_positive, ~is_case, 2 + is_case)
+        terms = [sampling.weights * (cells == cell) for cell in range(4)]
         totals, errors = np.sum(terms, axis=1), np.array(list(map(sampling.errors, terms)))
-        return cls(Confusion(*counts), totals, errors, unseen, design_df(sample), measurer)
+        return cls(sampling, is_case, cells, totals, errors, design_df(sample), measurer)
 
     def at_rates(self, sensitivity: float, specificity: float) -> "WeightedTable":
         """Return the table of the same study if it had these rates."""
@@ -67,52 +57,61 @@ class WeightedTable(Struct, frozen=True, dict=True):
         return replace(self, totals=totals, errors=self.errors * growth[:, None])
 
     @cached_property
+    def _steps(self) -> Floats:
+        return _STEP * np.where(self.totals > 0, self.totals, self.sampling.weights.min())
+
+    @cached_property
     def _nudged(self) -> dict[str, Floats]:
         """Return each measure, then with each cell in turn a little larger, then smaller."""
-        factors = 1 + _STEP * np.c_[np.zeros(4), np.eye(4), -np.eye(4)]
-        return Confusion(*self.totals[:, None] * factors).measures(self.measurer.prevalence)
-
-    def measure(self, name: str) -> WeightedEstimate:
-        """Linearize a measure, which must exist."""
-        value, larger, smaller = np.split(self._nudged[name], [1, 5])
-        slopes = (larger - smaller) / (2 * _STEP * np.where(self.totals > 0, self.totals, 1))
-        return WeightedEstimate(float(value[0]), slopes @ self.errors, self.df)
+        nudges = np.c_[np.zeros(4), np.diag(self._steps), -np.diag(self._steps)]
+        return Confusion(*self.totals[:, None] + nudges).measures(self.measurer.prevalence)
 
     def value(self, name: str) -> float:
         return float(self._nudged[name][0])
 
-    def filled(self, people: float) -> "WeightedTable":
-        """Put so many people in each empty cell."""
-        return replace(self, totals=self.totals + people * self.unseen)
+    def _slopes(self, name: str) -> Floats:
+        return np.asarray((self._nudged[name][1:5] - self._nudged[name][5:]) / (2 * self._steps))
+
+    def _linearized(self, name: str) -> WeightedEstimate:
+        return WeightedEstimate(self.value(name), self._slopes(name) @ self.errors, self.df)
+
+    def with_allowance(self, name: str) -> WeightedEstimate | Undefined:
+        """Return a measure as a comparison needs it."""
+        if isinstance(why := measure_or_reason(name, self.value(name)), Undefined):
+            return why
+        # The cell with the same result and the other outcome differs in its last bit.
+        allowance = self.sampling.allowance(self.is_case, self._slopes(name)[self.cells ^ 1])
+        return self._linearized(name)._replace(allowance=allowance)
+
+    def _filled(self) -> "WeightedTable":
+        """Put as many people in each empty cell as Wilson's interval allows for a count of none."""
+        totals, opposite = self.totals.copy(), self.sampling.opposite_weights(self.is_case)
+        for cell in np.flatnonzero(totals == 0):
+            alike = opposite[self.cells == cell ^ 1]
+            alike = alike if len(alike) else self.sampling.weights[self.cells == 3 - cell]
+            totals[cell] = intervals.critical_z(self.measurer.level) ** 2 * (
+                alike @ alike / alike.sum()
+            )
+        return replace(self, totals=totals)
 
     def _limits(self, name: str) -> Interval:
         value, scale = self.value(name), "logit" if name == "f1" else _SCALES[MEASURES[name][0]]
         least, most = {"logit": (0, 1), "log": (0, math.inf), "atanh": (-1, 1)}[scale]
         is_inside = least + 1e-14 < value < most - 1e-14
-        found = self.measure(name).interval(self.measurer.level, scale) if is_inside else None
+        found = self._linearized(name).interval(self.measurer.level, scale) if is_inside else None
         return Interval(*found[:2]) if isinstance(found, Interval) else Interval(value, value)
 
     def estimates(self) -> dict[str, tuple[float | Undefined, Interval | Undefined]]:
         """Return each measure with its interval."""
-        # As many as Wilson's interval allows for a count of none.
-        filled = self.filled(intervals.critical_z(self.measurer.level) ** 2)
+        filled = None if self.totals.all() else self._filled()
 
         def interval(name: str) -> Interval | Undefined:
             if self.df < 1 or math.isnan(self.value(name)):
                 return NO_DEGREES
             own = self._limits(name)
-            return intervals.outer(own, filled._limits(name)) if self.unseen.any() else own
+            return intervals.outer(own, filled._limits(name)) if filled else own
 
         return {n: (measure_or_reason(n, self.value(n)), interval(n)) for n in MEASURES}
-
-    def minus(self, other: "WeightedTable", name: str) -> WeightedEstimate | Undefined:
-        """Subtract another table's measure. An empty cell adds the variance of one person in it."""
-        for table in (self, other):
-            if isinstance(why := measure_or_reason(name, table.value(name)), Undefined):
-                return Undefined(f"on one side, {why.reason}")
-        difference = self.measure(name).minus(other.measure(name))
-        unseen = [table.filled(1).value(name) - table.value(name) for table in (self, other)]
-        return difference._replace(errors=np.append(difference.errors, unseen))
 
 
 class WeightedMeasurer(Measurer, frozen=True):
@@ -130,7 +129,9 @@ class WeightedMeasurer(Measurer, frozen=True):
                 "sampling_weight",
             )
         table = WeightedTable.of(sample, is_positive, self)
-        for cell, count in table.counts._asdict().items():
+        for cell, count in zip(
+            Confusion._fields, np.bincount(table.cells, minlength=4), strict=True
+        ):
             findings.add(cell, count, "count")
         for name, (value, interval) in table.estimates().items():
             findings.estimate(name, value, interval, MEASURES[name][0])

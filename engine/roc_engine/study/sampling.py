@@ -83,14 +83,15 @@ def samplings(
             "number of its rows, or of its clusters.",
             *_SAMPLED,
         )
-    strata, made = Strata(of_unit, sampled), []
+    strata, made = Strata(of_unit, sampled, len(every_unit)), list[Sampling]()
     for (columns, _), own in zip(parts, units, strict=True):
         weights = columns[_WEIGHT[0]].values.astype(np.float64)
         # A weight that few people share is as good as a name.
         is_rare = smallest_group > 1 and (
             np.unique(weights, return_counts=True)[1].min() < smallest_group
         )
-        made.append(Sampling(weights, own, strata, smallest_group * bool(is_rare)))
+        first = sum(len(each.weights) for each in made)
+        made.append(Sampling(weights, own, strata, first, smallest_group * bool(is_rare)))
     return made
 
 

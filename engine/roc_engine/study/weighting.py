@@ -51,7 +51,9 @@ def _verifications(groups: list[list[Sample]], is_split: bool) -> list[Sampling]
     tested = [[sample.with_unverified() for sample in group] for group in groups]
     units = numbered_units([(len(own[0].scores), own[0].clusters) for own in tested])
     count = max(own.max() for own in units) + 1
-    strata, made = Strata(np.zeros(count, np.intp), np.array([count], float)), list[Sampling]()
+    rows = sum(len(group[0].scores) for group in groups)
+    strata = Strata(np.zeros(count, np.intp), np.array([count], float), rows)
+    made: list[Sampling] = []
     for (sample, *_), everybody, own in zip(groups, tested, units, strict=True):
         is_verified = np.arange(len(own)) < len(sample.scores)
         try:
@@ -66,7 +68,8 @@ def _verifications(groups: list[list[Sample]], is_split: bool) -> list[Sampling]
             ) from None
         of_verified = classes[is_verified]
         weights = (np.bincount(classes) / np.bincount(of_verified))[of_verified]
-        made.append(Verification(weights, own, strata, classes=classes))
+        first = sum(len(each.weights) for each in made)
+        made.append(Verification(weights, own, strata, first, classes=classes))
     return made
 
 

@@ -40,7 +40,7 @@ def test_its_name_says_apparent_in_its_own_rows_alone(site, method):
 
     for own in (shown(), shown("where: {smoking: never}")):
         assert "Zeta (apparent)" in own and not re.search(r"Zeta(?! \(apparent\))", own)
-        assert "The model was fitted to some or all of these people" in own
+        assert "The model was fitted to some or all of these participants" in own
     assert "apparent" not in shown("where: {hospital: second}")
     by_group = shown("where: {hospital: null}", "group: hospital")
     assert "first (apparent)" in by_group and "second (apparent)" not in by_group

@@ -26,6 +26,7 @@ from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study, add_indeterminate_counts, add_row_counts
 from roc_engine.stats.two_tests import add_differences
+from roc_engine.stats.weighted_table import measurer_for
 
 
 class AccuracyResult(CountedResult, Measures):
@@ -55,7 +56,7 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
     0.9
     """
     findings = Findings("accuracy")
-    measurer = Measurer.of(keys)
+    measurer = measurer_for(keys)
     if table := keys.table:
         _add_table(findings, table, measurer)
     else:
@@ -69,6 +70,9 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
             own, ranking = sample.describe(findings), Ranking(sample)
             measurer.add_at(own, ranking, 1, resampler)
             add_extremes_at(own, ranking, 1, measurer, resampler)
+            if keys.verification == "partial":
+                plain = Ranking(replace(sample, sampling=None))
+                Measurer.of(keys).add_at(own.under("verified"), plain, 1, resampler)
             if keys.subgroups is not None:
                 for column, levels in add_subgroups(own, sample, keys, limits):
                     add_levels(column, levels, measurer, resampler)
@@ -80,9 +84,10 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
     if keys.margin and len(findings.curves) == 1:
         raise InputError("`margin` compares tests or groups, and there is only one.", "margin")
     findings.add("level", keys.level, "setting")
+    weighted = {each.curve.name: each.prevalence for each in findings.samples if each.sampling}
     for curve in findings.curves:
         found = AccuracyResult(findings, curve.prefix)
-        prevalence = keys.prevalence or found.cases / found.n
+        prevalence = keys.prevalence or weighted.get(curve.name) or found.cases / found.n
         findings.add(f"{curve.prefix}prevalence", prevalence, "proportion")
         check_group_sizes(findings, curve)
         _check_direction(findings, curve, found["youden.high"])

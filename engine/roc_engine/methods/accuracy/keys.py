@@ -17,12 +17,17 @@ from roc_engine.authoring import (
     Prevalence,
     Proportions,
     Resamples,
+    SampledInStratum,
+    SamplingWeight,
     Seed,
+    StrataColumn,
     SubgroupColumns,
     SubgroupOrder,
+    VerificationChoice,
     YesNoKeys,
     about,
     check_subgroup_order,
+    check_weighting,
     fields,
     refuse_with_cluster,
 )
@@ -59,6 +64,10 @@ class AccuracyKeys(YesNoKeys, frozen=True, kw_only=True):
 
     table: Annotated[TwoByTwo | None, about("The four counts, instead of rows.")] = None
     indeterminate: Indeterminate = None
+    sampling_weight: SamplingWeight = None
+    strata: StrataColumn = None
+    sampled_in_stratum: SampledInStratum = None
+    verification: VerificationChoice = None
     level: Level = 0.95
     proportions: Proportions = "auto"
     cluster_interval: ClusterInterval = "design-effect"
@@ -70,6 +79,7 @@ class AccuracyKeys(YesNoKeys, frozen=True, kw_only=True):
     seed: Seed = DEFAULT_SEED
 
     def __post_init__(self) -> None:
+        check_weighting(self)
         refuse_with_cluster(self.cluster, proportions=self.proportions == "exact")
         check_subgroup_order(self.subgroups, self.subgroup_order)
         if isinstance(self.margin, Margins) and self.margin.auc:

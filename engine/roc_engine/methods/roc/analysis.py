@@ -18,6 +18,7 @@ from roc_engine.methods.roc.optimism import for_optimism
 from roc_engine.methods.roc.result import RocResult
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.methods.roc.subgroups import Subgroups
+from roc_engine.methods.roc.weighted import WeightedDesign, add_uncorrected
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study
@@ -70,11 +71,12 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
     rankings = [Ranking(sample) for sample in study.samples]
     stops = list(map(Stops, rankings))
     folds = {} if keys.folds is None else {ranking: Folds(ranking) for ranking in rankings}
+    weighted = WeightedDesign(study) if study.samples[0].sampling else None
     for ranking, own_stops in zip(rankings, stops, strict=True):
         own = ranking.sample.describe(findings)
         add_settings(own)
         own.add("direction", ranking.sample.direction, "text")
-        own.add("prevalence", keys.prevalence or ranking.m / (ranking.m + ranking.n), "proportion")
+        own.add("prevalence", keys.prevalence or ranking.sample.prevalence, "proportion")
         source = (keys.samples or {}).get(group_label(ranking.sample.curve))
         if ranking.sample.true_auc is not None and (
             drawn := (source and source.simulate) or keys.simulate
@@ -82,6 +84,8 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
             own.add("simulate.seed", drawn.seed, "setting")
         if folds:
             add_mean_auc(own, folds[ranking], keys)
+        elif weighted:
+            weighted.add_auc(own, ranking, keys.level)
         else:
             add_auc(own, ranking, keys, resampler)
         if keys.partial:
@@ -98,6 +102,9 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
     for each in stops if keys.band == "simultaneous" else ():
         own = findings.under(each.ranking.sample.curve.name)
         add_simultaneous_band(own, each, keys.level, resampler)
+    for ranking in rankings if keys.verification == "partial" else ():
+        own = findings.under(ranking.sample.curve.name).under("verified")
+        add_uncorrected(own, ranking, thresholds, keys, resampler)
     if keys.bands:
         check_band_names(keys, study)
         for each in stops:
@@ -110,7 +117,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
         add_settings(findings)
         is_default = keys.interval == "auto"
         design = FoldedDesign(study, is_default, folds) if folds else Design(study, is_default)
-        add_comparisons(findings, design, rankings, keys, resampler)
+        add_comparisons(findings, weighted or design, rankings, keys, resampler)
         compare_at_cutoffs(findings, design, rankings, thresholds, keys, repeater)
     elif keys.margin or keys.permutation:
         key = "margin" if keys.margin else "permutation"

@@ -66,7 +66,7 @@ def add_auc_difference(
 
     def untested(difference: float | Undefined, why: Undefined) -> dict[str, float | Undefined]:
         findings.estimate("difference", difference, why, "bounded", se=True)
-        findings.add("difference.method", "delong", "text")
+        findings.add("difference.method", design.method, "text")
         if has_df:
             findings.add("df", why, "number")
         for family in families:
@@ -85,7 +85,7 @@ def add_auc_difference(
     combined = _Combined.of(design, pair, se * se) if design.is_small(pair) else None
     if has_df and not combined:
         df = min(df, design.welch_df(*pair))
-    method, interval = "delong", intervals.student(difference, se, keys.level, df)
+    method, interval = design.method, intervals.student(difference, se, keys.level, df)
     statistic, noninferior = difference / se, OneSided.of((difference + margin) / se, df)
     if combined and design.is_paired(pair):
         # DeLong's test of zero holds for paired curves, so the interval must not contradict it.
@@ -103,6 +103,7 @@ def add_auc_difference(
         if margin:
             noninferior = OneSided.of(combined.statistic(-margin), df)
 
+    interval = interval._replace(se=design.stated_error(pair, se))
     findings.estimate("difference", difference, interval, "bounded", se=True)
     findings.add("difference.method", method, "text")
     if has_df:

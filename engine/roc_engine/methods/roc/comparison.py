@@ -99,7 +99,7 @@ def _test_all_equal(findings: Findings, design: Design, rankings: list[Ranking])
     findings.add("statistic", statistic, "number")
     findings.add("df", len(rankings) - 1, "count")
     findings.add("p", p, "p")
-    method = "delong" if isinstance(curves, Undefined) else equality_method(design, curves)
+    method = design.method if isinstance(curves, Undefined) else equality_method(design, curves)
     findings.add("method", method, "text")
 
 
@@ -107,7 +107,7 @@ def equality_method(design: Design, rankings: list[Ranking]) -> str:
     """Name the form of the test that every AUC is the same."""
     if design.is_small(rankings) and not design.is_paired(rankings):
         return "logit"
-    return "f" if design.robust_df(rankings) < math.inf else "delong"
+    return "f" if design.robust_df(rankings) < math.inf else design.method
 
 
 def equality_test(

@@ -23,6 +23,9 @@ from roc_engine.stats.sample import Sample
 from roc_engine.stats.two_tests import CELLS, Difference, Differences, add_differences, by_student
 
 _NOT_ASKED = Undefined("a cut-off was chosen from these data; `optimism=True` allows for that")
+_WEIGHTED = Undefined(
+    "a cut-off was chosen from these data, which a design-based test cannot allow for"
+)
 _NO_RULE = Undefined(
     "a cut-off was chosen from these data by another block; give its rule here, so that the test "
     "can allow for the choice"
@@ -108,6 +111,8 @@ class _Choices(Struct, frozen=True):
         used, _ = self.design.comparable(pair)
         if isinstance(used, Undefined):
             return used
+        if used[0].sample.sampling:
+            return _WEIGHTED
         if why := too_few(used[0].sample) or too_few(used[1].sample):
             return why
         curves, everyone = [r.sample.curve for r in pair], [r.sample.curve for r in self.rankings]

@@ -30,12 +30,14 @@ from roc_engine.methods.roc.optimism import add_optimism
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.coarsening import withheld
-from roc_engine.stats.confusion import Measurer
 from roc_engine.stats.extremes import add_extremes_at
 from roc_engine.stats.printing import midpoint_value, score_text, threshold_value
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study
+from roc_engine.stats.verification import Verification
+from roc_engine.stats.weighted_curve import weighed_staircase
+from roc_engine.stats.weighted_table import measurer_for
 
 # By the cut-off's name, the threshold of each curve that has a rule for it.
 Thresholds = dict[str, dict[Ranking, float | Undefined]]
@@ -51,7 +53,7 @@ def add_cutoffs(
 ) -> Thresholds:
     """Add the table at each cut-off. `repeater` repeats the choices, to correct them."""
     rankings = [each.ranking for each in stops]
-    measurer = Measurer.of(keys)
+    measurer = measurer_for(keys)
     names = identifiers(keys.cutoffs, "cutoffs", "Rename the cut-off.")
     any_chosen = any_corrected = False
     thresholds: Thresholds = {name: {} for name in names}
@@ -84,7 +86,9 @@ def add_cutoffs(
                 is_exact = rule.value is not None and not rule.origin
                 printed = rule.printed or (score_text(threshold) if is_exact else None)
                 classified = of_score if rule.chosen_in else [ranking]
-                value = threshold_value(threshold, classified, printed, rule.value is not None)
+                value = threshold_value(
+                    threshold, list(map(_tested, classified)), printed, rule.value is not None
+                )
                 own.put("threshold", value)
                 own.put("midpoint", _midpoint(ranking, threshold))
                 shown = as_number(value.text or "")
@@ -172,21 +176,31 @@ def _choose(
 ) -> tuple[float | Undefined, int]:
     if why := withheld(ranking.sample):
         return why, 0
-    choice = choose(ranking.staircase, rule, prevalence)
+    choice = choose(weighed_staircase(ranking), rule, prevalence)
     if choice.tp[0] == 0:
         if rule.miss_cost:
             return Undefined("no usable cut-off, as it costs least to call nobody positive"), 0
         return Undefined("no usable cut-off, as none this specific detects a case"), 0
     if rule.rule and choice.tn[0] == 0:
         return Undefined("no usable cut-off, as none beats calling everybody positive"), 0
-    return ranking.sample.measured(ranking.steps[choice.step[0]]), int(choice.equals[0])
+    sample = ranking.sample
+    threshold = sample.measured(ranking.steps[choice.step[0]])
+    why = sample.sampling and sample.sampling.withheld(sample.is_case, ranking.positives(threshold))
+    return why or threshold, int(choice.equals[0])
+
+
+def _tested(ranking: Ranking) -> Ranking:
+    """Rank all whom a cut-off's counts include, which under partial verification is everybody."""
+    sample = ranking.sample
+    is_partial = isinstance(sample.sampling, Verification)
+    return Ranking(sample.with_unverified()) if is_partial else ranking
 
 
 def _midpoint(ranking: Ranking, threshold: float) -> Value:
-    midpoint = withheld(ranking.sample) or _halfway(ranking, threshold)
+    midpoint = withheld(ranking.sample) or _halfway(_tested(ranking), threshold)
     if isinstance(midpoint, Undefined):
         return stored(midpoint, "threshold")
-    return midpoint_value(midpoint, ranking)
+    return midpoint_value(midpoint, _tested(ranking))
 
 
 def _halfway(ranking: Ranking, threshold: float) -> float | Undefined:

@@ -27,6 +27,8 @@ _FEWEST_PAIRED = 20  # in a group, below which the paired test needs Student's t
 class Design:
     """How a study's curves depend on each other. `is_default` allows for small samples."""
 
+    method = "delong"  # as the values name the usual test
+
     def __init__(self, study: Study, is_default: bool = False) -> None:
         self.study, self.is_default = study, is_default
         self.placements = cache(Placements.of)
@@ -80,6 +82,10 @@ class Design:
             return first.minus(others).covariance()
         matrix = self.unpaired_covariance(rankings)
         return matrix if isinstance(matrix, Undefined) else of_differences(matrix)
+
+    def stated_error(self, pair: list[Ranking], used: float) -> float:
+        """Return the standard error of a difference, given the one that its test used."""
+        return used
 
     def unpaired_covariance(self, rankings: list[Ranking]) -> Floats | Undefined:
         """Return the covariance of the AUCs themselves, for curves on different rows."""

@@ -21,15 +21,20 @@ from roc_engine.authoring import (
     Proportions,
     Resamples,
     Rule,
+    SampledInStratum,
+    SamplingWeight,
     Score,
     Seed,
+    StrataColumn,
     StudyKeys,
     SubgroupColumns,
     SubgroupOrder,
+    VerificationChoice,
     about,
     aliases,
     as_rule,
     check_subgroup_order,
+    check_weighting,
     column,
     refuse_with_cluster,
     score_name,
@@ -70,6 +75,10 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
         str | list[str] | None,
         column("Adds the curve and the AUC adjusted for these covariates.", "number or label"),
     ] = None
+    sampling_weight: SamplingWeight = None
+    strata: StrataColumn = None
+    sampled_in_stratum: SampledInStratum = None
+    verification: VerificationChoice = None
     level: Level = 0.95
     interval: Annotated[
         Literal["auto", "delong", "logit", "hanley-mcneil", "bootstrap"],
@@ -120,6 +129,7 @@ class RocKeys(StudyKeys, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_weighting(self)
         self.refuse_unsound(self.cluster)
         check_subgroup_order(self.subgroups, self.subgroup_order)
         if isinstance(self.adjust, list) and not self.adjust:

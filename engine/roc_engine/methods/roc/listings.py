@@ -14,7 +14,7 @@ from roc_engine.methods.roc.stops import MOST_EXPLORED, Stops
 from roc_engine.stats.coarsening import note_withheld, withheld
 from roc_engine.stats.confusion import MEASURES, Confusion, measure_or_reason
 from roc_engine.stats.printing import score_text, threshold_value
-from roc_engine.stats.ranking import Ranking
+from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.thinning import thinned
 
 _LISTED_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "youden")
@@ -43,11 +43,8 @@ def add_listings(findings: Findings, stops: Stops, prevalence: float | None) -> 
 
 def _points(ranking: Ranking) -> CurvePoints:
     pooled = ranking.pooled
-    return CurvePoints(
-        ranking.sample.oriented(pooled.scores),
-        (ranking.m - pooled.cases_below) / ranking.m,
-        pooled.controls_below / ranking.n,
-    )
+    missed, cleared = ranking.shares(pooled.cases_below, pooled.controls_below)
+    return CurvePoints(ranking.sample.oriented(pooled.scores), 1 - missed, cleared)
 
 
 def drawn_curve(stops: Stops) -> Columns:
@@ -72,7 +69,8 @@ def _corners(ranking: Ranking) -> Columns:
     tn = np.r_[ranking.n, np.c_[ranking.upto[steps], ranking.below[steps]].ravel(), 0]
     tp = np.r_[0, np.c_[top - rise, top].ravel(), ranking.m]
     moves = np.r_[True, (np.diff(tn) != 0) | (np.diff(tp) != 0)]
-    return thinned(1 - tn[moves] / ranking.n, tp[moves] / ranking.m)
+    missed, cleared = ranking.shares(ranking.m - tp[moves], tn[moves])
+    return thinned(1 - cleared, 1 - missed)
 
 
 def _table_at(ranking: Ranking, thresholds: list[float]) -> Confusion:
@@ -80,10 +78,19 @@ def _table_at(ranking: Ranking, thresholds: list[float]) -> Confusion:
     return Confusion.of(ranking, *negatives.T)
 
 
+def _measures(ranking: Ranking, table: Confusion, prevalence: float | None) -> dict[str, Floats]:
+    """Return the measures of tables of counts, with any weights."""
+    if ranking.sample.sampling:
+        missed, cleared = ranking.shares(table.fn, table.tn)
+        table = Confusion(1 - missed, 1 - cleared, cleared, missed)
+        prevalence = prevalence or ranking.sample.prevalence
+    return table.measures(prevalence)
+
+
 def _thresholds(stops: Stops, prevalence: float | None) -> list[dict[str, Value]]:
     ranking, thresholds = stops.ranking, stops.listed(MOST_THRESHOLDS)
     table = _table_at(ranking, thresholds)
-    measures, is_round = table.measures(prevalence), ranking.sample.curve.is_private
+    measures, is_round = _measures(ranking, table, prevalence), ranking.sample.curve.is_private
     return [
         {
             "threshold": threshold_value(
@@ -112,7 +119,7 @@ def _explorer(stops: Stops) -> Columns:
     by_position = {stops.coarsening.position(t): t for t in listed if math.isfinite(t)}
     thresholds = [by_position[position] for position in sorted(by_position)]
     table = _table_at(ranking, thresholds)
-    measures = table.measures(None)
+    measures = _measures(ranking, table, None)
     rates = {name: measures[name] for name in ("sensitivity", "specificity")}
     return {"threshold": thresholds} | table._asdict() | rates
 
@@ -126,7 +133,10 @@ def _distribution(stops: Stops) -> Columns:
         points = np.clip(np.array(points, float), min(finite) - reach, max(finite) + reach).tolist()
     name = "score" if len(points) == len(cases) else "edge"
     points = np.clip(np.array(points, float), -1e300, 1e300).tolist()  # or no axis has a length
-    return {name: points, "cases": cases / ranking.m, "controls": controls / ranking.n}
+    upwards = slice(None, None, 1 if ranking.sample.direction == "higher" else -1)
+    below = ranking.shares(cases[upwards].cumsum(), controls[upwards].cumsum())
+    of_cases, of_controls = np.diff(below, prepend=0)[:, upwards]
+    return {name: points, "cases": of_cases, "controls": of_controls}
 
 
 def _counts(stops: Stops) -> list[dict[str, Value]]:

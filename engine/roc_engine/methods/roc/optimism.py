@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.authoring import Findings, Rule, Undefined
+from roc_engine.authoring import Findings, Interval, Rule, Undefined
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.stats import intervals
 from roc_engine.stats.choosing import choose
@@ -15,6 +15,8 @@ from roc_engine.stats.printing import threshold_value
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.resampling import Draw, Resampler, Units, in_chunks
 from roc_engine.stats.streams import Stream
+from roc_engine.stats.weighted_curve import weighed, weighed_staircase
+from roc_engine.stats.weighted_table import WeightedTable
 
 FOLDS = 10
 
@@ -39,15 +41,16 @@ def add_optimism(
     threshold: float | Undefined,
 ) -> None:
     """Add the corrected figures and, unless the correction is `quick`, the threshold's interval."""
-    sizes = np.array([ranking.m, ranking.n])
+    observed = weighed_staircase(ranking)
+    sizes = np.r_[observed.m[0], observed.n[0]]
     # True positives and negatives of the whole sample at each step, then with nobody positive.
-    whole = np.c_[np.r_[ranking.staircase.tp[0], 0], np.r_[ranking.below, ranking.n]]
+    whole = np.c_[np.r_[observed.tp[0], 0], np.r_[observed.below[0], sizes[1]]]
 
     def repeat_choice(draw: Draw) -> Floats:
         """Return the step chosen, its tp and tn in the draw, and the draw's m and n."""
-        curves = draw.staircase
+        curves = weighed(draw).staircase
         choice = choose(curves, rule, keys.prevalence)
-        step = np.where((curves.m * curves.n)[:, 0] > 0, choice.step, np.nan)
+        step = np.where(np.minimum(curves.m, curves.n)[:, 0] > 0, choice.step, np.nan)
         return np.column_stack([step, choice.tp, choice.tn, curves.m, curves.n])
 
     measurer = replace(Measurer.of(keys), cluster_interval="design-effect")
@@ -57,41 +60,47 @@ def add_optimism(
         for name in () if keys.optimism == "quick" else ("threshold.low", "threshold.high"):
             findings.add(name, repeats, "threshold")
         assert isinstance(repeats, Undefined)
-        _add_corrected(findings, measurer, repeats)
+        _add_corrected(findings, measurer.estimates(repeats), repeats)
         return
     if keys.optimism != "quick":
         _add_threshold_interval(findings, ranking, repeats[:, 0].astype(int), keys.level)
 
-    table, clusters = measurer.tables_at(ranking, threshold, resampler)
-    apparent = np.array([table.tp, table.tn]) / sizes
+    missed, cleared = ranking.shares(*ranking.negatives(threshold))
+    apparent = np.array([1 - missed, cleared])
     if keys.optimism == "cross-validation":
         folds = intervals.usable(_cross_validate(ranking, repeat_choice, resampler))
         if isinstance(folds, Undefined):
-            _add_corrected(findings, measurer, folds)
+            _add_corrected(findings, measurer.estimates(folds), folds)
             return
         held_out = whole[folds[:, 0].astype(int)] - folds[:, 1:3]
         corrected = held_out.sum(axis=0) / (sizes - folds[:, 3:]).sum(axis=0)
     else:
         optimism = repeats[:, 1:3] / repeats[:, 3:] - whole[repeats[:, 0].astype(int)] / sizes
         corrected = np.clip(apparent - optimism.mean(axis=0), 0, 1)
-    tp, tn = (corrected * sizes).round(9).tolist()
     gaps = dict(zip(("sensitivity", "specificity"), apparent - corrected, strict=True))
     gaps["youden"] = sum(gaps.values())
-    _add_corrected(findings, measurer, Confusion.of(ranking, ranking.m - tp, tn), clusters, gaps)
+    if ranking.sample.sampling:
+        table = WeightedTable.of(ranking.sample, ranking.positives(threshold), measurer)
+        estimates = table.at_rates(*corrected.round(12)).estimates()
+    else:
+        tp, tn = (corrected * sizes).round(9).tolist()
+        _, clusters = measurer.tables_at(ranking, threshold, resampler)
+        estimates = measurer.estimates(Confusion.of(ranking, ranking.m - tp, tn), clusters)
+    _add_corrected(findings, estimates, gaps)
 
 
 def _add_corrected(
     findings: Findings,
-    measurer: Measurer,
-    table: Confusion | Undefined,
-    clusters: Confusion | Undefined | None = None,
-    gaps: dict[str, float] | None = None,
+    estimates: dict[str, tuple[float | Undefined, Interval | Undefined]],
+    gaps: dict[str, float] | Undefined,
 ) -> None:
     """Add the measures of the table that the corrected rates imply, with the usual intervals."""
-    for name, (value, interval) in measurer.estimates(table, clusters).items():
+    for name, (value, interval) in estimates.items():
         findings.estimate(f"corrected.{name}", value, interval, MEASURES[name][0])
     for name in ("sensitivity", "specificity", "youden"):
-        findings.add(f"optimism.{name}", gaps[name] if gaps else table, "bounded")
+        findings.add(
+            f"optimism.{name}", gaps if isinstance(gaps, Undefined) else gaps[name], "bounded"
+        )
 
 
 def _add_threshold_interval(
