@@ -2,6 +2,7 @@
 
 from roc_docs_plugin.api import (
     CHANCE,
+    FLOW,
     Axis,
     Cell,
     Chart,
@@ -108,6 +109,7 @@ VIEW = View(
         "effects": Output("The odds ratio along each spline.", terms.effects, ("curve",)),
         "curve": Output("The apparent ROC curve of each model.", curve, ("curve",)),
         "equation": Output("The equation that gives a person's risk.", equation),
+        "flow": FLOW,
         "report": report_output(report.methods, report.results),
         "checks": measures.CHECKS,
     },

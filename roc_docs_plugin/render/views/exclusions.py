@@ -15,7 +15,9 @@ from roc_docs_plugin.render.views.subject import (
     with_unit,
 )
 from roc_docs_plugin.render.views.typesetting import typeset
+from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import Condition, TableKeys, Where, is_hidden_id, labels_of
+from roc_engine.keys.equation import Equation
 from roc_engine.keys.names import filter_names
 from roc_engine.keys.spelling import is_missing
 from roc_engine.results.curves import group_label, group_name
@@ -29,6 +31,7 @@ _REASONS = {
     "score": "without a score",
     "left_out": "in groups that were left out",
 }
+_MOST_NAMED = 3  # predictors, in one reason
 _BOUNDS = {"min": "at least", "above": "above", "max": "at most", "below": "below"}
 _OPPOSITES = {"min": "below", "above": "at most", "max": "above", "below": "at least"}
 
@@ -203,17 +206,31 @@ def _reasons(subject: Subject[Any], prefix: str) -> str:
 
 
 def reason(subject: Subject[Any], key: str, prefix: str) -> str:
+    if key == "score" and is_of_a_model(subject):
+        return "without a value for a predictor"
     if key in _REASONS:
         return _REASONS[key]
     if key == "where":
         filters = filters_of(subject)
         own = [where for _, at, where in filters if at == prefix] or [f[2] for f in filters]
         columns = [name for where in own for name, test in where.items() if _needs_value(test)]
+    elif key in subject.keys.FORMULA_KEYS:
+        asked = asked_columns(subject.keys).items()
+        columns = [str(column.given) for path, column in asked if path[0] == key]
+        if len(columns) > _MOST_NAMED:
+            return f"without a value for {'an added' if key == 'added' else 'a'} predictor"
     else:
         given = getattr(subject.keys, key, key)
         columns = _listed(list(given.values()) if isinstance(given, dict) else given)
     labels = list(dict.fromkeys(map(subject.column_label, columns)))
     return f"without a value for {joined(labels, 'or')}"
+
+
+def is_of_a_model(subject: Subject[Any]) -> bool:
+    """Tell whether an analysis fits a model, or has only models' risks as its scores."""
+    asked = asked_columns(subject.keys).items()
+    scores = [str(column.given) for path, column in asked if path[0] == "score"]
+    return all(map(Equation.parse, scores)) if scores else hasattr(subject.keys, "predictors")
 
 
 def _needs_value(test: object) -> bool:

@@ -8,7 +8,13 @@ from msgspec.structs import replace
 
 from roc_docs_plugin.render.figures.chart import Flow, Stage
 from roc_docs_plugin.render.views import grouping, indeterminate
-from roc_docs_plugin.render.views.exclusions import failure, filters_of, keys_of_rows, reason
+from roc_docs_plugin.render.views.exclusions import (
+    failure,
+    filters_of,
+    is_of_a_model,
+    keys_of_rows,
+    reason,
+)
 from roc_docs_plugin.render.views.measures import is_clustered
 from roc_docs_plugin.render.views.parts import Output
 from roc_docs_plugin.render.views.preparation import PICKED_OUT, one_row, table_name
@@ -47,7 +53,8 @@ def diagrams(subject: Subject[Any], splits: Splits = lambda _: ()) -> list[Flow]
     if is_clustered(subject):
         remarks.append("Counts are of observations, not of clusters.")
     if grouping.has_several_scores(subject):
-        remarks.append("The tests' branches hold the same people.")
+        whose = "models'" if is_of_a_model(subject) else "tests'"
+        remarks.append(f"The {whose} branches hold the same people.")
     flows = []
     for label, prefix, where in filters_of(subject):
         curves = [c for c in subject.curves if not label or prefix.startswith(f"{group_name(c)}.")]
@@ -99,7 +106,11 @@ class _Builder(Struct, frozen=True):
     def why(self, key: str, prefix: str) -> str:
         if key == "group":
             return f"No value for {grouping.split_by(self.subject)}"
-        return _REASONS.get(key) or capitalized(reason(self.subject, key, prefix))
+        # A prediction model has no index test, and its outcome need have no reference standard.
+        is_plain = key in ("outcome", "score") and is_of_a_model(self.subject)
+        return (not is_plain and _REASONS.get(key)) or capitalized(
+            reason(self.subject, key, prefix)
+        )
 
     def source(self, prefix: str, where: Where, curves: list[Curve], label: str) -> Stage:
         of_sample = f": {label}" if label else ""
@@ -170,7 +181,8 @@ class _Builder(Struct, frozen=True):
             branches.append(self.less(label, rows, {"score": own}, "Analysed", self.results(curve)))
         if is_pairwise:
             excluded["score"] = 0
-        after = "With a reference standard result" if is_pairwise else "Analysed"
+        known = "an outcome" if is_of_a_model(self.subject) else "a reference standard result"
+        after = f"With {known}" if is_pairwise else "Analysed"
         return self.less(words, size, excluded, after, Stage("", then=branches))
 
     def less(

@@ -66,3 +66,23 @@ def test_the_manuals_python_example_runs(monkeypatch, capsys):
     page = (root / "docs/manual/models.md").read_text("utf-8")
     exec(page.partition("```python\n")[2].partition("```")[0], {})
     assert len(list(map(float, capsys.readouterr().out.split()))) == 3
+
+
+def test_its_flow_speaks_of_outcomes_and_predictors(site):
+    header, first, second, third, *rest = STUDY.splitlines(keepends=True)
+    lacking = [first.replace(",0,", ",,"), second.replace("never", ""), third.rpartition(",")[0]]
+    site.write("data/study.csv", header + "".join(lacking) + ",\n" + "".join(rest))
+    fit = [
+        "id: fit",
+        *MODEL[:3],
+        "predictors: [spline(age), smoking]",
+        "added: [echo]",
+        "resamples: 20",
+    ]
+    applied = ["method: calibration", *ROWS, "score: roc:fit.risk"]
+    content = site.page(*(block(*own, "show: [flow]") for own in (fit, applied))).built()
+    fitted, judged = (words(figure) for figure in content.select("figure"))
+    for reason in ("an outcome", "a value for age or smoking", "a value for echo"):
+        assert f"Without {reason} (n = 1)" in fitted
+    assert "Analysed (n = 997)" in fitted and "Without a value for a predictor (n = 2)" in judged
+    assert not any(word in fitted + judged for word in ("index test", "reference standard"))
