@@ -24,17 +24,17 @@ Margin = Annotated[
     Probability | Margins | None,
     about(
         "Tests non-inferiority: whether the first of each pair is less than this much worse than "
-        "the second. One margin for all measures, or one for each."
+        "the second. A plain number is for the AUC in `roc`, and for both rates in `accuracy`."
     ),
 ]
 
 
-def margins_of(given: float | Margins | None) -> dict[str, float]:
-    """Return the margin of each measure that has one.
+def margins_of(given: float | Margins | None, *usual: str) -> dict[str, float]:
+    """Return the margin of each measure that has one. A plain number is that of the `usual` ones.
 
     >>> margins_of(Margins(sensitivity=0.05))
     {'sensitivity': 0.05}
     """
     if isinstance(given, Margins):
         return {name: margin for name, margin in structs.asdict(given).items() if margin}
-    return dict.fromkeys(Margins.__struct_fields__, given) if given else {}
+    return dict.fromkeys(usual, given) if given else {}

@@ -157,7 +157,14 @@ class Coarsening:
 
     def curve(self, cutoffs: Iterable[float] = ()) -> dict[str, object]:
         """Return points of the true ROC curve, from the origin."""
-        missed, cleared = self.ranking.shares(*self.negatives(self.around(cutoffs)[::-1]))
+        return self._points(self.around(cutoffs))
+
+    def curve_near(self, positions: Iterable[int]) -> dict[str, object]:
+        """Return the curve's points at another curve's positions, as far as ties allow."""
+        return self._points(self.spaced(self._snapped(positions)))
+
+    def _points(self, positions: list[int]) -> dict[str, object]:
+        missed, cleared = self.ranking.shares(*self.negatives(positions[::-1]))
         if (sampling := self.ranking.sample.sampling) and sampling.fewest:
             # No finer than a figure shows: all its digits would tell the weights within a step.
             missed, cleared = missed.round(3), cleared.round(3)

@@ -98,11 +98,22 @@ def _add_noninferiority(compared: list[tuple[Findings, Difference]], margin: flo
         own.add("p_holm", p_holm, "p")
 
 
-def by_student(difference: float, se: float, level: float, df: float) -> Inference:
-    """Return the t interval of a difference between proportions, and its tests."""
+def by_student(
+    difference: float, se: float, level: float, df: float, score_test: Exceeds | None = None
+) -> Inference:
+    """Return the t interval of a difference between proportions, and its tests.
+
+    Where tests rarely disagree, a small loss has a small standard error too, and the one-sided t
+    test passes too often. So `score_test` must agree with it.
+    """
+
+    def exceeds(null: float) -> OneSided:
+        own = OneSided.of((difference - null) / se, df)
+        return max(own, score_test(null)) if score_test else own
+
     low, high, _ = intervals.student(difference, se, level, df)
     interval, p = Interval(max(low, -1.0), min(high, 1.0)), 2 * t_tail(abs(difference) / se, df)
-    return interval, p, lambda null: OneSided.of((difference - null) / se, df)
+    return interval, p, exceeds
 
 
 def compare(
@@ -128,13 +139,11 @@ def compare(
     # Newcombe's interval is built from Wilson's, whichever the tests' own tables show.
     wilson = Measurer(measurer.level, "wilson", measurer.prevalence)
     each = [wilson.estimates(table) for table in tables]
-    pair: _Independent | _Paired | _Clustered
-    if first.clusters is not None:
-        pair = _Clustered.of(first, second, design != "unpaired", measurer)
-    elif design == "paired":
+    pair: _Independent | _Paired | _Clustered = _Independent(tables, measurer)
+    if design == "paired":
         pair = _Paired(tables, _agreements(first, second), measurer)
-    else:
-        pair = _Independent(tables, measurer)
+    if first.clusters is not None:
+        pair = _Clustered.of(first, second, design != "unpaired", pair)
 
     def difference(name: str) -> Difference:
         (a, a_limits), (b, b_limits) = each[0][name], each[1][name]
@@ -207,12 +216,19 @@ class _Independent(Struct, frozen=True):
     tables: tuple[Confusion, Confusion]
     measurer: Measurer
 
+    def exceeds(self, name: str, null: float) -> OneSided:
+        hits, misses = (_counts(self.tables, cell) for cell in CELLS[name])
+        return differences.newcombe_test(hits, misses, null)
+
+    def variance(self, name: str) -> float:
+        counts = zip(*(_counts(self.tables, cell) for cell in CELLS[name]), strict=True)
+        return sum(hits * misses / (hits + misses) ** 3 for hits, misses in counts)
+
     def infer(self, name: str, estimates: _Estimates) -> Inference:
         interval = estimates.combined()
         if not _is_at_prevalence(name, self.measurer):
-            counts = [_counts(self.tables, cell) for cell in CELLS[name]]
-            p = differences.fisher_p(*counts)
-            return interval, p, partial(differences.newcombe_test, *counts)
+            p = differences.fisher_p(*(_counts(self.tables, cell) for cell in CELLS[name]))
+            return interval, p, partial(self.exceeds, name)
         if isinstance(interval, Undefined):
             return interval, interval
         # At one prevalence, predictive values differ just if the likelihood ratios do.
@@ -226,14 +242,26 @@ class _Paired(Struct, frozen=True):
     both: Confusion
     measurer: Measurer
 
+    def _discordant(self, name: str) -> tuple[int, int, int]:
+        """Count the pairs in which only the first is right, only the second, and all the pairs."""
+        hits, misses = (_counts(self.tables, cell) for cell in CELLS[name])
+        shared = getattr(self.both, CELLS[name][0])
+        return hits[0] - shared, hits[1] - shared, hits[0] + misses[0]
+
+    def exceeds(self, name: str, null: float) -> OneSided:
+        return differences.tango_test(*self._discordant(name), null)
+
+    def variance(self, name: str) -> float:
+        first, second, pairs = self._discordant(name)
+        return (first + second - (first - second) ** 2 / pairs) / pairs**2
+
     def infer(self, name: str, estimates: _Estimates) -> Inference:
         hits, misses = (_counts(self.tables, cell) for cell in CELLS[name])
         shared_hits, shared_misses = (getattr(self.both, cell) for cell in CELLS[name])
         if name in ("sensitivity", "specificity"):
-            only = hits[0] - shared_hits, hits[1] - shared_hits
-            pairs, p = hits[0] + misses[0], differences.mcnemar_p(*only)
-            interval = differences.tango(*only, pairs, self.measurer.level)
-            return interval, p, partial(differences.tango_test, *only, pairs)
+            counts = self._discordant(name)
+            interval = differences.tango(*counts, self.measurer.level)
+            return interval, differences.mcnemar_p(*counts[:2]), partial(self.exceeds, name)
         if set(hits) == {shared_hits} and set(misses) == {shared_misses}:
             return NO_VARIANCE, NO_VARIANCE
         # Predictive values that are equal at one prevalence are equal at all, so one test serves.
@@ -261,10 +289,13 @@ class _Clustered(Struct, frozen=True):
 
     tables: list[Confusion]  # each cell has one count for each cluster
     is_linked: bool  # whether a cluster's number means the same cluster in both
+    unclustered: _Independent | _Paired
     measurer: Measurer
 
     @classmethod
-    def of(cls, first: Sample, second: Sample, is_linked: bool, measurer: Measurer) -> "_Clustered":
+    def of(
+        cls, first: Sample, second: Sample, is_linked: bool, unclustered: _Independent | _Paired
+    ) -> "_Clustered":
         assert first.clusters is not None and second.clusters is not None
         width = max(first.clusters.max(), second.clusters.max()) + 1
         tables = []
@@ -272,7 +303,7 @@ class _Clustered(Struct, frozen=True):
             cells = 4 * clusters + 2 * test.is_case + test.scores
             tn, fp, fn, tp = np.bincount(cells, minlength=4 * width).reshape(-1, 4).T
             tables.append(Confusion(tp, fp, tn, fn))
-        return cls(tables, is_linked, measurer)
+        return cls(tables, is_linked, unclustered, unclustered.measurer)
 
     def infer(self, name: str, estimates: _Estimates) -> Inference:
         pulls, clusters = [], []
@@ -296,7 +327,14 @@ class _Clustered(Struct, frozen=True):
         se = float(np.linalg.norm(pulls[0] - pulls[1] if self.is_linked else pulls))
         if se < 1e-12:
             return NO_VARIANCE, NO_VARIANCE
-        return by_student(estimates.values[0] - estimates.values[1], se, self.measurer.level, df)
+
+        def at_effective_size(null: float) -> OneSided:
+            plain = self.unclustered
+            effect = max(se * se / (plain.variance(name) or math.inf), 1)
+            return OneSided.of(plain.exceeds(name, null).statistic / math.sqrt(effect), df)
+
+        difference = estimates.values[0] - estimates.values[1]
+        return by_student(difference, se, self.measurer.level, df, at_effective_size)
 
 
 def _pulls(hits: Any, rows: Any) -> Floats:

@@ -36,6 +36,7 @@ from roc_engine.study.clean_columns import (
 from roc_engine.study.clean_counts import omitted, omitted_from_samples
 from roc_engine.study.clean_filters import clean_filters, filter_sheet
 from roc_engine.study.complete import load_rows
+from roc_engine.study.indeterminate import restored
 from roc_engine.study.loading import split_as_asked, table_study
 from roc_engine.study.markers import Marker
 from roc_engine.study.named_samples import sample_studies
@@ -89,6 +90,8 @@ def clean_copy(keys: TableKeys, limits: Limits) -> CleanCopy:
     columns = (column for sheet in sheets for column in sheet.columns.values())
     if any(isinstance(column, Numbers) and find_sentinel(column) for column in columns):
         copy.arguments["missing_codes"] = []  # what looks like a code here is a real value
+    elif getattr(keys, "indeterminate", None) is not None:
+        copy.arguments["missing_codes"] = []  # likewise, in a column of numbers and words
     replaces = {*fields(replaced), *column_roles(type(keys)), *copy.arguments}
     replaces |= {"samples", "outcome", "positive", "negative"} if keys.named_samples else set()
     sources = [
@@ -220,6 +223,7 @@ def _of_tests(keys: YesNoKeys, limits: Limits) -> CleanCopy:
         if not positive:
             results, codes = results._replace(words=["0"]), np.minimum(codes, 0)
         column = enter_labels(sheet, results.column.name, results._replace(codes=codes))
+        sheet.columns[column] = restored(sheet.columns[column], marker.indeterminate, part.unused)
         scores[marker.name] = CleanScore(guarded(column), positive=as_written(positive or ["1"]))
         own = {"test": column} | (sides(positive, test.negative, "test_") if positive else {})
         for key, value in own.items():

@@ -23,6 +23,7 @@ from roc_engine.methods.accuracy.subgroups import add_levels
 from roc_engine.stats.confusion import Confusion, Measurer, Measures
 from roc_engine.stats.extremes import add_extremes, add_extremes_at
 from roc_engine.stats.ranking import Ranking
+from roc_engine.stats.rates import RATES
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study, add_indeterminate_counts, add_row_counts
 from roc_engine.stats.two_tests import add_differences
@@ -77,7 +78,7 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
                 for column, levels in add_subgroups(own, sample, keys, limits):
                     add_levels(column, levels, measurer, resampler)
         study.describe(findings)
-        _add_comparisons(findings, study, measurer, margins_of(keys.margin))
+        _add_comparisons(findings, study, measurer, margins_of(keys.margin, *RATES))
         if is_resampled:
             findings.add("seed", keys.seed, "setting")
             findings.add("resamples", keys.resamples, "count")

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.authoring import Findings, InputError, Undefined
+from roc_engine.authoring import Columns, Findings, InputError, Undefined
 from roc_engine.methods.roc.listings import drawn_curve
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats import auc_intervals, intervals
-from roc_engine.stats.coarsening import withheld
+from roc_engine.stats.coarsening import Coarsening, withheld
 from roc_engine.stats.independence import group_units, too_few
 from roc_engine.stats.ranking import Counts, Floats, Ranking
 from roc_engine.stats.resampling import Draw, Resampler
@@ -33,9 +33,9 @@ class _Rows(NamedTuple):
     scores: Floats
 
 
-def add_adjusted(findings: Findings, ranking: Ranking, level: float, resampler: Resampler) -> None:
+def add_adjusted(findings: Findings, stops: Stops, level: float, resampler: Resampler) -> None:
     """Add `adjusted.auc`, the adjusted curve, and how each covariate was modelled."""
-    sample, own = ranking.sample, findings.under("adjusted")
+    ranking, sample, own = stops.ranking, stops.ranking.sample, findings.under("adjusted")
     scores = _measurements(sample)
     for place, column in enumerate(sample.variables.each("adjust").values(), 1):
         own.add(f"form.{place}", "linear" if column.labels is None else "categories", "text")
@@ -59,10 +59,13 @@ def add_adjusted(findings: Findings, ranking: Ranking, level: float, resampler: 
     )
     auc_intervals.AucInterval(limits, se, "bootstrap").add_to(own, auc)
 
-    def curve() -> object:
+    def curve() -> Columns:
         residuals = scores - terms @ _fit(controls, np.ones(ranking.n, np.int64))
         ranked = replace(sample, scores=_without_noise(residuals), direction="higher")
-        return {} if withheld(sample) else drawn_curve(Stops(Ranking(ranked)))
+        if not sample.curve.is_coarse:
+            return drawn_curve(Stops(Ranking(ranked)))
+        # The two orders may be nearly alike, and cuts at other places would single people out.
+        return {} if withheld(sample) else Coarsening(Ranking(ranked)).curve_near(stops.allowed)
 
     own.draw("curve", curve, aggregate=True)
 

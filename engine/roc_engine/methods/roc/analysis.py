@@ -93,7 +93,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
         if keys.smooth:
             add_binormal(own, ranking, keys, resampler)
         if keys.adjust is not None:
-            add_adjusted(own, ranking, keys.level, resampler)
+            add_adjusted(own, own_stops, keys.level, resampler)
         if keys.band in (True, "pointwise"):
             add_band(own, own_stops, keys.level, resampler, widens=keys.interval == "auto")
         add_listings(own, own_stops, keys.prevalence)

@@ -61,7 +61,7 @@ def add_auc_difference(
 ) -> dict[str, float | Undefined]:
     """Add the first AUC minus the second, and return the p-values by the kind of test."""
     has_df = findings.values[f"{findings.prefix}design"].value == "unpaired"
-    margin = margins_of(keys.margin).get("auc", 0.0)
+    margin = margins_of(keys.margin, "auc").get("auc", 0.0)
     families = ["", "noninferiority"] if margin else [""]
 
     def untested(difference: float | Undefined, why: Undefined) -> dict[str, float | Undefined]:

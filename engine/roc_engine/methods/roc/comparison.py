@@ -22,7 +22,7 @@ def add_comparisons(
     findings: Findings, design: Design, rankings: list[Ranking], keys: RocKeys, resampler: Resampler
 ) -> None:
     pairs = [(rankings[i], rankings[j]) for i, j in design.study.pairs()]
-    if margin := margins_of(keys.margin).get("auc"):
+    if margin := margins_of(keys.margin, "auc").get("auc"):
         findings.add("margin", margin, "setting")
     # For each kind of test, where its p-values stand and what they are, for Holm's adjustment.
     families: dict[str, list[tuple[Findings, float | Undefined]]] = {}

@@ -98,7 +98,7 @@ class _Choices(Struct, frozen=True):
         df = min(min(group_units(each.sample)) for each in pair) - 1
         return {
             name: _tested(
-                found[name].value,
+                found[name],
                 resampled if isinstance(resampled, Undefined) else resampled[:, column],
                 self.keys.level,
                 df,
@@ -144,15 +144,13 @@ class _Choices(Struct, frozen=True):
         return self.resampler.bootstrap_units(units, differences, "comparison")
 
 
-def _tested(
-    value: float | Undefined, resampled: Floats | Undefined, level: float, df: int
-) -> Difference:
+def _tested(fixed: Difference, resampled: Floats | Undefined, level: float, df: int) -> Difference:
     """Test a difference by the standard deviation of its resamples."""
-    if isinstance(value, Undefined):
+    if isinstance(value := fixed.value, Undefined):
         return Difference(value, value, value)
     resampled = resampled if isinstance(resampled, Undefined) else intervals.usable(resampled)
     if isinstance(resampled, Undefined):
         return Difference(value, resampled, resampled)
     if (se := float(resampled.std(ddof=1))) < 1e-12:
         return Difference(value, NO_VARIANCE, NO_VARIANCE)
-    return Difference(value, *by_student(value, se, level, df))
+    return Difference(value, *by_student(value, se, level, df, fixed.exceeds))
