@@ -67,6 +67,7 @@ nav:
   - Analyses:
       - manual/roc.md
       - manual/comparing.md
+      - manual/indeterminate.md
       - manual/describe.md
       - manual/models.md
       - manual/time-dependent.md
