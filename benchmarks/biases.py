@@ -13,7 +13,7 @@ _RESAMPLED = """
     rows <- as.data.frame(input)
     resampled <- function(statistic) replicate(2000, statistic(rows[unlist(lapply(
       split(seq_len(nrow(rows)), rows$y), sample, replace = TRUE)), ]))
-    curve_of <- function(y, x) pROC::roc(y, x, levels = c(FALSE, TRUE), direction = "<", quiet = TRUE)
+    curve_of <- function(y, x) pROC::roc(y + 0, x, levels = 0:1, direction = "<", quiet = TRUE)
     set.seed(1)
 """
 ADJUSTED = f"""{_RESAMPLED}
@@ -33,7 +33,7 @@ SIMULTANEOUS = f"""{_RESAMPLED}
 """
 _RATES = """
     rows <- as.data.frame(input)
-    rate <- function(hits) c(mean(hits), prop.test(sum(hits), length(hits), correct = FALSE)$conf.int)
+    rate <- function(hit) c(mean(hit), prop.test(sum(hit), length(hit), correct = FALSE)$conf.int)
     rates <- function(y, positive) c(rate(positive[y]), rate(!positive[!y]))
 """
 EXTREMES = f"""{_RATES}
@@ -51,13 +51,15 @@ MARGIN = f"""{_RATES}
       pairs <- table(new, old); b <- pairs[2, 1]; c <- pairs[1, 2]; n <- length(new)
       z <- function(d) {{
         B <- -b - c + (2 * n - b + c) * d
-        (b - c - n * d) / sqrt(n * ((sqrt(B^2 + 8 * n * c * d * (1 - d)) - B) / (2 * n) + d * (1 - d)))
+        q <- (sqrt(B^2 + 8 * n * c * d * (1 - d)) - B) / (4 * n)
+        (b - c - n * d) / sqrt(n * (2 * q + d * (1 - d)))
       }}
-      limits <- sapply(c(1, -1), function(s) uniroot(function(d) z(d) - s * qnorm(0.975), c(-0.99, 0.99))$root)
-      c(z(-0.1), limits, binom.test(b, b + c)$p.value)
+      limit <- function(p) uniroot(function(d) z(d) - qnorm(p), c(-0.99, 0.99))$root
+      c(z(-0.1), limit(0.975), limit(0.025), binom.test(b, b + c)$p.value)
     }}
-    list(new.vs.old.sensitivity.noninferiority.statistic = tango(rows$new[rows$y], rows$old[rows$y])[1],
-         new.vs.old.specificity.noninferiority.statistic = tango(!rows$new[!rows$y], !rows$old[!rows$y])[1])
+    with(rows, list(
+      new.vs.old.sensitivity.noninferiority.statistic = tango(new[y], old[y])[1],
+      new.vs.old.specificity.noninferiority.statistic = tango(!new[!y], !old[!y])[1]))
 """
 SUBGROUPS = f"""{_RATES}
     each <- lapply(c(list(rows), split(rows, rows$site)), function(own) rates(own$y, own$new))

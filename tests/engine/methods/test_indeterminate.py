@@ -27,10 +27,18 @@ def test_a_three_by_two_table_by_hand():
     keys = {"outcome": "y", "test": "t", "weight": "w", "test_positive": "+"}
     table = {"tp": 45, "fn": 5, "fp": 10, "tn": 90, "indeterminate": {"cases": 10, "controls": 30}}
     expected = {
-        **{"rows": 190, "n": 150, "excluded": 0, "sensitivity": 45 / 50, "specificity": 90 / 100},
-        **{"indeterminate.cases": 10, "indeterminate.controls": 30, "indeterminate.share": 4 / 19},
-        **{"worst.sensitivity": 45 / 60, "worst.specificity": 90 / 130},
-        **{"best.sensitivity": 55 / 60, "best.specificity": 120 / 130},
+        "rows": 190,
+        "n": 150,
+        "excluded": 0,
+        "sensitivity": 45 / 50,
+        "specificity": 90 / 100,
+        "indeterminate.cases": 10,
+        "indeterminate.controls": 30,
+        "indeterminate.share": 4 / 19,
+        "worst.sensitivity": 45 / 60,
+        "worst.specificity": 90 / 130,
+        "best.sensitivity": 55 / 60,
+        "best.specificity": 120 / 130,
     }
     for result in accuracy(rows, **keys, indeterminate="?!"), accuracy(table=table):
         assert {name: result[name] for name in expected} == pytest.approx(expected)
@@ -41,7 +49,7 @@ def test_the_extremes_are_the_results_filled_in(keys):
     result = accuracy(**TEST, test=RESULTS[0], **keys)
     scored = roc(SICK, WRITTEN[0], indeterminate="equivocal", cutoffs={"c": 0.7}, **keys)
     for case, is_right in (("worst", False), ("best", True)):
-        filled = np.where(UNCLEAR[0], SICK == is_right, SCORES[0] >= 0.7)
+        filled = np.where(UNCLEAR[0], is_right == SICK, SCORES[0] >= 0.7)
         expected = accuracy(outcome=SICK, test=filled, **keys)
         for name in RATES:
             assert result[f"{case}.{name}"] == pytest.approx(expected[name])
