@@ -37,6 +37,7 @@ from roc_docs_plugin.render.views.exclusions import exclusions, selection
 from roc_docs_plugin.render.views.flow import FLOW, Split, diagrams
 from roc_docs_plugin.render.views.formatting import chance, constant, percent, printed, tabled
 from roc_docs_plugin.render.views.measures import CHECKS, auc_method_words, by_label, is_clustered
+from roc_docs_plugin.render.views.nomogram import nomogram
 from roc_docs_plugin.render.views.parts import Cell, Explorer, Output, Prose, Table, View
 from roc_docs_plugin.render.views.reporting import report_output
 from roc_docs_plugin.render.views.subject import (

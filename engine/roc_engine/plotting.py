@@ -197,11 +197,23 @@ def _sample_size(drawing: _Drawing) -> None:
     drawing.ax.set(xlabel="Cases", ylim=(0, _UNIT[1]))
 
 
+def _formula(drawing: _Drawing) -> None:
+    for name in drawing.findings.series:
+        label = ", ".join(filter(None, [drawing.label, name.removesuffix(".curve")]))
+        columns = drawing.series(name)
+        gaps = np.flatnonzero(np.diff(columns["step"]) > 1) + 1
+        drawing.line({k: np.insert(np.array(columns[k], float), gaps, np.nan) for k in "xy"}, label)
+    # Each point's first value is the variable's.
+    first = next(name for name in drawing.findings.values if name.startswith("at."))
+    drawing.ax.set(xlabel=first.rpartition(".")[2])
+
+
 # By method: the function that draws it, and where its legend goes.
 _PLOTS: dict[str, tuple[Callable[[_Drawing], None], Any]] = {
     **dict.fromkeys(("roc", "model", "multiclass", "readers"), (_roc, "lower right")),
     "calibration": (_calibration, "upper left"),
     "decision-curve": (_decision_curve, "upper right"),
+    "formula": (_formula, "best"),
     "meta-analysis": (_meta_analysis, "lower right"),
     "precision-recall": (_precision_recall, "lower left"),
     "sample-size": (_sample_size, "center right"),

@@ -11,6 +11,7 @@ from roc_engine.keys.declaring import Keys, about
 
 Words = Annotated[str, Meta(max_length=300)]
 Caption = Annotated[str, Meta(max_length=3000)]
+Range = tuple[float, float]
 
 _USUAL_DOWNLOADS: tuple[Literal["svg"]] = ("svg",)
 
@@ -51,6 +52,10 @@ class FigureKeys(Keys, frozen=True, kw_only=True):
     caption: Annotated[Caption | None, about("Printed below the figure, in Markdown.")] = None
     x_label: Annotated[Words | None, about("The horizontal axis' label.")] = None
     y_label: Annotated[Words | None, about("The vertical axis' label.")] = None
+    x_range: Annotated[Range | None, about("The horizontal axis' limits, in the data's units.")] = (
+        None
+    )
+    y_range: Annotated[Range | None, about("The vertical axis' limits.")] = None
     percent: Annotated[bool, about("Numbers the axes of shares as percentages.")] = False
     curves: Annotated[dict[str, Words], about("A label for each curve, by its name.")] = field(
         default_factory=dict
@@ -74,7 +79,15 @@ class FigureKeys(Keys, frozen=True, kw_only=True):
     ] = None
     dpi: Annotated[int, Meta(ge=72, le=1200), about("Of a PNG or a TIFF.")] = 300
 
+    @property
+    def ranges(self) -> dict[str, Range]:
+        return {side: own for side, own in (("x", self.x_range), ("y", self.y_range)) if own}
+
     def __post_init__(self) -> None:
+        for side, (low, high) in self.ranges.items():
+            if not 1e-9 * max(abs(low), abs(high), 1e-90) < high - low < 1e100:
+                message = f"`{side}_range` needs a lower number and then a higher one."
+                raise InputError(message, f"{side}_range")
         for at, colour in enumerate(self.colours):
             if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
                 message = f"`{colour}` is not a colour. Write one such as '#1b9e77', in quotes."

@@ -9,6 +9,7 @@ from roc_docs_plugin.compute.job import data_holders
 from roc_docs_plugin.config.methods import DEFAULT_METHOD, keys_of, loads
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import ProblemError
+from roc_engine.expressions.syntax import OTHERS_VALUE
 from roc_engine.keys.checking import fields
 from roc_engine.keys.columns import column_roles, reading_keys
 from roc_engine.keys.data import SOURCE_KEYS, LabelledKeys
@@ -177,9 +178,15 @@ def from_anywhere(value: Any, page: str, here: str) -> Any:
         return {key: from_anywhere(item, page, here) for key, item in value.items()}
     if isinstance(value, list):
         return [from_anywhere(item, page, here) for item in value]
-    if page == here or not isinstance(value, str) or not value.startswith("roc:"):
+    if page == here or not isinstance(value, str):
         return value
-    target, _, rest = value.removeprefix("roc:").rpartition("#")
-    if target.startswith(("./", "../")):
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), target))
-    return f"roc:{target or page}#{rest}"
+
+    def respelled(reference: str) -> str:
+        target, _, rest = reference.removeprefix("roc:").rpartition("#")
+        if target.startswith(("./", "../")):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(page), target))
+        return f"roc:{target or page}#{rest}"
+
+    if value.startswith("roc:") and not re.match(OTHERS_VALUE, value):
+        return respelled(value)  # its page has a space in its name
+    return re.sub(OTHERS_VALUE, lambda found: respelled(found[0]), value)

@@ -9,6 +9,7 @@ from roc_engine.errors import suggestion
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import TableKeys
 from roc_engine.keys.spelling import loose_name
+from roc_engine.methods.formula.keys import FormulaKeys
 from roc_engine.results.curves import score_name
 
 
@@ -47,6 +48,7 @@ def _names(computed: Computed) -> Iterator[str]:
             yield from (name for name in (*short, column.given) if isinstance(name, str))
         yield from getattr(keys, "where", None) or ()
         yield from keys.prepared_names if isinstance(keys, TableKeys) else ()
+    yield from computed.keys.names if isinstance(computed.keys, FormulaKeys) else ()
     # A data set or a simulation has a score that no key names.
     for curve in computed.record.curves:
         if curve.score:

@@ -20,7 +20,8 @@ from roc_docs_plugin.problems import Collected, Place, Problem, ProblemError
 from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.formatting import in_full
 from roc_engine.errors import Fault, InputError, KeyPath, suggestion
-from roc_engine.keys.checking import Bare, check, fields
+from roc_engine.expressions.syntax import OTHERS_VALUE
+from roc_engine.keys.checking import Bare, check, fields, shapes
 
 Lookup = Callable[[str, str, Place], Found]
 
@@ -48,6 +49,8 @@ def make_plan(
     faults: list[Fault] = []
     for key, (value, writer) in given.items():
         if key in declared:
+            if shapes(declared[key].type)[0].allows("formulas"):
+                value = _with_others_named(value)
             with problems:
                 keys[key] = _filled(value, (key,), writer, lookup, plan)
         elif key != "method":
@@ -118,6 +121,19 @@ def _outputs(block: Block, method: str) -> list[str]:
             raise ProblemError.at(block.line_of("outputs", name), message)
     # A page that quotes imported numbers always says where they are from.
     return names or (["source"] if method_named(method).is_imported else [])
+
+
+def _with_others_named(formulas: Any) -> Any:
+    """Define each reference inside these formulas as a name of its own, to be filled in."""
+    if not isinstance(formulas, dict):
+        return formulas
+    named: dict[str, Any] = {}
+    for name, text in formulas.items():
+        if isinstance(text, str) and not re.fullmatch(OTHERS_VALUE, text):
+            named |= {each: each for each in re.findall(OTHERS_VALUE, text) if each not in named}
+            text = f"({text})" if text.startswith("roc:") else text  # or it would seem one name
+        named[name] = text
+    return named
 
 
 def _filled(value: Any, path: KeyPath, writer: Block, lookup: Lookup, plan: Plan) -> Any:

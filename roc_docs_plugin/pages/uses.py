@@ -1,5 +1,6 @@
 """Which of a block's values the site quotes, and in which formats. The privacy gate asks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from roc_docs_plugin.pages.claims import claims_of
 from roc_docs_plugin.pages.library import Library
 from roc_docs_plugin.problems import Place, ProblemError
 from roc_engine.errors import InputError
-from roc_engine.expressions.syntax import names_in, parse_claim, parse_sum
+from roc_engine.expressions.syntax import OTHERS_VALUE, names_in, parse_claim, parse_sum
 
 # In place of a format, for a claim or a derivation: whatever digits are printed will do.
 ANY_DIGITS = "any"
@@ -49,8 +50,8 @@ class Uses:
             return
         self._seen.add(block)
         for text in _texts(block.keys):
-            references = INLINE_VALUE.findall(text) or ([text] if text.startswith("roc:") else [])
-            for reference in references:
+            whole = [text] if text.startswith("roc:") else []
+            for reference in INLINE_VALUE.findall(text) or whole + re.findall(OTHERS_VALUE, text):
                 self._refer(block.page, reference.strip())
         with suppress(ProblemError):
             expressions = [(parse_claim, claim) for claim in claims_of(block)]

@@ -63,7 +63,7 @@ def _figure(borrowed: Borrowed) -> Figure:
     wanted = borrowed.id.removesuffix("-1")
     if wanted not in {each.id for each in shown}:
         if any(isinstance(each.part, Figure) for each in shown):
-            words = dict.fromkeys(("title", "caption", "x_label", "y_label"))
+            words = dict.fromkeys(("title", "caption", "x_label", "y_label", "x_range", "y_range"))
             subject = replace(subject, figure=replace(subject.figure, annotations=[], **words))
         shown = parts_of(subject, list(dict.fromkeys([*show, *borrowed.lent])))
     ids = [e.id for e in shown if e.output == borrowed.id and isinstance(e.part, Figure)]

@@ -8,6 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from roc_engine.errors import InputError, KeyPath, listed, suggestion
+from roc_engine.expressions.as_r import as_r, r_literal
+from roc_engine.expressions.scalars import derived
+from roc_engine.expressions.syntax import Node, names_in, parse_sum
 from roc_engine.keys.checking import check, fields
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.cutoffs import (

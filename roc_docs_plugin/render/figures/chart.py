@@ -23,6 +23,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 # NaN stands for a value that is not defined, which is not drawn.
 Numbers = Sequence[float]
@@ -45,6 +46,11 @@ class Axis(Struct, frozen=True):
     def is_share(self) -> bool:
         is_plain = self.ticks is None and not self.log and self.bounded is not False
         return is_plain and self.low == 0 and self.high <= 1
+
+    def between(self, low: float, high: float) -> "Axis":
+        """Return the same axis over another range."""
+        ticks = self.ticks and [tick for tick in self.ticks if low <= tick[0] <= high]
+        return replace(self, low=low, high=high, ticks=ticks, bounded=self.is_bounded)
 
 
 class Row(Struct, frozen=True):
@@ -134,6 +140,18 @@ class Diamonds(Struct, frozen=True):
     label: str = ""
 
 
+class Ruler(Struct, frozen=True):
+    """An upright scale inside the plot, as in a nomogram. A chart with any has no axis lines.
+
+    Where not all the ticks fit, the earlier ones are kept.
+    """
+
+    x: float
+    ticks: Sequence[tuple[float, str]]
+    side: Literal["left", "right"]  # of its numbers
+    label: str = ""
+
+
 class Annotation(Struct, frozen=True):
     """Text on the plot, next to a point. It moves off other text and, unless centred, curves."""
 
@@ -145,7 +163,7 @@ class Annotation(Struct, frozen=True):
     )
 
 
-Layer = Line | Rules | Area | Region | Points | Diamonds
+Layer = Line | Rules | Area | Region | Points | Diamonds | Ruler
 
 
 class FigureStyle(Struct, frozen=True):
@@ -173,6 +191,15 @@ class Chart(Struct, frozen=True):
     caption: str = ""
     annotations: Sequence[Annotation] = ()
     look: FigureStyle = FigureStyle()
+
+    @property
+    def has_rulers(self) -> bool:
+        return any(isinstance(layer, Ruler) for layer in self.layers)
+
+    def scale(self, side: str) -> Axis | None:
+        """Return the axis `x` or `y`, if it is one whose range can change."""
+        axis = self.x if side == "x" else self.y
+        return axis if isinstance(axis, Axis) and not self.has_rulers else None
 
 
 class Stage(Struct, frozen=True):

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from roc_docs_plugin.render.figures import flow, lettering, marks, rows, scales
 from roc_docs_plugin.render.figures.annotations import annotate
-from roc_docs_plugin.render.figures.chart import Axis, Chart, Flow
+from roc_docs_plugin.render.figures.chart import Axis, Chart, Flow, Ruler
 from roc_docs_plugin.render.figures.geometry import Box, Point
 from roc_docs_plugin.render.figures.legend import add_legend
 from roc_docs_plugin.render.figures.marks import Frame
@@ -22,6 +22,7 @@ from roc_docs_plugin.render.figures.scene import (
     SMALL,
     TEXT,
     TITLE,
+    Align,
     Label,
     Scene,
     Shape,
@@ -69,13 +70,12 @@ def _lay_out_axes(chart: Chart, y: Axis, room: float, letter: str, corner: Point
         scene.labels.append(Label(x, top + height / 2, line, TEXT, "center", upward=True))
     place = scales.scale(y, plot.bottom, plot.top)
     ys = [place(at) for at, _ in ticks]
-    scene.shapes += [
-        Shape([[(left, at), (plot.right, at)] for at in ys], "grid", width=0.7),
-        Shape(
-            [[(left, top), (left, plot.bottom)], *([(left - 4, at), (left, at)] for at in ys)],
-            "muted",
-        ),
-    ]
+    if not chart.has_rulers:
+        notches = [[(left - 4, at), (left, at)] for at in ys]
+        scene.shapes += [
+            Shape([[(left, at), (plot.right, at)] for at in ys], "grid", width=0.7),
+            Shape([[(left, top), (left, plot.bottom)], *notches], "muted"),
+        ]
     for at, (_, text) in zip(ys, ticks, strict=True):
         scene.labels.append(
             Label(left - 7, at + SMALL * 0.35, lettering.printable(text), SMALL, "right")
@@ -122,9 +122,24 @@ def _finished(scene: Scene, chart: Chart, y: scales.Scale) -> Scene:
     bottom = scene.write(middle, bottom + 1, label, TEXT, "center")
     for layer in marks.from_back_to_front(chart.layers):
         scene.shapes += marks.on_plot(layer, frame)
+        if isinstance(layer, Ruler):
+            _add_ruler_ticks(scene, layer, frame)
     annotate(scene, chart.annotations, frame)
     scene.height = math.ceil(add_legend(scene, chart, bottom + 8) + MARGIN)
     return scene
+
+
+def _add_ruler_ticks(scene: Scene, ruler: Ruler, frame: Frame) -> None:
+    x, way = frame.x(ruler.x), -1 if ruler.side == "left" else 1
+    kept: dict[float, str] = {}
+    for at, text in ruler.ticks:
+        y = frame.y(at)
+        if frame.inside.contains((x, y)) and all(abs(y - other) > SMALL + 1 for other in kept):
+            kept[y] = text
+    scene.shapes.append(Shape([[(x, y), (x + 4 * way, y)] for y in kept], "muted"))
+    align: Align = "right" if ruler.side == "left" else "left"
+    for y, text in sorted(kept.items()):
+        scene.labels.append(Label(x + 7 * way, y + SMALL * 0.35, text, SMALL, align))
 
 
 def _add_x_ticks(scene: Scene, chart: Chart, frame: Frame) -> float:
@@ -137,9 +152,10 @@ def _add_x_ticks(scene: Scene, chart: Chart, frame: Frame) -> float:
     left, top, right, bottom = frame.plot
     ticks = scales.ticks(chart.x, chart.look, fit)
     xs = [frame.x(at) for at, _ in ticks]
-    scene.shapes.insert(0, Shape([[(x, top), (x, bottom)] for x in xs], "grid", width=0.7))
-    notches = [[(x, bottom), (x, bottom + 4)] for x in xs]
-    scene.shapes.append(Shape([[(left, bottom), (right, bottom)], *notches], "muted"))
+    if not chart.has_rulers:
+        scene.shapes.insert(0, Shape([[(x, top), (x, bottom)] for x in xs], "grid", width=0.7))
+        notches = [[(x, bottom), (x, bottom + 4)] for x in xs]
+        scene.shapes.append(Shape([[(left, bottom), (right, bottom)], *notches], "muted"))
 
     # Words wrap within their share of the axis. A label that would still collide is left out.
     share = max(60.0, (right - left) / len(xs) - 6) if chart.x.ticks else scene.width

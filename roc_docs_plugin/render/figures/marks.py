@@ -13,6 +13,7 @@ from roc_docs_plugin.render.figures.chart import (
     Numbers,
     Points,
     Region,
+    Ruler,
     Rules,
 )
 from roc_docs_plugin.render.figures.geometry import Box, Point, Run
@@ -40,7 +41,7 @@ class Frame(NamedTuple):
 
 
 def from_back_to_front(layers: Sequence[Layer]) -> list[Layer]:
-    kinds = (Area, Region, Rules, Line, Diamonds, Points)
+    kinds = (Area, Region, Ruler, Rules, Line, Diamonds, Points)
     return [layer for kind in kinds for layer in layers if isinstance(layer, kind)]
 
 
@@ -50,6 +51,8 @@ def on_plot(layer: Layer, frame: Frame) -> list[Shape]:
             shapes = [_stroke(layer, _visible(frame.points(layer.x, layer.y), frame))]
         case Rules():
             shapes = [_stroke(layer, _rules(layer, frame))]
+        case Ruler():
+            shapes = on_plot(Rules(x=[layer.x], solid=True), frame)
         case Area():
             corners = frame.points(layer.x, layer.low) + frame.points(layer.x, layer.high)[::-1]
             shapes = _fill(layer, _visible_part(corners, frame))
@@ -69,6 +72,8 @@ def key(layer: Layer, box: Box) -> list[Shape]:
     match layer:
         case Line() | Rules():
             return [_stroke(layer, [[(box.left, y), (box.right, y)]])]
+        case Ruler():
+            return []
         case Area():
             return _fill(layer, box.corners)
         case Region():

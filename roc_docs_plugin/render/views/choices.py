@@ -18,6 +18,7 @@ from roc_docs_plugin.render.figures.chart import (
 )
 from roc_docs_plugin.render.views.citing import uncited
 from roc_docs_plugin.render.views.parts import Explorer, Part, Shown, Table, on_one_line
+from roc_docs_plugin.render.views.ranges import with_ranges
 from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.spelling import loose_name
@@ -67,7 +68,18 @@ def with_choices(shown: list[Shown], subject: Subject[Any]) -> list[Shown]:
             else each.part
         )
 
-    return [each._replace(part=chosen(each)) for each in shown]
+    # An output's figures, such as one for each horizon, are there to be compared.
+    ranged = next((each.output for each in shown if each.id == main), None)
+
+    def finished(each: Shown) -> Part:
+        part = chosen(each)
+        if each.output == ranged and isinstance(part, Figure | Explorer):
+            part = with_ranges(part, subject.figure)
+        if each.id == main and isinstance(own := getattr(part, "curve", part), Chart):
+            _check_annotations(own, subject.figure.annotations)
+        return part
+
+    return [each._replace(part=finished(each)) for each in shown]
 
 
 def _look(subject: Subject[Any]) -> FigureStyle:
@@ -88,7 +100,6 @@ def _chart(chart: Chart, subject: Subject[Any], is_main: bool) -> Chart:
     chart = replace(chart, x=axis(chart.x, keys.x_label), y=y, look=_look(subject))
     if not is_main:
         return chart
-    _check_annotations(chart, keys.annotations)
     remarks = [Annotation(each.x, each.y, each.text, "centre") for each in keys.annotations]
     return replace(
         chart,

@@ -65,6 +65,9 @@ BLOCKS = [
     {"method": "meta-analysis", "data": "data/simulated-studies.csv", "study": "study"},
     {"method": "meta-analysis", "data": "data/simulated-studies.csv", "study": "study"}
     | {"group": "setting"},
+    {"method": "formula", "variable": "prevalence", "range": [0, 1], "at": {"rare": 0.025}}
+    | {"define": {"ratio": 2.5, "PPV": "expit(logit(prevalence) + log(ratio))"}}
+    | {"percent": ["prevalence", "PPV"]},
 ]
 # These print only what other blocks or programs have made.
 WITHOUT_WORDS = {"imported", "panels"}
