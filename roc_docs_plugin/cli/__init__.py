@@ -211,14 +211,18 @@ def report(file: Path, output: Path, title: str | None, **options: Any) -> None:
 
 
 @main.command()
-@click.argument("page")
+@click.argument("pages", nargs=-1, required=True)
 @_site
 @click.option("-o", "--output", type=_OUTPUT, required=True, help="The .docx file to write.")
-def export(page: str, config: Path, output: Path) -> None:
-    """Write a page as a Word document. Needs pandoc."""
-    from roc_docs_plugin.cli.export import export_page
+@click.option("--reference-doc", type=_FILE, help="A Word file whose styles and page to use.")
+@click.option("--line-numbers", is_flag=True, help="Number the lines, for reviewers.")
+def export(
+    pages: list[str], config: Path, output: Path, reference_doc: Path | None, line_numbers: bool
+) -> None:
+    """Write one or more pages as a Word document. Needs pandoc."""
+    from roc_docs_plugin.cli.export import export_pages
 
-    sys.exit(export_page(config, page, output))
+    sys.exit(export_pages(config, pages, output, reference_doc, line_numbers))
 
 
 @main.command()

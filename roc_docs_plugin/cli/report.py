@@ -75,6 +75,7 @@ def _report(site: Site, block: Block, file: str, title: str | None, is_word: boo
     )
     if not is_word:
         return page.encode()
-    from roc_docs_plugin.export.word.document import as_document
+    from roc_docs_plugin.export.word.document import WebPage, as_document
+    from roc_docs_plugin.export.word.template import template
 
-    return as_document(page, site, [block]).content
+    return as_document([WebPage(page, [block])], site, template()).content

@@ -1,11 +1,11 @@
-"""Build a site in a temporary folder: for one finished page, or on trial for `check`."""
+"""Build a site in a temporary folder: for finished pages, or on trial for `check`."""
 
 import logging
 import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from importlib.util import find_spec
 from io import StringIO
@@ -60,15 +60,15 @@ class BuiltPage(NamedTuple):
 
 
 class _Capture(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
-    def __init__(self, path: str, plugin: RocDocsPlugin) -> None:
-        self._path, self._plugin = path, plugin
-        self.built: BuiltPage | None = None
+    def __init__(self, paths: Sequence[str], plugin: RocDocsPlugin) -> None:
+        self._paths, self._plugin = paths, plugin
+        self.built: dict[str, BuiltPage] = {}
 
     @event_priority(-100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
-        if page.file.src_uri == self._path and self.built is None:
+        if (path := page.file.src_uri) in self._paths and path not in self.built:
             site_path = urlsplit(config.site_url or "/").path
-            self.built = BuiltPage(
+            self.built[path] = BuiltPage(
                 self._plugin._build.site,
                 self._plugin.on_post_page(page.content or "", page=page, config=config),
                 str(page.title or ""),
@@ -80,22 +80,22 @@ class _Capture(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
 
 @contextmanager
-def built_page(config_file: Path, path: str) -> Iterator[BuiltPage]:
+def built_pages(config_file: Path, paths: Sequence[str]) -> Iterator[list[BuiltPage]]:
     """Build the whole site in a temporary folder, so that every check of a build is made."""
     place = Place(config_file.name, 1)
     with TemporaryDirectory(prefix="roc-docs-") as folder:
         try:
             with _logged(sys.stderr):
-                page = _built(load_config(str(config_file), site_dir=folder), place, path)
+                pages = _built(load_config(str(config_file), site_dir=folder), place, paths)
         except MkDocsException as error:
             raise ProblemError.at(place, f"the site cannot be built. {error}") from None
-        if page is None:
+        for path in (path for path in paths if path not in pages):
             raise ProblemError.at(place, f"the build has left out `{path}`. Check its plugins.")
-        yield page
+        yield [pages[path] for path in paths]
 
 
-def _built(config: MkDocsConfig, place: Place, path: str = "") -> BuiltPage | None:
-    """Run a build, and return the page at `path` if there is one."""
+def _built(config: MkDocsConfig, place: Place, paths: Sequence[str] = ()) -> dict[str, BuiltPage]:
+    """Run a build, and return the pages that it made of these `paths`."""
     plugins = config.plugins
     plugin = next((each for each in plugins.values() if isinstance(each, RocDocsPlugin)), None)
     if plugin is None:
@@ -103,7 +103,7 @@ def _built(config: MkDocsConfig, place: Place, path: str = "") -> BuiltPage | No
     for name, each in plugins.items():
         if name.removeprefix("material/") in _NEEDLESS_PLUGINS and "enabled" in each.config:
             each.config["enabled"] = False
-    plugins["roc-docs-export"] = capture = _Capture(path, plugin)
+    plugins["roc-docs-export"] = capture = _Capture(paths, plugin)
     plugins.on_startup(command="build", dirty=False)
     try:
         build(config)

@@ -3,6 +3,7 @@
 import logging
 import re
 from pathlib import Path
+from string import ascii_lowercase
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -30,6 +31,7 @@ _PANDOC = (
 def cite(root: Element, md: Markdown, project: Project, page: Page) -> None:
     """Format the citations in a page's tree, and add its references."""
     marks = [(parent, mark) for parent in root.iter() for mark in parent if _is_cited(mark)]
+    _letter_footnotes(root)
     if not marks:
         return
     order = {element: at for at, element in enumerate(root.iter())}
@@ -107,6 +109,16 @@ def _explicit(csl: bytes) -> bytes:
             names.insert(0, Element("name"))
     style.set("xmlns", "http://purl.org/net/xbiblio/csl")
     return ElementTree.tostring(style, "unicode").encode()
+
+
+def _letter_footnotes(root: Element) -> None:
+    """Mark footnotes a, b, c, so that none reads as a citation."""
+    for mark in root.iterfind(".//a[@class='footnote-ref']"):
+        if (mark.text or "").isdigit():
+            rounds, letter = divmod(int(mark.text or "") - 1, 26)
+            mark.text = ascii_lowercase[rounds - 1 : rounds] + ascii_lowercase[letter]
+    for notes in root.iterfind("div[@class='footnote']/ol"):
+        notes.set("type", "a")
 
 
 def _close_up(parent: Element, mark: Element) -> None:

@@ -1,5 +1,6 @@
-"""A built page as a Word document.
+"""Built pages as a Word document.
 
-`document` takes the page's HTML through `cleaning`, `pictures`, `tables` and `footnotes`, which
-leave only what paper can hold and name each paragraph's Word style. `pandoc` writes the file.
+`document` takes each page's HTML through `cleaning`, `pictures`, `tables`, `footnotes` and `links`,
+which leave only what paper can hold and name each paragraph's Word style. Pandoc writes the file,
+with the styles of `template`.
 """

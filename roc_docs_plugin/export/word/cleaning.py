@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from html import unescape
-from urllib.parse import unquote
 
 from bs4 import Comment, Tag
 
@@ -127,20 +126,8 @@ def set_title(page: Tag) -> None:
         heading.name = f"h{int(heading.name[1]) - 1}"
 
 
-def settle_links(page: Tag) -> None:
-    """Keep the links that lead somewhere from a document, and the bookmarks that they need."""
-    targets, used = {str(tag["id"]) for tag in page.select("[id]")}, set()
-    for link in page.select("a"):
-        address = str(link.get("href", ""))
-        target = unquote(address[1:]) if address.startswith("#") else None
-        if target in targets and "roc-value" not in link.get_attribute_list("class"):
-            link["href"] = f"#{target}"
-            used.add(target)
-        elif not re.match("(https?|ftp|mailto):", address, re.I):
-            link.name, link.attrs = "span", {"id": link["id"]} if link.has_attr("id") else {}
-    for tag in page.select("[id]"):
-        if tag["id"] not in used:
-            del tag["id"]
-        elif tag.name in ("p", "li", "a", "sup", "td", "th", "dt", "dd"):  # pandoc drops their ids
-            first = tag.select_one(":scope > p:first-child") or tag
-            first.insert(0, element("span", id=str(tag.attrs.pop("id"))))
+def prompts_left(page: Tag) -> Iterator[str]:
+    """Warn of the prompts of `roc-docs init` that the author has yet to answer."""
+    prompts = [text for text in map(words, page.select("em")) if re.fullmatch(r"\[.{9,}\]", text)]
+    if prompts:
+        yield f"Prompts in brackets are still in the text ({len(prompts)}), such as {prompts[0]}"

@@ -1,4 +1,4 @@
--- Formulas, tabs and footnotes, which cleaning.py and footnotes.py mark and HTML has no element for.
+-- Formulas, tabs, new pages and footnotes, which the Python files here mark, as HTML has no element for.
 
 local notes, cited = {}, {}
 
@@ -12,6 +12,15 @@ end
 local function tab(span)
   if span.attributes["roc-tab"] then
     return pandoc.RawInline("openxml", "<w:r><w:tab/></w:r>")
+  end
+end
+
+local NEW_PAGE = '<w:p><w:pPr><w:pageBreakBefore/><w:suppressLineNumbers/>'
+  .. '<w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/></w:pPr></w:p>'
+
+local function new_page(div)
+  if div.attributes["roc-new-page"] then
+    return pandoc.RawBlock("openxml", NEW_PAGE)
   end
 end
 
@@ -32,7 +41,7 @@ local END = '<w:bookmarkEnd w:id="%d"/>'
 local function mark(span)
   local number = span.attributes["roc-mark"]
   if number and cited[number] then
-    return pandoc.RawInline("openxml", REPEATED:format(number, number))
+    return pandoc.RawInline("openxml", REPEATED:format(number, pandoc.utils.stringify(span)))
   elseif number then
     cited[number] = true
     local id = 1000000 + tonumber(number) -- past those that pandoc gives out
@@ -44,4 +53,4 @@ local function mark(span)
   end
 end
 
-return { { Span = formula }, { Span = tab }, { Div = note }, { Span = mark } }
+return { { Span = formula }, { Span = tab, Div = new_page }, { Div = note }, { Span = mark } }

@@ -1,5 +1,7 @@
 """Markdown's footnotes, which are also what mkdocs-bibtex makes of citations."""
 
+from collections.abc import Iterator
+
 from bs4 import Tag
 
 from roc_docs_plugin.export.word.markup import element, styled, words
@@ -7,7 +9,7 @@ from roc_docs_plugin.export.word.markup import element, styled, words
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
-def place_footnotes(page: Tag) -> None:
+def place_footnotes(page: Tag, unused_numbers: Iterator[int]) -> None:
     """Move notes to the foot of the page, unless they are a section, as references are.
 
     Word has no footnote without a mark in the text, or with one in another note.
@@ -30,10 +32,10 @@ def place_footnotes(page: Tag) -> None:
     for mark in marks:
         target = str(mark["href"])
         if target not in numbers:
-            numbers[target] = str(len(numbers) + 1)
+            numbers[target] = str(next(unused_numbers))
             page.append(element("div", notes[target].contents, data_roc_note=numbers[target]))
         assert mark.parent is not None
-        mark.parent.replace_with(element("span", [numbers[target]], data_roc_mark=numbers[target]))
+        mark.parent.replace_with(element("span", [words(mark)], data_roc_mark=numbers[target]))
 
 
 def _separate(marks: list[Tag]) -> None:
@@ -41,5 +43,5 @@ def _separate(marks: list[Tag]) -> None:
     for mark in marks:
         assert mark.parent is not None
         before = mark.parent.previous_sibling
-        if isinstance(before, Tag) and before.name == "sup" and words(before):
+        if isinstance(before, Tag) and (before.name == "sup" or before.sup) and words(before):
             mark.parent.insert_before(element("sup", [","]))

@@ -5,9 +5,6 @@ from collections.abc import Iterable
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
 
-# Of an A4 page within the margins in reference/document.xml, in points.
-TEXT_WIDTH, TEXT_HEIGHT = 453.0, 700.0
-
 _MAKER = BeautifulSoup("", "html.parser")
 _BLOCKS = ["p", "div", "ul", "ol", "dl", "pre", "table", "blockquote"]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bs4 import Tag
 
-from roc_docs_plugin.export.word.markup import TEXT_WIDTH, element, styled, words
+from roc_docs_plugin.export.word.markup import element, styled, words
 from roc_docs_plugin.render.figures import lettering
 
 # In points, as reference/styles.xml has them. The figures' font is wider than the tables' Arial.
@@ -14,6 +14,7 @@ _SIZE, _PADDING = 8.5, 8.0
 _LONGEST_WORD = 110.0  # a longer one, such as an address, may break
 _MOST_ROWS_KEPT = 25  # on one page
 _NUMBER = re.compile(r"[<>≤≥~±(\[+−-]?\s*[.,]?\d")
+_INTERVAL = re.compile(r" (?=[(\[])")
 
 Grid = list[list[Tag]]
 
@@ -23,10 +24,12 @@ class Width(NamedTuple):
     most: float
 
 
-def place_tables(page: Tag) -> None:
+def place_tables(page: Tag, room: float) -> None:
+    """Set each table to the width of the text, which is `room` points."""
     for table in reversed(page.select("table")):
-        note = table.parent.find_next_sibling(class_="roc-note") if table.parent else None
-        if note:
+        holder = table.find_parent(class_=["roc-table", "roc-captioned"])
+        notes = holder.select(".roc-note") if holder else []
+        for note in notes:
             note.replace_with(styled("Table Note", note.contents))
         if caption := table.select_one(":scope > caption"):
             table.insert_before(styled("Table Caption", caption.extract().contents))
@@ -37,14 +40,14 @@ def place_tables(page: Tag) -> None:
         is_even = len({*map(len, grid)}) == 1 and not table.select("[rowspan], [colspan]")
         if is_even and grid[0]:
             _align(grid)
-            parts = _fitting_parts(table)
+            parts = _fitting_parts(table, room)
         else:
             parts = [table]
         for part in reversed(parts):
-            _style_cells(part, is_followed=note is not None and part is parts[-1])
+            _style_cells(part, is_followed=bool(notes) and part is parts[-1])
             if part is not table:
                 table.insert_after(part)
-        for part in parts[:-1] if note else parts:
+        for part in parts[:-1] if notes else parts:
             # Word joins two tables that have no paragraph between them.
             part.insert_after(styled("Table End", ["\xa0"]))
 
@@ -100,12 +103,12 @@ def _width(column: tuple[Tag, ...]) -> Width:
     return Width(least + _PADDING, max(least, most) + _PADDING)
 
 
-def _fitting_parts(table: Tag) -> list[Tag]:
+def _fitting_parts(table: Tag, room: float) -> list[Tag]:
     """Split a table that is too wide for the page, repeating its first column."""
     widths = list(map(_width, zip(*_grid(table), strict=True)))
     groups = [[0]]
     for at in range(1, len(widths)):
-        if sum(widths[each].least for each in (*groups[-1], at)) > TEXT_WIDTH:
+        if sum(widths[each].least for each in (*groups[-1], at)) > room:
             groups.append([0])
         groups[-1].append(at)
     parts = [table, *(copy.copy(table) for _ in groups[1:])]
@@ -114,22 +117,33 @@ def _fitting_parts(table: Tag) -> list[Tag]:
             for at, cell in enumerate(row):
                 if at not in group:
                     cell.extract()
-        shares = _shares([widths[at] for at in group])
+        shares = _shares([widths[at] for at in group], room)
+        for column, at, share in zip(zip(*_grid(part), strict=True), group, shares, strict=True):
+            if share * room < widths[at].most - 0.01:
+                _break_before_intervals(column)
         for given in part.select(":scope > colgroup"):
             given.extract()
         part.insert(0, element("colgroup", (element("col", width=f"{s:.2%}") for s in shares)))
     return parts
 
 
-def _shares(widths: list[Width]) -> list[float]:
+def _break_before_intervals(column: tuple[Tag, ...]) -> None:
+    """Put each interval below its estimate, or Word would break it at its hyphen."""
+    for cell in column:
+        text = cell.find(string=_INTERVAL) if _NUMBER.match(words(cell)) else None
+        if text and (space := _INTERVAL.search(text)):
+            text.replace_with(text[: space.start()], element("br"), text[space.end() :])
+
+
+def _shares(widths: list[Width], room: float) -> list[float]:
     """Share out the page's width, first to the columns that need least to stop wrapping."""
     given = [width.least for width in widths]
     wanting = sorted(range(len(widths)), key=lambda at: widths[at].most - widths[at].least)
     for served, at in enumerate(wanting):
-        fair = (TEXT_WIDTH - sum(given)) / (len(widths) - served)
+        fair = (room - sum(given)) / (len(widths) - served)
         given[at] = min(widths[at].most, given[at] + fair)
-    spare = (TEXT_WIDTH - sum(given)) / len(given)
-    return [(width + spare) / TEXT_WIDTH for width in given]
+    spare = (room - sum(given)) / len(given)
+    return [(width + spare) / room for width in given]
 
 
 def _style_cells(table: Tag, *, is_followed: bool) -> None:

@@ -60,7 +60,7 @@
   <w:rPr><w:b/></w:rPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="ImageCaption"><w:name w:val="Image Caption"/><w:basedOn w:val="Caption"/><w:qFormat/></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="Figure"><w:name w:val="Figure"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="160" w:after="200"/><w:jc w:val="center"/></w:pPr></w:style>
+  <w:pPr><w:suppressLineNumbers/><w:spacing w:before="160" w:after="200"/><w:jc w:val="center"/></w:pPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="CaptionedFigure"><w:name w:val="Captioned Figure"/><w:basedOn w:val="Figure"/><w:qFormat/>
   <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="0"/></w:pPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableText"><w:name w:val="Table Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -74,7 +74,7 @@
   <w:pPr><w:keepLines/><w:spacing w:before="80" w:after="240"/></w:pPr>
   <w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/><w:sz w:val="16"/></w:rPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableEnd"><w:name w:val="Table End"/><w:basedOn w:val="Normal"/><w:qFormat/>
-  <w:pPr><w:spacing w:before="0" w:after="0"/></w:pPr>
+  <w:pPr><w:suppressLineNumbers/><w:spacing w:before="0" w:after="0"/></w:pPr>
   <w:rPr><w:sz w:val="16"/></w:rPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="SourceCode"><w:name w:val="Source Code"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F3F3F3"/><w:wordWrap w:val="0"/><w:spacing w:before="60" w:after="160"/></w:pPr></w:style>
@@ -89,8 +89,7 @@
   <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/><w:sz w:val="18"/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="FootnoteReference"><w:name w:val="footnote reference"/><w:basedOn w:val="DefaultParagraphFont"/><w:qFormat/>
   <w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>
-<w:style w:type="character" w:styleId="Hyperlink"><w:name w:val="Hyperlink"/><w:basedOn w:val="DefaultParagraphFont"/><w:qFormat/>
-  <w:rPr><w:color w:val="0B5394"/></w:rPr></w:style>
+<w:style w:type="character" w:styleId="Hyperlink"><w:name w:val="Hyperlink"/><w:basedOn w:val="DefaultParagraphFont"/><w:qFormat/></w:style>
 <w:style w:type="character" w:customStyle="1" w:styleId="TableDetail"><w:name w:val="Table Detail"/><w:basedOn w:val="DefaultParagraphFont"/><w:qFormat/>
   <w:rPr><w:color w:val="4D4D4D"/><w:sz w:val="16"/></w:rPr></w:style>
 <w:style w:type="table" w:default="1" w:styleId="Table"><w:name w:val="Table"/><w:qFormat/>
