@@ -21,6 +21,8 @@ _CONTROLS = ", ".join(
 _MEDIA = "iframe, object, embed, video, audio, canvas, svg"
 # LibreOffice prints an error in place of a sign that has nothing on its left, as in `a &= b`.
 _SIGN_AFTER_TAB = re.compile(r"(?<!\\)&\s*(?=[=<>]|\\([lgn]eq?|approx|sim|equiv)\b)")
+# It also prints Word's mark of alignment as “∧”, so aligned lines become an array.
+_ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|align\*?|split)\}")
 _DELIMITED = re.compile(r"\s*\\([(\[])(.*)\\[)\]]\s*", re.S)
 
 
@@ -37,6 +39,7 @@ def mark_formulas(page: Tag) -> None:
             continue
         # The text only tells a table how wide the formula is.
         letters = re.sub(r"\\[a-zA-Z]+|[\s{}^_\\]", "", tex) or "x"
+        tex = _ALIGNED.sub(lambda at: rf"\{at[1]}{{array}}" + "{rl}" * (at[1] == "begin"), tex)
         tex = _SIGN_AFTER_TAB.sub(r"&\\text{}", tex)
         marked = element("span", [letters], data_roc_tex=tex.strip())
         if is_display:
@@ -109,6 +112,8 @@ def set_references(page: Tag) -> None:
             number.replace_with(words(number), element("span", data_roc_tab=""))
         for part in entry.select("div"):
             part.unwrap()
+        if isinstance(first := entry.contents[0], str):
+            first.replace_with(first.lstrip())
         mark = element("span", id=str(entry.get("id", "")))
         entry.replace_with(styled("Reference", [mark, *entry.contents]))
     for citation in page.select(".citation"):

@@ -76,7 +76,8 @@ def test_a_paper_and_its_supplement_are_one_document(export):
     assert paper.in_style("Title") == ["Paper", "More"]
     assert len(every(paper.body, "w:p/w:pPr/w:pageBreakBefore")) == 1
     links = {text(a): attribute(a, "w:anchor") for a in every(paper.body, ".//w:hyperlink")}
-    assert all(paper.after_bookmark(links[name]).startswith(name) for name in links)
+    starts = [paper.after_bookmark(anchor) for anchor in links.values()]
+    assert [each.partition(".")[0] for each in starts] == list(links)
     assert list(links) == ["Table S1", "1", "Table 1"]
     assert paper.in_style("Reference") == ["1.Ames B. Areas.; 1982."]
     assert list(filter(None, map(text, paper.xml("word/footnotes.xml")))) == ["First.", "Second."]
