@@ -10,6 +10,7 @@ from roc_engine.stats.sample import Indices, Mask
 _PLATEAU = 1e-9
 # BLAS splits a larger product over threads, which is many times slower on a busy machine.
 _MOST_MULTIPLICATIONS = 1 << 18
+_BLOCK = 1 << 15  # rows that stay in the processor's cache
 
 
 def fit(terms: Floats, is_case: Mask, *, offset: Floats | None = None) -> Floats | None:
@@ -36,26 +37,31 @@ def fit_each(
     """
     signs, information = np.where(is_case, 1.0, -1.0), np.zeros(len(starts))
 
-    def objective(coefficients: Floats, models: Indices) -> tuple[Floats, Floats, Floats]:
-        own = terms if len(terms) in (1, len(models)) else terms[models]
+    def of_rows(coefficients: Floats, models: Indices, rows: slice) -> tuple[Floats, ...]:
+        own = terms[..., rows] if len(terms) in (1, len(models)) else terms[models, :, rows]
         margins = (coefficients[:, None] @ own)[:, 0]
         if offset is not None:
-            margins += offset
-        margins *= signs
+            margins += offset[rows]
+        margins *= signs[rows]
         # Arrays are reused, as fresh memory costs more here than arithmetic.
         odds = np.exp(np.minimum(margins, 700, out=margins))  # of each row's own outcome
         totals = odds + 1
-        drawn = 1.0 if weights is None else weights[models]
+        drawn = 1.0 if weights is None else weights[models, rows]
         missed = drawn / totals
         odds /= totals
         odds *= missed
-        hessian = products(own, odds)
-        information[models] = hessian[:, 0, 0]
         losses = np.log(totals, out=totals)
         losses -= margins
         losses *= drawn
-        missed *= signs
-        return losses.sum(axis=1), -(own @ missed[..., None])[..., 0], hessian
+        missed *= signs[rows]
+        return losses.sum(axis=1), -(own @ missed[..., None])[..., 0], products(own, odds)
+
+    def objective(coefficients: Floats, models: Indices) -> tuple[Floats, Floats, Floats]:
+        blocks = (slice(start, start + _BLOCK) for start in range(0, len(signs), _BLOCK))
+        parts = zip(*(of_rows(coefficients, models, rows) for rows in blocks), strict=True)
+        loss, gradient, hessian = (np.sum(own, axis=0) for own in parts)
+        information[models] = hessian[:, 0, 0]
+        return loss, gradient, hessian
 
     found = minimize_each(objective, starts, settled)
     found[information < _PLATEAU] = np.nan

@@ -196,3 +196,12 @@ def test_a_term_that_makes_no_sense_is_explained(listed, keys, message):
     data = D | {"grade": np.arange(400) % 3, "late": (D["stage"] != "I") * 1}
     with pytest.raises(InputError, match=message):
         model(data, predictors=listed, **KEYS, **keys)
+
+
+def test_many_rows_are_refitted_as_a_few_are(monkeypatch):
+    """Large data are fitted in blocks of rows, a resample at a time, on several threads."""
+    usual = model(D, predictors=["age", "log(ca)"], **KEYS)
+    monkeypatch.setattr("roc_engine.stats.logistic._BLOCK", 64)
+    monkeypatch.setattr("roc_engine.methods.model.optimism._ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("roc_engine.stats.threads.THREADED_FROM", 0)
+    assert dict(model(D, predictors=["age", "log(ca)"], **KEYS)) == pytest.approx(dict(usual), 1e-9)

@@ -20,6 +20,7 @@ Draws = NDArray[np.uint8]  # how often each row is in each resample
 _TIED = 1e-10
 _ROWS_AT_ONCE = 1 << 15  # over all the resamples that are fitted together
 _SETTLED = 1e-6  # this leaves each refit an error near 1e-12, and saves it a step
+_SLOPE_SETTLED = 5e-6  # a slope ranks nobody, so an error near 1e-11 does no harm
 
 
 class Refits(NamedTuple):
@@ -39,50 +40,62 @@ def refit(model: Fitted, is_case: Mask, resamples: int, seed: int) -> Refits:
     batch, controls = max(_ROWS_AT_ONCE // size, 1), int(np.count_nonzero(~is_case))
     order = np.lexsort([model.log_odds, is_case])
     original = _Ranks(model.log_odds[None, order], controls)
-    risks = expit(model.log_odds)
-    information = logistic.products(model.basis, risks * (1 - risks))
-    # What one more draw of each row adds to the coefficients, to first order.
-    pulls = np.linalg.solve(information, model.basis * (is_case - risks))
+    guess = _Guess(model, is_case)
 
     def of_batch(first: int) -> Floats:
         counts = draw_counts(stream, [size], first, min(batch, resamples - first), buffers)
         found, draws = np.full((3, len(counts)), np.nan), counts.astype(np.uint8)
-        solutions = _solutions(model, is_case, counts.astype(np.float64), pulls)
+        solutions = _solutions(model, is_case, draws, guess)
         if not len(fitted := np.flatnonzero(~np.isnan(solutions[:, 0]))):
             return found
         draws, solutions = draws[fitted], solutions[fitted]
         lines = np.ones((len(fitted), 2, size))
         lines[:, 1] = solutions @ model.basis
-        starts = _nearest_lines(solutions, model.solution, information)
-        slopes = logistic.fit_each(lines, is_case, starts, settled=_SETTLED)[:, 1]
+        slopes = logistic.fit_each(lines, is_case, guess.lines(solutions), settled=_SLOPE_SETTLED)
         log_odds, moved = _sorted(lines[:, 1], draws, controls)
         ranks = _Ranks(log_odds, controls)
         # The original model's excess has a mean of zero. Taking it off removes most of the noise.
         optimism = ranks.excess(moved) - original.excess(draws.take(order, axis=1))
-        found[:, fitted] = optimism, slopes, ranks.auc(moved == 0)
+        found[:, fitted] = optimism, slopes[:, 1], ranks.auc(moved == 0)
         return found
 
     batches = threads.each(of_batch, range(0, resamples, batch), resamples * size // 10)
     return Refits(*np.concatenate(batches, axis=1))
 
 
-def _solutions(model: Fitted, is_case: Mask, counts: Floats, pulls: Floats) -> Floats:
-    drawn = np.flatnonzero(counts.any(axis=0))
-    terms, weights = model.basis.take(drawn, axis=1), counts.take(drawn, axis=1)
+class _Guess:
+    """Where each refit will end, by Taylor's expansion around the model. It only saves steps."""
+
+    def __init__(self, model: Fitted, is_case: Mask) -> None:
+        risks, basis, self._solution = expit(model.log_odds), model.basis, model.solution
+        variances = risks * (1 - risks)
+        skews = variances * (1 - 2 * risks)
+        self._information = logistic.products(basis, variances)
+        self._skewness = np.array([logistic.products(basis, skews * term) for term in basis])
+        self._pulls = np.linalg.solve(self._information, basis * (is_case - risks))
+
+    def solutions(self, draws: Draws) -> Floats:
+        return self._solution + (draws.astype(np.float64) @ self._pulls.T).clip(-1, 1)
+
+    def lines(self, solutions: Floats) -> Floats:
+        """Return the calibration lines that bring refits nearest to the original model."""
+        both = np.zeros((len(solutions), 2, len(self._solution)))
+        both[:, 0, 0], both[:, 1] = 1, solutions
+        inverses = np.linalg.inv(both @ self._information @ both.mT + 1e-9 * np.eye(2))
+        lines = inverses @ both @ (self._information @ self._solution)
+        gaps = (lines[:, None] @ both)[:, 0] - self._solution
+        bends = np.einsum("abc,mb,mc->ma", self._skewness, gaps, gaps) / 2
+        return np.asarray(lines - (inverses @ both @ bends[..., None])[..., 0]).clip(-2, 2)
+
+
+def _solutions(model: Fitted, is_case: Mask, draws: Draws, guess: _Guess) -> Floats:
+    drawn = np.flatnonzero(draws.any(axis=0))
+    terms, weights = model.basis.take(drawn, axis=1), draws.take(drawn, axis=1).astype(np.float64)
     if model.is_penalized:
-        starts = np.tile(model.solution, (len(counts), 1))
+        starts = np.tile(model.solution, (len(draws), 1))
         return firth.fit_each(terms, is_case[drawn], starts, weights, _SETTLED)
-    starts = model.solution + (counts @ pulls.T).clip(-1, 1)
+    starts = guess.solutions(draws)
     return logistic.fit_each(terms[None], is_case[drawn], starts, weights=weights, settled=_SETTLED)
-
-
-def _nearest_lines(solutions: Floats, original: Floats, information: Floats) -> Floats:
-    """Guess each refit's calibration line: the one that brings it nearest to the original model."""
-    constant = np.broadcast_to(np.eye(len(original))[0], solutions.shape)
-    both = np.stack([constant, solutions], axis=1)
-    weighted = both @ information
-    inverses = np.linalg.pinv(weighted @ both.swapaxes(1, 2), hermitian=True)
-    return np.asarray(inverses @ (weighted @ original)[..., None])[..., 0].clip(-2, 2)
 
 
 def _sorted(log_odds: Floats, draws: Draws, controls: int) -> tuple[Floats, Draws]:
