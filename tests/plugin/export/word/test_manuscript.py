@@ -79,7 +79,7 @@ def test_a_paper_and_its_supplement_are_one_document(export):
     starts = [paper.after_bookmark(anchor) for anchor in links.values()]
     assert [each.partition(".")[0] for each in starts] == list(links)
     assert list(links) == ["Table S1", "1", "Table 1"]
-    assert paper.in_style("Reference") == ["1.Ames B. Areas.; 1982."]
+    assert paper.in_style("Reference") == ["1.Ames B. Areas. 1982."]
     assert list(filter(None, map(text, paper.xml("word/footnotes.xml")))) == ["First.", "Second."]
     assert values(paper.body, "w:sectPr/w:footnotePr/w:numFmt") == ["lowerLetter"]
     assert "Table S1. Mine A B x 1 A note." in paper.text and every(paper.body, ".//m:sSup")
