@@ -1,4 +1,4 @@
-"""Figures that one block shows of another's, as `method: panels` does."""
+"""Figures and tables that one block shows of another's, as `method: panels` does."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -39,7 +39,8 @@ class Loans:
             return []
         listed = block.keys.get(key) if key else None
         loans = []
-        for at, text in enumerate(listed if isinstance(listed, list) else ()):
+        listed = dict(enumerate(listed)) if isinstance(listed, list) else listed
+        for at, text in listed.items() if isinstance(listed, dict) else ():
             place = block.line_of(str(key), at)
             reference = Reference.parse(f"roc:{str(text).removeprefix('roc:')}", place)
             source = self._library.block(block.page, reference.page, reference.id, place)

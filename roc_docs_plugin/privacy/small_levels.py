@@ -146,3 +146,13 @@ def screen_other_sets(screen: Screen) -> None:
         size = screen.census.size(f"{prefix}n")
         if 0 < (size.people if prefix in is_column else size.rows) < screen.fewest:
             screen.withhold(prefix, screen.too_few, keep=f"{_PRESENCE}|design|df")
+
+
+def screen_standardized_differences(screen: Screen) -> None:
+    """Withhold a standardized difference unless all that it is made from may leave."""
+    groups = [curve.prefix for curve in screen.original.curves]
+    for own in [name.removesuffix("smd") for name in screen.values if name.endswith(".smd")]:
+        names = (group + own + part for group in groups for part in ("mean", "sd", "share"))
+        for name in (name for name in names if name in screen.original.values):
+            if (value := screen.values.get(name)) is None or value.withheld:
+                screen.withhold(own, (value and value.reason) or screen.second, only="smd")

@@ -9,7 +9,11 @@ The rule needs no rows, so it applies alike to a new result and to one that was 
 """
 
 from roc_docs_plugin.privacy.small_curves import screen_band_points, screen_curves
-from roc_docs_plugin.privacy.small_levels import screen_levels, screen_other_sets
+from roc_docs_plugin.privacy.small_levels import (
+    screen_levels,
+    screen_other_sets,
+    screen_standardized_differences,
+)
 from roc_docs_plugin.privacy.small_results import screen_indeterminate
 from roc_docs_plugin.privacy.small_rule import Screen
 from roc_engine.keys.data import TableKeys
@@ -26,6 +30,7 @@ def without_small_sets(record: Record, keys: object) -> Record:
     screen_levels(screen)
     screen_other_sets(screen)
     screen_band_points(screen)
+    screen_standardized_differences(screen)
     return screen.record()
 
 

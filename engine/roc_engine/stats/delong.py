@@ -16,7 +16,7 @@ from roc_engine.stats import threads
 from roc_engine.stats.ranking import Counts, Floats, Ranking, Staircase
 from roc_engine.stats.sample import Mask, Sample, count_clusters
 
-TOO_FEW = Undefined("a group has fewer than two rows")
+TOO_FEW = Undefined("a group has fewer than two participants")
 TOO_FEW_CLUSTERS = Undefined("fewer than two clusters hold a case, or a control")
 
 

@@ -17,7 +17,7 @@ class Described(NamedTuple):
     unit: str
     statistics: tuple[str, ...]  # `MEAN` or `MEDIAN`; none for a column of categories
     levels: dict[str, str]  # each level's label, by its name
-    is_unlabelled: bool  # `label` is then the column's name, which keeps its case
+    keeps_case: bool  # as a score without a label does, such as `psa`
 
 
 def described(analysis: Analysis) -> list[Described]:
@@ -29,27 +29,29 @@ def described(analysis: Analysis) -> list[Described]:
             message = f"`{column}` is not a column of numbers here. {suggestion(column, measured)}"
             raise InputError(message, "tables", "medians")
 
-    def words(given: dict[str, str], column: str, of_score: str | None) -> str | None:
-        """Look words up by short name, by the file's name or, for the score, in the study."""
+    def one(column: str, name: str) -> Described:
         columns = analysis.keys.columns
         in_file = columns[column] if isinstance(columns, dict) else column
         is_score = in_file == analysis.keys.score
-        return (
-            of_column(given, column)
-            or of_column(given, in_file)
-            or (of_score if is_score else None)
-        )
 
-    def one(column: str, name: str) -> Described:
-        label = words(labels.columns, column, labels.marker)
+        def words(given: dict[str, str], of_score: str | None) -> str | None:
+            """Look words up by short name, by the file's name or, for the score, in the study."""
+            own = of_column(given, column) or of_column(given, in_file)
+            return own or (of_score if is_score else None)
+
+        label = words(labels.columns, labels.marker)
         label = label or _variable_label(analysis, f"{name}.variable_label")
+        labelled = column if column in labels.levels else in_file
         return Described(
             name,
-            label or column,
-            words(labels.units, column, labels.unit) or "",
+            label or analysis.column_label(column),
+            words(labels.units, labels.unit) or "",
             () if column not in measured else MEDIAN if column in medians else MEAN,
-            _levels(analysis, name),
-            not label,
+            {
+                at: analysis.level_label(labelled, own)
+                for at, own in _levels(analysis, name).items()
+            },
+            is_score and not label,
         )
 
     return [one(column, name) for column, name in names.items()]
@@ -81,11 +83,14 @@ def groups_of(analysis: Analysis) -> dict[str, str]:
         words = {"cases": analysis.cases, "controls": analysis.controls}
         return {curve.prefix: words[curve.name] for curve in analysis.curves}
     given = analysis.figure.curves
-    return {c.prefix: given.get(c.name) or given.get(c.label) or c.label for c in analysis.curves}
+    return {
+        c.prefix: given.get(c.name) or given.get(c.label) or analysis.group_level(c)
+        for c in analysis.curves
+    }
 
 
-def grouping(analysis: Analysis) -> str | None:
+def split_by(analysis: Analysis) -> str | None:
     if (group := analysis.keys.group) is None:
         return None
     own = of_column(analysis.labels.columns, group)
-    return own or _variable_label(analysis, "group_variable_label") or group
+    return own or _variable_label(analysis, "group_variable_label") or analysis.column_label(group)

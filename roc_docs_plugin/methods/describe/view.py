@@ -10,6 +10,7 @@ from roc_docs_plugin.api import (
     View,
     capitalized,
     exclusions,
+    grouping,
     interval_text,
     joined,
     worded,
@@ -19,8 +20,8 @@ from roc_docs_plugin.methods.describe.columns import (
     Analysis,
     Described,
     described,
-    grouping,
     groups_of,
+    split_by,
     statistics_of,
 )
 
@@ -63,24 +64,35 @@ def _counted(analysis: Analysis, name: str) -> Cell:
     return Cell(worded(f"{count} ({share})", n=count, share=share))
 
 
+def _has_differences(analysis: Analysis) -> bool:
+    """Tell whether standardized differences are asked for, and the gate left both groups."""
+    return analysis.keys.standardized and len(analysis.curves) == 2
+
+
 def _rows(analysis: Analysis, column: Described, prefixes: list[str]) -> Iterator[list[Cell]]:
-    heading = f"{column.label} ({column.unit})" if column.unit else column.label
-    heading = heading if column.is_unlabelled else capitalized(heading)
+    def difference(name: str = "") -> list[Cell]:
+        if not _has_differences(analysis):
+            return []
+        return [analysis.cell(f"{name}.smd", 2) if name else Cell("")]
+
+    heading = column.label if column.keeps_case else capitalized(column.label)
     if column.statistics:
+        heading += f" ({column.unit})" if column.unit else ""
         summary = "mean (SD)" if column.statistics == MEAN else "median (quartiles)"
-        yield [Cell(f"{heading}, {summary}"), *(_measured(analysis, p, column) for p in prefixes)]
+        cells = (_measured(analysis, prefix, column) for prefix in prefixes)
+        yield [Cell(f"{heading}, {summary}"), *cells, *difference(column.name)]
     else:
-        yield [Cell(f"{heading}, n (%)"), *(Cell("") for _ in prefixes)]
+        yield [Cell(f"{heading}, n (%)"), *(Cell("") for _ in prefixes), *difference()]
     for level, label in column.levels.items():
         counts = (_counted(analysis, f"{prefix}{column.name}.{level}") for prefix in prefixes)
-        yield [Cell(_INDENT + label), *counts]
+        yield [Cell(_INDENT + label), *counts, *difference(f"{column.name}.{level}")]
     if analysis.number(f"{column.name}.missing"):
         missing = (analysis.cell(f"{prefix}{column.name}.missing") for prefix in prefixes)
         cells = (Cell(worded(n.text, n=n.text), reason=n.reason) for n in missing)
-        yield [Cell(f"{_INDENT}Missing"), *cells]
+        yield [Cell(f"{_INDENT}Missing"), *cells, *difference()]
 
 
-def _notes(analysis: Analysis, columns: list[Described], *, in_prose: bool = False) -> list[str]:
+def _notes(analysis: Analysis, columns: list[Described]) -> list[str]:
     notes = []
     if any(column.levels and analysis.number(f"{column.name}.missing") for column in columns):
         notes.append("Percentages are of those with a value.")
@@ -91,9 +103,23 @@ def _notes(analysis: Analysis, columns: list[Described], *, in_prose: bool = Fal
         )
     if "clusters" in analysis:
         notes.append(
-            f"Each row counts once, and they come from {analysis.text('clusters')} clusters."
+            f"Each observation counts once. They come from {analysis.text('clusters')} clusters."
         )
-    return notes + exclusions(analysis, in_prose=in_prose)
+    return notes + exclusions(analysis)
+
+
+def _named_groups(analysis: Analysis) -> list[str]:
+    if analysis.keys.group is None and not analysis.keys.samples:
+        return list(groups_of(analysis).values())
+    return [grouping.group(analysis, curve) for curve in analysis.curves]
+
+
+def _about_differences(analysis: Analysis) -> str:
+    first, second = _named_groups(analysis)
+    return (
+        f"A standardized difference is the mean or proportion in {first} minus that in {second}, "
+        "divided by the square root of the mean of their two variances."
+    )
 
 
 def _size(analysis: Analysis, prefix: str) -> str:
@@ -102,15 +128,16 @@ def _size(analysis: Analysis, prefix: str) -> str:
 
 
 def summary(analysis: Analysis) -> list[Table]:
-    columns, groups, by = described(analysis), groups_of(analysis), grouping(analysis)
-    headings = {"": "All"} | {
-        at: label if by else capitalized(label) for at, label in groups.items()
-    }
+    columns, groups, by = described(analysis), groups_of(analysis), split_by(analysis)
+    headings = {"": "All"} | {at: capitalized(label) for at, label in groups.items()}
     header = [f"{label} ({_size(analysis, at)})" for at, label in headings.items()]
     rows = [row for column in columns for row in _rows(analysis, column, list(headings))]
     caption = f"Characteristics of {analysis.labels.population or 'the participants'}"
     caption += f", by {by}" if by else ""
     notes = _notes(analysis, columns)
+    if _has_differences(analysis):
+        header.append("Standardized difference")
+        notes.insert(0, _about_differences(analysis))
     return [Table("characteristics", caption, ["Characteristic", *header], rows, notes)]
 
 
@@ -132,7 +159,7 @@ def _sentence(analysis: Analysis, column: Described) -> str:
             text += f" ({'SD' if column.statistics == MEAN else 'quartiles'} {_spread(spread)})"
     else:
         counts = [
-            f"{'a rare level' if level == 'rare_levels' else label} in "
+            f"{'a rare level' if level == 'rare_levels' else f'“{label}”'} in "
             + _in_words(analysis, f"{column.name}.{level}.n", with_share=True)
             for level, label in column.levels.items()
         ]
@@ -142,23 +169,32 @@ def _sentence(analysis: Analysis, column: Described) -> str:
     return f"{text}."
 
 
-def report(analysis: Analysis) -> list[Prose]:
-    columns, by = described(analysis), grouping(analysis)
-    sizes = [
-        f"{_in_words(analysis, f'{at}n')} {f'with {by} ' if by else ''}{label}"
-        for at, label in groups_of(analysis).items()
+def _differences(analysis: Analysis, columns: list[Described]) -> Iterator[str]:
+    each = [
+        f"{analysis.text(name, 2)} for {column.label}{words}"
+        for column in columns
+        for level, words in (
+            {f".{at}": f" “{own}”" for at, own in column.levels.items()} or {"": ""}
+        ).items()
+        if (name := f"{column.name}{level}.smd") in analysis
     ]
-    people = "observations" if "clusters" in analysis else "participants"
-    opening = f"There were {analysis.text('n')} {people}"
-    opening += f": {joined(sizes)}." if sizes else "."
+    between = " minus ".join(_named_groups(analysis))
+    yield f"The standardized difference, {between}, was {joined(each)}."
+
+
+def report(analysis: Analysis) -> list[Prose]:
+    columns, by = described(analysis), split_by(analysis)
+    place = "in " if by or analysis.keys.samples else ""
+    groups = zip(groups_of(analysis), _named_groups(analysis), strict=True)
+    sizes = [f"{_in_words(analysis, f'{at}n')} {place}{name}" for at, name in groups]
+    opening = f"There were {analysis.people('n')}"
+    opening += f": {f'by {by}, ' if by else ''}{joined(sizes)}." if sizes else "."
     sentences = [opening, *(_sentence(analysis, column) for column in columns)]
+    if _has_differences(analysis):
+        sentences += _differences(analysis, columns)
     if any("withheld" in sentence for sentence in sentences):
         sentences.append("What is withheld would tell of a few people, whose data are private.")
-    return [
-        Prose(
-            "Methods and results", [" ".join(sentences + _notes(analysis, columns, in_prose=True))]
-        )
-    ]
+    return [Prose("Methods and results", [" ".join(sentences + _notes(analysis, columns))])]
 
 
 VIEW = View(

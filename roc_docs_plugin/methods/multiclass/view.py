@@ -12,6 +12,7 @@ from roc_docs_plugin.api import (
     View,
     capitalized,
     exclusions,
+    joined,
     measures,
     per_curve,
     selection,
@@ -29,11 +30,12 @@ def _topic(analysis: Analysis) -> str:
 
 
 def _sizes(analysis: Analysis) -> str:
-    sizes = (
-        f"{analysis.label(own)} ({analysis.text(own.prefix + 'n')})" for own in analysis.curves
-    )
+    sizes = [
+        f"“{analysis.label(own)}” (n\xa0=\xa0{analysis.text(own.prefix + 'n')})"
+        for own in analysis.curves
+    ]
     clusters = f", in {analysis.text('clusters')} clusters" if "clusters" in analysis else ""
-    return f"Rows: {', '.join(sizes)}{clusters}"
+    return f"The classes are {joined(sizes)}{clusters}."
 
 
 def _table(analysis: Analysis, name: str, caption: str, aucs: list[tuple[str, str]]) -> Table:
@@ -41,10 +43,13 @@ def _table(analysis: Analysis, name: str, caption: str, aucs: list[tuple[str, st
     notes = [
         f"{capitalized(analysis.keys.direction)} scores indicate {meaning}. {analysis.ci}s are "
         f"{wording.interval_method(analysis, [auc for _, auc in aucs])}.",
-        f"{_sizes(analysis)}.",
+        _sizes(analysis),
         *exclusions(analysis),
     ]
-    rows = [[Cell(words), Cell(analysis.text(auc)), analysis.interval(auc)] for words, auc in aucs]
+    rows = [
+        [Cell(capitalized(words)), Cell(analysis.text(auc)), analysis.interval(auc)]
+        for words, auc in aucs
+    ]
     return Table(
         name, f"{caption}: {_topic(analysis)}", ["Classes", "AUC", analysis.ci], rows, notes
     )
@@ -69,21 +74,23 @@ def curve(analysis: Analysis) -> list[Chart]:
     layers: list[Layer] = [CHANCE]
     for style, (own, words, auc) in enumerate(wording.splits(analysis)):
         series = analysis.record.series[f"{own.prefix}curve"]
-        label = f"{words}: AUC\xa0{per_curve.legend_estimate(analysis, auc)}"
+        label = f"{capitalized(words)}: AUC\xa0{per_curve.legend_estimate(analysis, auc)}"
         layers.append(Line(series["x"], series["y"], style, label))
-    overall = f"Hand-Till AUC {analysis.estimate('auc')}"
+    overall = (
+        f"The mean AUC of all pairs of classes (Hand and Till) was {analysis.estimate('auc')}."
+    )
     entries = "; ".join(layer.label for layer in layers[1:])
     return [
         Chart(
             "roc-curves",
-            f"ROC curves: sensitivity against one minus specificity. {entries}. {overall}.",
+            f"ROC curves of {_topic(analysis)}. {entries}. {overall}",
             Axis("1 − specificity"),
             Axis("Sensitivity"),
             layers,
             [
-                f"ROC curves of {_topic(analysis)}",
-                overall,
+                f"The figure shows {_topic(analysis)}.",
                 _sizes(analysis),
+                overall,
                 *selection(analysis),
                 *per_curve.coarseness(analysis, "segment"),
             ],

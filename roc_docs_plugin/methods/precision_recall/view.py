@@ -11,6 +11,7 @@ from roc_docs_plugin.api import (
     Subject,
     Table,
     View,
+    grouping,
     joined,
     measures,
     per_curve,
@@ -70,8 +71,9 @@ def curve(analysis: Analysis) -> list[Chart]:
     return [
         Chart(
             "precision-recall",
-            f"Precision against recall, at {measures.prevalence_words(analysis)}. "
-            f"{'; '.join(entries)}.",
+            f"Precision-recall curve{'s' if analysis.several else ''} of "
+            f"{grouping.assessed(analysis)}. Precision is at "
+            f"{measures.prevalence_words(analysis)}. {'; '.join(entries)}.",
             Axis("Recall (sensitivity)"),
             Axis("Precision (positive predictive value)"),
             layers,

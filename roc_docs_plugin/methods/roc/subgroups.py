@@ -29,7 +29,7 @@ def _auc_methods(analysis: Analysis, curve: Curve) -> str:
     """Name the methods of the intervals that the table shows, after "by"."""
     labels = {curve.prefix: "the whole sample"}
     for column in subgroups.columns(analysis, curve):
-        labels |= {at: f"{column.label} {level}" for at, level in column.levels.items()}
+        labels |= {at: f"{column.label} “{level}”" for at, level in column.levels.items()}
     methods = {
         label: wording.auc_method(analysis, curve, at)
         for at, label in labels.items()
@@ -63,8 +63,9 @@ def _cutoff_notes(analysis: Analysis, cuts: list[Cut]) -> list[str]:
     overall = joined([f"{cut.condition} ({cut.origin})" for cut in cuts])
     method = measures.proportion_method(analysis)
     return [
-        f"Every subgroup is cut where the whole sample is, at {overall}, with {method}.",
-        *(f"{line}." for line in wording.corrections(cuts)),
+        f"The subgroups share the whole sample's cut-off{'s' if cuts[1:] else ''}, {overall}.",
+        f"Sensitivity and specificity have {method}.",
+        *wording.corrections(cuts),
     ]
 
 

@@ -23,7 +23,7 @@ from roc_docs_plugin.methods.sample_size.wording import Plan
 
 
 def _assumptions(plan: Plan) -> str:
-    return f"Assumes {wording.assumptions(plan)}."
+    return f"The calculation assumes {wording.assumptions(plan)}."
 
 
 def _method(plan: Plan) -> str:

@@ -12,6 +12,7 @@ from roc_docs_plugin.api import (
     Table,
     View,
     capitalized,
+    counted,
     percent,
     printed,
 )
@@ -37,7 +38,7 @@ def _with_error(repeats: Repeats, name: str) -> Cell:
     return Cell(repeats.text(name), Printed(f"± {text}", {"Monte Carlo SE": error}))
 
 
-_ERRORS = "± is the Monte Carlo standard error, which more repeats make smaller."
+_ERRORS = "The figure after ± is the Monte Carlo standard error."
 
 
 def summary(repeats: Repeats) -> list[Table]:
@@ -56,7 +57,9 @@ def summary(repeats: Repeats) -> list[Table]:
     rows += [[heading, _with_error(repeats, name)] for name, heading in headings.items()]
     notes = [f"Coverage is the share of studies whose interval contains the true AUC. {_ERRORS}"]
     if repeats.number("no_auc"):
-        notes.append(f"Means leave out {repeats.text('no_auc')} studies with an empty group.")
+        notes.append(
+            f"Means leave out {counted(repeats.text('no_auc'), 'study')} with an empty group."
+        )
     return [
         Table(
             "summary", f"The AUC in {wording.studies(repeats)}", ["Measure", "Value"], rows, notes
@@ -109,11 +112,11 @@ def intervals(repeats: Repeats) -> list[Chart]:
     ]
     low, high = min([truth, *series["low"]]), max([truth, *series["high"]])
     margin = max((high - low) / 25, 1e-3)
-    coverage = f"Coverage {repeats.text('coverage.delong')} in {wording.studies(repeats)}"
+    coverage = f"Coverage was {repeats.text('coverage.delong')} in {wording.studies(repeats)}."
     return [
         Chart(
             "intervals",
-            f"The first studies' intervals for the AUC, around the true value. {coverage}.",
+            f"The first studies' intervals for the AUC, around the true value. {coverage}",
             Axis("Study", 0, end),
             Axis("AUC", max(low - margin, 0), min(high + margin, 1), bounded=True),
             layers,
@@ -135,6 +138,7 @@ def optimism(repeats: Repeats) -> list[Chart]:
         values += [*series["true"], *series["apparent"]]
     if not values:
         return []
+    drawn = max(len(layer.x) for layer in layers)
     low, high = min(values) - 0.02, max(values) + 0.02
     entries = "; ".join(layer.label for layer in layers)
     return [
@@ -144,7 +148,7 @@ def optimism(repeats: Repeats) -> list[Chart]:
             Axis("True Youden's J at the study's cut-off", low, high, bounded=True),
             Axis("Youden's J that the study reported", low, high, bounded=True),
             [*layers, Line((low, high), (low, high), None, "No optimism")],
-            [f"The first {max(len(layer.x) for layer in layers)} of {wording.studies(repeats)}"],
+            [f"The figure shows the first {drawn} of {wording.studies(repeats)}."],
         )
     ]
 

@@ -9,7 +9,7 @@ Repeats = Subject[SimulationKeys]
 
 def study_size(repeats: Repeats) -> str:
     if "cases" not in repeats:
-        return f"{repeats.text('n')} people at a prevalence of {repeats.text('prevalence')}"
+        return f"{repeats.people('n')} at a prevalence of {repeats.text('prevalence')}"
     cases = "case" if repeats.number("cases") == 1 else "cases"
     controls = "control" if repeats.number("controls") == 1 else "controls"
     return (

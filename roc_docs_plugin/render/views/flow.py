@@ -15,6 +15,7 @@ from roc_docs_plugin.render.views.exclusions import (
     keys_of_rows,
     reason,
 )
+from roc_docs_plugin.render.views.formatting import constant
 from roc_docs_plugin.render.views.measures import is_clustered
 from roc_docs_plugin.render.views.parts import Output
 from roc_docs_plugin.render.views.preparation import PICKED_OUT, one_row, table_name
@@ -48,24 +49,24 @@ Splits = Callable[[Curve], Sequence[Split]]
 def diagrams(subject: Subject[Any], splits: Splits = lambda _: ()) -> list[Flow]:
     """Return one diagram, or one for each named sample, as those need not share a source."""
     builder = _Builder(subject, splits)
-    remarks = [subject.at_start(f"{scope}.") if (scope := grouping.scope(subject)) else ""]
+    remarks = [f"The diagram is for {scope}." if (scope := grouping.scope(subject)) else ""]
     remarks.append(simulated(subject))
     if is_clustered(subject):
         remarks.append("Counts are of observations, not of clusters.")
     if grouping.has_several_scores(subject):
-        whose = "models'" if is_of_a_model(subject) else "tests'"
-        remarks.append(f"The {whose} branches hold the same people.")
+        each = "model" if is_of_a_model(subject) else "test"
+        remarks.append(f"The same participants appear in the branch of each {each}.")
     flows = []
     for label, prefix, where in filters_of(subject):
         curves = [c for c in subject.curves if not label or prefix.startswith(f"{group_name(c)}.")]
         start = builder.source(prefix, where, curves, label)
-        title = f"Flow of participants: {label}" if label else "Flow of participants"
+        title = f"Flow of participants in {label}" if label else "Flow of participants"
         description = f"{title}. {'. '.join(_in_words(start))}."
         flows.append(Flow("flow", description, start, list(filter(None, remarks))))
     return flows
 
 
-FLOW = Output("The flow of participants, from the source's rows to their outcomes.", diagrams)
+FLOW = Output("The flow of participants, from their selection to their outcomes.", diagrams)
 
 
 def _in_words(stage: Stage) -> Iterator[str]:
@@ -75,7 +76,7 @@ def _in_words(stage: Stage) -> Iterator[str]:
 
 
 def _counted(words: str, count: int) -> str:
-    return f"{words} (n\xa0=\xa0{count})"
+    return f"{words} (n\xa0=\xa0{constant(count)})"
 
 
 def _thinned(words: str, losses: Sequence[tuple[str, int]], rest: Stage, size: int) -> Stage:
@@ -113,7 +114,7 @@ class _Builder(Struct, frozen=True):
         )
 
     def source(self, prefix: str, where: Where, curves: list[Curve], label: str) -> Stage:
-        of_sample = f": {label}" if label else ""
+        of_sample = f" in {label}" if label else ""
         keys = keys_of_rows(self.subject, prefix)
         words = ("Eligible" if where else "Participants") + of_sample
         size = self.count(f"{prefix}selected")
@@ -123,21 +124,23 @@ class _Builder(Struct, frozen=True):
             selected = self.cohort(words, size, curves)
         if keys.one_row:
             others = f"Not {one_row(self.subject, keys)}", self.count(prefix + PICKED_OUT)
-            selected = _thinned("Eligible rows" if where else "Rows", [others], selected, size)
+            selected = _thinned(
+                "Eligible records" if where else "Records", [others], selected, size
+            )
             size += others[1]
         if not where:
             return self.with_joins(selected, keys, prefix)
         tests = zip(filter_names(where), where.items(), strict=True)
         losses = [
             (
-                self.subject.at_start(failure(self.subject, *test)),
+                failure(self.subject, *test),
                 self.count(f"{prefix}filtered.{name}"),
             )
             for name, test in tests
         ]
         if undecided := self.count(f"{prefix}excluded.where"):
             losses.append((self.why("where", prefix), undecided))
-        assessed = "Rows assessed" if keys.one_row else "Assessed"
+        assessed = "Records assessed" if keys.one_row else "Assessed"
         first = _thinned(f"{assessed} for eligibility", losses, selected, size)
         return self.with_joins(first, keys, prefix)
 
@@ -161,7 +164,7 @@ class _Builder(Struct, frozen=True):
             prefix = own[0].prefix
             for key, count in (self.excluded(prefix) | {"score": 0}).items():
                 in_no_group[key] -= count
-            label = self.subject.at_start(grouping.group(self.subject, own[0]))
+            label = grouping.group_heading(self.subject, own[0])
             rows = self.tested(own[0]) + self.count(f"{prefix}excluded")
             branches.append(self.cohort(label, rows, own))
         return self.less(words, size, in_no_group, "In a group", Stage("", then=branches))

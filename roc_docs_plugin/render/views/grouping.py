@@ -17,11 +17,7 @@ def split_by(subject: Subject[Any]) -> str:
 
 
 def _column(subject: Subject[Any]) -> str:
-    return subject.column_label(_group_key(subject))
-
-
-def _group_key(subject: Subject[Any]) -> str:
-    return getattr(subject.keys, "group", None) or ""
+    return subject.column_label(subject.group_column)
 
 
 def has_several_scores(subject: Subject[Any]) -> bool:

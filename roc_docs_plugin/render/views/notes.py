@@ -1,6 +1,6 @@
 """The generated notes under a table or paragraph, or at the end of a figure's caption."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 from msgspec.structs import replace
@@ -24,11 +24,16 @@ def notes_of(part: Part) -> list[str]:
 
 
 def _of_panels(charts: Sequence[Chart | Flow]) -> list[str]:
-    """Give the notes that every panel has, and then each panel's own after its letter."""
-    each = list(map(notes_of, charts))
-    shared = [text for text in each[0] if all(text in own for own in each)]
-    own = (" ".join(text for text in texts if text not in shared) for texts in each)
-    return shared + [f"({a}) {text}" for a, text in zip(ascii_uppercase, own, strict=False) if text]
+    lettered = zip(ascii_uppercase, charts, strict=False)
+    return merged_notes({f"({letter})": notes_of(chart) for letter, chart in lettered})
+
+
+def merged_notes(notes: Mapping[str, Sequence[str]]) -> list[str]:
+    """Give the notes that several parts all have, and then each part's own after its name."""
+    first = next(iter(notes.values()), ())
+    shared = [text for text in first if all(text in own for own in notes.values())]
+    own = {name: " ".join(t for t in texts if t not in shared) for name, texts in notes.items()}
+    return shared + [f"{name} {text}" for name, text in own.items() if text]
 
 
 def with_notes(part: Part, texts: Sequence[str]) -> Part:

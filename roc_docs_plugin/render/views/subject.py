@@ -12,7 +12,7 @@ from roc_docs_plugin.config.style import Style
 from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.views.citing import Cited, Drawn
 from roc_docs_plugin.render.views.formatting import constant, percent, tabled, with_limits
-from roc_docs_plugin.render.views.parts import Cell
+from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.typesetting import (
     Printed,
     interval_text,
@@ -77,7 +77,7 @@ class Subject(Struct, Generic[K], frozen=True):
     table: TableLook = field(default_factory=TableLook)  # for the output that is being made
     outputs: Mapping[str, OutputKeys] = field(default_factory=dict)
     style: Style = field(default_factory=Style)
-    borrowed: Sequence[Figure] = ()  # other blocks' figures, for a view that joins them
+    borrowed: Sequence[Figure | Table] = ()  # other blocks' parts, for a view that joins them
     gives_cutoffs: bool = False  # itself or by `from`, rather than leaving them to the default
 
     def __contains__(self, name: str) -> bool:
@@ -204,7 +204,12 @@ class Subject(Struct, Generic[K], frozen=True):
 
     def group_level(self, curve: Curve) -> str:
         """Name the level of the `group` column, or the sample, that a curve is of."""
-        return self.level_label(getattr(self.keys, "group", None) or "", group_label(curve))
+        return self.level_label(self.group_column, group_label(curve))
+
+    @property
+    def group_column(self) -> str:
+        column = getattr(self.keys, "group", None)
+        return column if isinstance(column, str) else ""
 
     def score_label(self, curve: Curve) -> str:
         """Find a score's label by its short name, or else by its column."""

@@ -1,7 +1,9 @@
 """`method: describe` on a site."""
 
 import re
+from math import sqrt
 from pathlib import Path
+from statistics import mean, variance
 
 import pytest
 
@@ -132,3 +134,34 @@ def test_the_authors_labels_and_order_come_first(labelled):
 @pytest.mark.parametrize("publish", ["true", "false"])
 def test_both_scripts_agree_on_a_labelled_file(labelled, r_with_proc, publish):
     assert "2 passed, 0 failed" in labelled(f"publish: {publish}").cli("verify").output
+
+
+def test_levels_take_labels(study):
+    labels = "labels: {columns: {ill: illness}, levels: {ill: {0: Well, 1.0: Ill}}}"
+    own = ["method: describe", "data: data/rows.csv", "publish: true", labels]
+    rows = table_rows(study.page(block(*own, "columns: [ill]")).built())
+    assert (rows["Well"], rows["Ill"]) == (["10 (47.6%)"], ["11 (52.4%)"])
+    rows = table_rows(study.page(block(*own, "columns: [age]", "group: ill")).built())
+    assert rows["Characteristic"][1:] == ["Well (n = 10)", "Ill (n = 11)"]
+
+
+def test_standardized_differences_are_quoted_and_recomputed(study, r_with_proc):
+    own = [*TABLE[:3], "columns: [age, band, sex]", "standardized: true", "publish: exact"]
+    page = study.page("By `roc:who.age.smd:.3f`.\n", block(*STUDY), block(*own)).built()
+    cases, controls = [*range(51, 60), 50.123456], range(41, 50)
+    by_hand = (mean(cases) - mean(controls)) / sqrt((variance(cases) + variance(controls)) / 2)
+    assert f"By {by_hand:.3f}." in words(page)
+    assert table_rows(page)["Age, mean (SD)"][-1] == f"{by_hand:.2f}"
+    assert "4 passed, 0 failed" in study.cli("verify").output
+
+
+def test_a_standardized_difference_is_withheld_with_its_mean(study):
+    page = study.page(block(*STUDY), block(*TABLE, "standardized: true")).built()
+    assert table_rows(page)["Age, mean (SD)"][2:] == ["withheld", "withheld"]
+
+
+def test_standardized_differences_need_two_groups(study):
+    study.page(
+        block("method: describe", "data: data/rows.csv", "columns: [age]", "standardized: true")
+    )
+    assert "compare two groups, and this table has none" in study.failure()

@@ -22,6 +22,7 @@ from roc_engine.authoring import (
 from roc_engine.methods.describe import categories
 from roc_engine.methods.describe.keys import DescribeKeys
 from roc_engine.methods.describe.measurements import add_measurements
+from roc_engine.methods.describe.standardized import add_standardized_differences
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.sample import Mask
 
@@ -79,6 +80,8 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
             findings, name, levels, present, clusters, rows.smallest_group
         )
         sets |= {f"{name}.{level}.n": has for level, has in counted.items()}
+    if keys.standardized:
+        add_standardized_differences(findings)
     if rows.smallest_group > 1:
         add_nesting(findings, sets)
     return Result(findings)

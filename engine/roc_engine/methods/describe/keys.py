@@ -73,6 +73,9 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
             "A mapping also gives each one's levels, in order."
         ),
     ] = field(default_factory=list)
+    standardized: Annotated[
+        bool, about("Adds the standardized differences between the table's two groups.")
+    ] = False
     missing: Annotated[
         Literal["complete", "pairwise"],
         about("Must be `complete`: the rows described are those that have every `score`."),

@@ -19,7 +19,7 @@ from roc_engine.stats.variables import Variable
 
 Summary = dict[str, float | Undefined]
 
-NO_VALUES = Undefined("no row has a value")
+NO_VALUES = Undefined("nobody has a value")
 _EXTREME = Withheld("the data are not published, and it would give the lowest or highest value")
 
 _QUARTILES = {"median": 0.5, "q1": 0.25, "q3": 0.75}

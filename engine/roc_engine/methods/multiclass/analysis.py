@@ -148,7 +148,7 @@ def _describe(findings: Findings, design: ClassPairs, held: list[int]) -> None:
         own.add("n", size, "count")
         if place or not design.ordered:
             own.draw("curve", dict if is_withheld else partial(design.curve, place), aggregate=True)
-        noun = "rows" if classes.clusters is None else "clusters"
+        noun = "participants" if classes.clusters is None else "clusters"
         warning = f"With {SMALL_GROUP} {noun} or fewer in a class, the estimates are rough."
         passed = f"Each class has more than {SMALL_GROUP} {noun}."
         small = held[place] <= SMALL_GROUP
