@@ -184,7 +184,7 @@ def _limits(test: Condition, words: dict[str, str], unit: str) -> list[str]:
 def _values(subject: Subject[Any], column: str, levels: str | list[str]) -> str:
     """List a column's values: words in quotation marks, and numbers with their unit."""
     labels = (subject.level_label(column, level) for level in _listed(levels))
-    return joined([f"“{own}”" if own[:1].isalpha() else own for own in labels], "or")
+    return joined(list(map(in_quotes, labels)), "or")
 
 
 def _unwanted(test: Condition) -> tuple[list[str], bool]:

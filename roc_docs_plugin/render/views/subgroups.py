@@ -17,7 +17,7 @@ from roc_docs_plugin.render.figures.chart import (
 from roc_docs_plugin.render.views import grouping, indeterminate
 from roc_docs_plugin.render.views.exclusions import selection
 from roc_docs_plugin.render.views.parts import Cell, Table
-from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
+from roc_docs_plugin.render.views.subject import Subject, capitalized, in_quotes, joined
 from roc_engine.results.record import Curve
 
 
@@ -62,7 +62,7 @@ def left_out(
             lacking = (
                 at for at in column.levels if subject.number(f"{at}{measure.name}.low") is None
             )
-            untested = [column.levels[at] for at in lacking]
+            untested = [in_quotes(column.levels[at]) for at in lacking]
             which = f"levels with too few {' or '.join(getattr(subject, s) for s in measure.sides)}"
             which = joined(untested) if tested + len(untested) == len(column.levels) else which
             of = f" of {measure.words}" if measures[1:] else ""
@@ -90,7 +90,7 @@ def table(
     rows, gaps = [row("Overall", curve.prefix)], list[str]()
     for column in columns(subject, curve):
         for place, (prefix, level) in enumerate(column.levels.items()):
-            heading = f"{subject.at_start(column.label)}: {level}"
+            heading = f"{capitalized(column.label)}: {level}"
             rows.append(row(heading, prefix, None if place else column))
         gaps += left_out(subject, column, measures)
     caption = f"Accuracy of {grouping.named(subject, curve)} by subgroup, with {subject.ci}s"
@@ -119,7 +119,7 @@ def forest(
         text = f"{cell.text} ({cell.detail})" if cell.detail else cell.text
         rows.append(Row(label, counts, [text], "summary" if is_summary else "plain"))
         if cell.reason:
-            remarks.append(f"{label}: {cell.reason}.")
+            remarks.append(f"For “{label}”, {cell.reason}.")
 
     for curve in subject.curves:
         own = columns(subject, curve)
@@ -127,7 +127,7 @@ def forest(
         add(label, curve.prefix, is_summary=bool(own))
         for column in own:
             p = subject.p_value(f"{column.prefix}{measure.test}p")
-            rows.append(Row(subject.at_start(column.label), right=[p], kind="heading"))
+            rows.append(Row(capitalized(column.label), right=[p], kind="heading"))
             for prefix, level in column.levels.items():
                 add(level, prefix)
     layers: list[Layer] = [Rules(x=[chance])] if chance else []
@@ -137,9 +137,9 @@ def forest(
     if drawn["summary"]:
         y, x, low, high = zip(*drawn["summary"], strict=True)
         layers.append(Diamonds(x, y, low, high))
-        remarks.insert(0, f"{subject.style.p_letter} is from {test}.")
+        remarks.insert(0, f"The {subject.style.p_letter}-values are from {test}.")
     ends = [e for each in drawn.values() for _, *own in each for e in own if not math.isnan(e)]
-    scores = grouping.scope(subject) or joined(list(map(subject.label, subject.curves)))
+    scores = grouping.assessed(subject)
     words = capitalized(measure.words)
     is_share = subject.record.values[subject.curves[0].prefix + measure.name].kind == "proportion"
     least = math.floor(10 * min([0.45, *ends])) / 10
@@ -172,7 +172,7 @@ def sentences(subject: Subject[Any], curve: Curve, measures: Sequence[Compared])
     for column in columns(subject, curve):
         for measure in measures:
             each = [
-                f"{subject.estimate(at + measure.name)} for {own}"
+                f"{subject.estimate(at + measure.name)} for {in_quotes(own)}"
                 for at, own in column.levels.items()
             ]
             yield f"By {column.label}, the {measure.words} was {joined(each)}."

@@ -48,6 +48,11 @@ def plural(noun: str) -> str:
     return re.sub("(?<![aeiou])y$", "ie", noun) + "s"
 
 
+def in_quotes(level: str) -> str:
+    """Put a column's level in quotation marks, unless it is a number or a range."""
+    return f"“{level}”" if level[:1].isalpha() else level
+
+
 def with_unit(number: str, unit: str) -> str:
     """Write `18 years`, or `1 year`."""
     is_one = number == "1" and re.fullmatch("(year|month|week|day|hour|minute|point)s", unit)
