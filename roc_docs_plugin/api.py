@@ -40,6 +40,7 @@ from roc_docs_plugin.render.views.measures import CHECKS, auc_method_words, by_l
 from roc_docs_plugin.render.views.nomogram import nomogram
 from roc_docs_plugin.render.views.parts import Cell, Explorer, Output, Prose, Table, View
 from roc_docs_plugin.render.views.reporting import report_output
+from roc_docs_plugin.render.views.side_by_side import side_by_side
 from roc_docs_plugin.render.views.subject import (
     Subject,
     capitalized,

@@ -10,6 +10,7 @@ from roc_docs_plugin.config.options import IntendedChange
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.views.parts import Table
 from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.subject import Subject
 from roc_engine.errors import InputError
@@ -27,7 +28,7 @@ class _OlderValues(dict[str, Value]):
 
 
 class Borrowed(Struct, frozen=True):
-    """Another block's figure."""
+    """Another block's figure or table."""
 
     computed: Computed
     look: "Look"
@@ -52,12 +53,12 @@ class Look(Struct, frozen=True):
         if computed.later_changes:
             record = replace(record, values=_OlderValues(record.values))
         words = self.labels, self.figure, self.tables, self.outputs, self.style
-        borrowed = list(map(_figure, self.borrowed))
+        borrowed = list(map(_part, self.borrowed))
         return Subject(computed.keys, record, *words, borrowed, self.gives_cutoffs)
 
 
-def _figure(borrowed: Borrowed) -> Figure:
-    """Make another block's figure. Its `figure` words stay with its main one."""
+def _part(borrowed: Borrowed) -> Figure | Table:
+    """Make another block's figure or table. Its `figure` words stay with its main one."""
     subject, show = borrowed.look.subject(borrowed.computed), borrowed.look.show
     shown = parts_of(subject, show)
     wanted = borrowed.id.removesuffix("-1")
@@ -66,16 +67,19 @@ def _figure(borrowed: Borrowed) -> Figure:
             words = dict.fromkeys(("title", "caption", "x_label", "y_label", "x_range", "y_range"))
             subject = replace(subject, figure=replace(subject.figure, annotations=[], **words))
         shown = parts_of(subject, list(dict.fromkeys([*show, *borrowed.lent])))
-    ids = [e.id for e in shown if e.output == borrowed.id and isinstance(e.part, Figure)]
+    part = next((each.part for each in shown if each.id == wanted), None)
+    ids = [e.id for e in shown if e.output == borrowed.id and isinstance(e.part, Figure | Table)]
     if len(ids) > 1:
         names = ", ".join(f"`{name}-1`" if name == borrowed.id else f"`{name}`" for name in ids)
+        kind = "tables" if isinstance(part, Table) else "figures"
         raise InputError(
-            f"`{borrowed.id}` is {len(ids)} figures. List each that you want: {names}.",
+            f"`{borrowed.id}` is {len(ids)} {kind}. List each that you want: {names}.",
             "panels",
         )
-    part = next((each.part for each in shown if each.id == wanted), None)
-    if not isinstance(part, Figure):
-        raise InputError(f"`{borrowed.id}` is not a figure of that block, or it is withheld.")
+    if not isinstance(part, Figure | Table):
+        raise InputError(
+            f"`{borrowed.id}` is not a figure or table of that block, or it is withheld."
+        )
     return part
 
 

@@ -204,7 +204,10 @@ def histograms(analysis: Analysis, curve: Curve, cuts: list[Cut]) -> Chart:
         at = cut_position(analysis, curve, cut.score)
         layers.append(Line([at, at], [-reach, reach], None))
         layers.append(Points([at], [reach], None, _cut_label(cut), names.index(cut.name)))
-    name, unit = grouping.title(analysis, curve), wording.unit(analysis, curve)
+    name, among, unit = analysis.heading(curve), "", wording.unit(analysis, curve)
+    if grouping.split_by(analysis):
+        name = analysis.at_start(grouping.score(analysis, curve)).replace("The score", "Score")
+        among = f", {grouping.group_tag(analysis, curve)}"
     remarks = ["The outer bars include any scores beyond them."] if "edge" in series else []
     remarks += wording.corrections(cuts)
     if max(spreads) > 1:
@@ -215,7 +218,7 @@ def histograms(analysis: Analysis, curve: Curve, cuts: list[Cut]) -> Chart:
         "distribution",
         f"Histograms of {grouping.named(analysis, curve)}, from {analysis.sizes(curve)}.",
         Axis(
-            f"{name} ({unit})" if unit else name,
+            f"{name} ({unit}){among}" if unit else name + among,
             x[0] - margin,
             x[-1] + margin,
             ticks,

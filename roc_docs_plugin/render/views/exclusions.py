@@ -10,6 +10,7 @@ from roc_docs_plugin.render.views.subject import (
     Subject,
     capitalized,
     counted,
+    in_quotes,
     joined,
     plural,
     with_unit,

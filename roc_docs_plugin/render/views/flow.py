@@ -164,7 +164,7 @@ class _Builder(Struct, frozen=True):
             prefix = own[0].prefix
             for key, count in (self.excluded(prefix) | {"score": 0}).items():
                 in_no_group[key] -= count
-            label = grouping.group_heading(self.subject, own[0])
+            label = capitalized(grouping.group_tag(self.subject, own[0]))
             rows = self.tested(own[0]) + self.count(f"{prefix}excluded")
             branches.append(self.cohort(label, rows, own))
         return self.less(words, size, in_no_group, "In a group", Stage("", then=branches))

@@ -57,6 +57,8 @@ def group(subject: Subject[Any], curve: Curve) -> str:
             r"\b(sample|cohort|set|study|group)\b", words := level.replace("_", " ")
         )
         name = f"the {words}" if is_noun else f"the {words} sample"
+    elif _names_itself(subject, level):
+        name = f"the {level} group"
     elif level[:1].isalpha():
         name = f"the “{level}” group"
     else:
@@ -64,11 +66,11 @@ def group(subject: Subject[Any], curve: Curve) -> str:
     return qualified(name, curve)
 
 
-def group_heading(subject: Subject[Any], curve: Curve) -> str:
-    """Name a curve's group on a line of its own: `Sex: Female`, `Stage II` or `Derivation`."""
+def group_tag(subject: Subject[Any], curve: Curve) -> str:
+    """Name a curve's group outside a sentence: `sex: Female`, `Stage II` or `derivation`."""
     column, level = _column(subject), subject.group_level(curve)
     name = f"{column}: {level}" if column and not _names_itself(subject, level) else level
-    return qualified(capitalized(_own_label(subject, curve) or name), curve)
+    return qualified(_own_label(subject, curve) or name, curve)
 
 
 def scope(subject: Subject[Any]) -> str:
@@ -83,7 +85,9 @@ def assessed(subject: Subject[Any]) -> str:
 
 
 def named(subject: Subject[Any], curve: Curve) -> str:
-    """Name a curve in full, in a sentence or title: `CRP in the “Female” group`."""
+    """Name a curve in full, in a sentence or title: `CRP (sex: Female)`."""
+    if split_by(subject) and _column(subject) and not _own_label(subject, curve):
+        return f"{score(subject, curve)} ({group_tag(subject, curve)})"
     if split_by(subject):
         return f"{score(subject, curve)} in {group(subject, curve)}"
     return re.sub(r"^Score(?=$| \(apparent)", "the score", subject.label(curve))

@@ -77,7 +77,7 @@ def is_drawn(subject: Subject[Any], series: str = "curve") -> bool:
 
 def withheld_entry(subject: Subject[Any], curve: Curve) -> str:
     name = grouping.named(subject, curve)
-    return f"For privacy, {name} ({subject.sizes(curve)}) is not drawn."
+    return f"For privacy, {name} is not drawn: it has {subject.sizes(curve)}."
 
 
 def shared_sizes(subject: Subject[Any]) -> list[str]:

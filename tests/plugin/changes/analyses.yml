@@ -44,6 +44,7 @@ decision-curve:
 describe:
   - {<<: *study, columns: [marker, years, site, grade]}
   - {<<: *study, columns: [marker, fold], categories: [fold], smallest_group: 5}
+  - {<<: *study, columns: [marker, site], standardized: true}
 formula:
   - {variable: x, range: [0, 1], define: {a: 1.5, y: pnorm(a + qnorm(x))}, percent: [y]}
 imported:

@@ -110,10 +110,10 @@ def test_by_groups_everything_names_the_marker_and_the_column(trial):
     every = f"show: [{', '.join(printed)}]"
     keys = ["group: sex", "labels: {marker: CRP}", "cutoffs: {youden: youden, cutoff_2: 22}"]
     content = shown(trial, *FILE, "score: crp", *keys, "optimism: true", "resamples: 20", every)
-    parts = content.select("caption, svg[role=img]")
+    parts = content.select("caption, figure")
     assert len(parts) > 20
     for part in parts:
-        text = words(part) + part.get("aria-label", "")
+        text = words(part) + "".join(svg["aria-label"] for svg in part.select("svg[role=img]"))
         assert "CRP" in text and "sex" in text, text
     assert "youden" not in words(content) and "cutoff_" not in words(content)
 

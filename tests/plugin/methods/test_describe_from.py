@@ -84,7 +84,9 @@ def test_a_group_without_a_curve_is_left_out(site, own):
 
 def test_it_says_what_the_rows_lack_and_can_keep_them(site):
     lacking = PEOPLE - int(expected(["marker", "other"])[0])
-    assert f"{lacking} without a value for marker or other" in words(described(site, MODEL))
+    assert f"{lacking} participants without a value for marker or other" in words(
+        described(site, MODEL)
+    )
     assert quoted(described(site, MODEL, "required: null"))[1:] == expected([])
 
 

@@ -38,14 +38,14 @@ def test_it_describes_the_rows_that_the_study_uses(study):
     assert rows["Age (years), mean (SD)"][2] == "45.00 (2.74)"
     assert rows["Missing"] == ["1", "0", "1"]
     assert rows["M"] == ["6 (30.0%)", "3 (30.0%)", "3 (30.0%)"]
-    assert "Rows excluded: 1 without a score." in words(page)
+    assert "We excluded 1 participant without a score." in words(page)
 
 
 def test_one_blank_is_counted_but_not_by_outcome(study):
     rows = table_rows(study.page(block(*STUDY), block(*TABLE)).built())
     assert rows["Missing"] == ["1", "<5", "<5"]
     # The three means would give the groups' sizes.
-    assert rows["age, mean (SD)"] == ["50.01 (5.63)", "54.51 (3.01)", "withheld"]
+    assert rows["Age, mean (SD)"] == ["50.01 (5.63)", "54.51 (3.01)", "withheld"]
 
 
 def test_labels_change_without_the_data(study):
@@ -81,7 +81,7 @@ def test_a_data_set_is_split_by_its_own_outcome(site):
 
 def test_a_withheld_cell_says_why(study):
     page = study.page(block(*STUDY, "where: {age: {max: 52}}"), block(*TABLE)).built()
-    assert table_rows(page)["age, mean (SD)"][1:] == ["withheld", "withheld"]
+    assert table_rows(page)["Age, mean (SD)"][1:] == ["withheld", "withheld"]
     assert "about fewer than 5 people" in words(page) and "subtraction would" in words(page)
 
 
@@ -110,7 +110,7 @@ def test_the_files_labels_head_the_rows_and_codes_order_the_levels(labelled):
     rows = table_rows(page)
     assert list(rows) == [
         *("Characteristic", "Age at entry <years>, mean (SD)", "Pain at rest, n (%)"),
-        *("none", "mild", "severe", "Rare levels", "bare, mean (SD)"),
+        *("none", "mild", "severe", "Rare levels", "Bare, mean (SD)"),
     ]
     assert rows["Characteristic"][1:] == ["placebo (n = 20)", "active (n = 20)"]
     # As R's table() counts them.

@@ -91,7 +91,7 @@ def rows(page):
         # By hand: precision is 1 at recall 1/2, and 2 of 4 at recall 1.
         (
             ["method: precision-recall", "controls: [1, 3, 4]", "cases: [2, 5]"],
-            r"2 cases and 3 controls ?0\.750 .*40\.0%",
+            r"2 cases and 3 controls ?0\.750000 .*40\.0%",
             "Chance, at the sample's prevalence of 40.0%",
         ),
         # Half are cases at both risks: as many as expected, and a slope of 0.
@@ -159,7 +159,7 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
             [
                 "We assessed QRISK in 2 strokes and 3 controls. The population was adults. "
                 "The reference standard was MRI. Higher values counted as positive.",
-                "The average precision was 0.750 (95% CI",
+                "The average precision was 0.750000 (95% CI 0.000011 to 0.999999)",
                 "about the prevalence, 40.0%.",
             ],
         ),
@@ -170,9 +170,9 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
         (
             ["method: precision-recall", *ROWS, "score: a", "group: kind", "cluster: family"],
             [
-                "a in kind 3 (15 cases and 35 controls in 40 clusters), ",
+                "a by kind, in the group with kind 3 (15 cases and 35 controls in 40 clusters), ",
                 "resamples of whole clusters",
-                "For kind x ray, the average precision was",
+                "For the “x ray” group, the average precision was",
             ],
         ),
         (
@@ -186,7 +186,7 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
                 "  real: {dataset: hanley1982}",
                 "  toy: {simulate: {seed: 1, n: 20, prevalence: 0.5, auc: 0.8}}",
             ],
-            ["The data of toy were simulated."],
+            ["The data of the toy sample were simulated."],
         ),
         # The Brier score is (0.1² + 0.2² + 0.3²) / 5.
         (
@@ -201,7 +201,7 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
         (
             ["method: calibration", *ROWS, "score: a", "where: {family: [3, 4]}"],
             [
-                "Of 150 rows, 8 had family 3 or 4.",
+                "we selected the 8 whose family was 3 or 4.",
                 "The mean predicted risk, the O/E ratio, the Brier "
                 "score, the calibration intercept and the calibration slope had to be withheld",
             ],
@@ -276,10 +276,10 @@ def test_the_report_says_what_was_done_and_found(site, risks, lines, phrases):
 def test_by_groups_every_output_names_the_marker_and_the_column(site, risks, method, score, named):
     show = f"show: [{', '.join(view_of(method).outputs)}]"
     page = site.page(block(f"method: {method}", *ROWS, *score, "group: kind", show)).built()
-    outputs = page.select("figure:has(table), table:has(caption), svg.roc-chart")
+    outputs = page.select("figure, table:has(caption)")
     assert len(outputs) > 1
     for output in outputs:
-        assert re.search(rf"\b({named} by kind|({named}|a), kind )", words(output)), words(output)
+        assert re.search(rf"\b({named} by kind|({named}|a) \(kind: )", words(output)), words(output)
 
 
 def test_the_manual_shows_the_source_of_each_example():

@@ -25,7 +25,7 @@ def test_an_unpublished_file_shows_every_study_and_builds_without_the_file(site)
     site.page(block(*FILE), "Found `roc:review.study.Team_0.tp`.").cli("lock")
     page = words(site.built())
     assert f"Found {studies(1, 12)['tp'][4]}." in page and "Withheld" not in page
-    for shown in ("<b>Åberg</b>", "95% prediction region", "1 without a value for fp"):
+    for shown in ("<b>Åberg</b>", "95% prediction region", "1 study without a"):
         assert shown in page
     [table] = [text for name, text in site.output().items() if name.endswith("heterogeneity.csv")]
     assert b"95% prediction interval lower" in table

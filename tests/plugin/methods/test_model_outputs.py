@@ -48,7 +48,7 @@ def test_both_scripts_reproduce_it(site):
 def test_it_builds_without_its_private_file(site):
     site.page(block("id: fit", *MODEL, "added: [new]", EVERY_OUTPUT)).cli("lock")
     before = words(site.built())
-    assert "each segment spans at least 5 people" in before
+    assert "each segment spans at least 5 participants" in before
     (site.root / "data/study.csv").unlink()
     assert words(site.built().select_one("table")) in before
 

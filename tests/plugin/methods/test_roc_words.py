@@ -63,7 +63,7 @@ def test_a_plain_block_claims_nothing_about_the_study(site):
             "CRP in 39 patients",
             "cases",
         ),
-        ([], "We excluded 1 row without an outcome", "simulated"),
+        ([], "We excluded 1 participant without an outcome", "simulated"),
     ],
 )
 def test_the_words_follow_the_options(site, keys, said, unsaid):
@@ -132,11 +132,8 @@ def test_a_chosen_cutoff_can_print_as_its_midpoint(site):
     assert first.startswith("≥ 3.5") and second.startswith("≥ 5 points")
 
 
-def test_advice_that_several_groups_share_prints_once(site):
+def test_a_sentence_that_several_groups_share_prints_once(site):
     site.write("data/study.csv", study_csv(rows=50))
     content = site.page(block(*STUDY, "group: site", "interval: delong", "show: [summary]")).built()
-    said = [words(each) for each in content.select(".roc-warnings p, .roc-warning p")]
-    sentences = [sentence for text in said for sentence in text.split(". ")]
-    assert (
-        sum("With only" in text for text in said) == 2 and len(sentences) == len(set(sentences)) > 2
-    )
+    said = words(content.select_one(".roc-note"))
+    assert (said.count("With only"), said.count("DeLong's interval is too narrow")) == (2, 1)

@@ -57,7 +57,7 @@ def test_outcomes_given_by_their_codes_reproduce(site):
 
 def test_a_private_file_builds_from_its_stored_result_and_leaks_nothing(study):
     before = words(study.page(block(*STUDY, *PAIRED)).built())
-    assert "each segment spans at least 5 people" in before
+    assert "each segment spans at least 5 participants" in before
     study.cli("lock")
     stored = [path.read_bytes() for path in Path(study.root, "roc.results").rglob("*.*")]
     everything = b"".join([*stored, *study.output().values()])

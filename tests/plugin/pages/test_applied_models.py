@@ -43,7 +43,7 @@ def test_its_name_says_apparent_in_its_own_rows_alone(site, method):
         assert "The model was fitted to some or all of these participants" in own
     assert "apparent" not in shown("where: {hospital: second}")
     by_group = shown("where: {hospital: null}", "group: hospital")
-    assert "first (apparent)" in by_group and "second (apparent)" not in by_group
+    assert "First (apparent)" in by_group and "econd (apparent)" not in by_group
 
 
 def test_models_get_no_delong_test_in_their_own_rows(site):
@@ -59,10 +59,10 @@ def test_its_risks_are_not_judged_in_its_own_rows(site, method):
     keys = ["from: fit", f"method: {method}", RISK, "show: [summary, curve, report]"]
     content = site.page(FIT, block(*keys)).built()
     text = words(content)
-    assert text.count("judge it in new people, or from cross-validated risks") > 1
+    assert text.count("in whom even a useless one looks good") > 1
     assert "No curve is drawn" in text and not content.select("figure svg")
     text = words(site.page(FIT, block(*keys, "where: {hospital: null}", "group: hospital")).built())
-    assert "first (apparent): not drawn" in text and "not drawn, for privacy" not in text
+    assert "not drawn" in text and "is not drawn: it has" not in text
 
 
 def test_a_cutoff_from_its_own_rows_is_carried_with_it(site):

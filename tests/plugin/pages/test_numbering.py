@@ -197,7 +197,7 @@ def test_groups_that_name_their_column_do_not_repeat_it(site):
     site.write("data/er.csv", "\n".join(["ill,marker,er,sex", *rows]))
     keys = "data: data/er.csv", "outcome: ill", "score: marker", "show: [report]"
     text = words(site.page(block(*keys, "group: er"), block(*keys, "group: sex")).built())
-    assert "For ER+, the AUC" in text and "For sex Sexton, the AUC" in text
+    assert "For the ER+ group, the AUC" in text and "For the “Sexton” group, the AUC" in text
 
 
 def test_a_cutoffs_mark_is_not_listed_beside_one_curve(site):

@@ -79,13 +79,13 @@ def test_raw_files_go_to_a_locked_page_that_builds_without_them(site, tmp_path, 
     raw_files(site)
     text = words(site.page(*PAPER).built())
     for sentence in (
-        "status “cancer” for the sheet Cases and “benign” for the sheet Controls.",
-        "to registry.csv by patient: 6 rows had no match there, and 3 rows there matched none.",
-        "ratio was defined as free_psa / total_psa.",
-        "dead5 was true if vital was “dead” and the number of days from visit to seen was at most",
+        "We combined the records of the sheet Cases (“cancer”) and the sheet Controls (“benign”).",
+        "to registry.csv by patient: 6 records had no match there, and 3 records there matched",
+        "We defined ratio as free_psa / total_psa.",
+        "dead5 as true if vital was “dead” and the number of days from visit to seen was at most",
         "Of these, not found in registry.csv (n = 6)",
-        "late was true if visit was on or after 2015-06-01.",
-        "were kept as the last by visit for each patient",
+        "We defined late as true if visit was on or after 2015-06-01.",
+        "kept the last by visit for each patient, which left",
     ):
         assert sentence in text
     site.cli("lock")

@@ -71,7 +71,7 @@ BLOCKS = {
             "cutoffs: {g: 71}",
         ]
     ],
-    "describe": [[*OUTCOME, "columns: [marker, years, site]"]],
+    "describe": [[*OUTCOME, "columns: [marker, years, site]", "standardized: true"]],
     "meta-analysis": [["data: data/studies.csv"]],
     "imported": [["data: data/fit.json"]],
 }

@@ -24,51 +24,57 @@ def analysis(**keys):
 
 
 def test_no_filter_and_no_zero_counts():
-    assert exclusions(analysis()) == ["Rows excluded: 1 without an outcome and 1 without a score."]
+    excluded = "We excluded 1 participant without an outcome and 1 without a score."
+    assert exclusions(analysis()) == [excluded]
     assert selection(analysis()) == []
 
 
 def test_the_filter_in_words():
     chosen = analysis(where=ADULTS | {"site": ["Leeds", "York"]})
     assert exclusions(chosen) == [
-        "Of 9 rows, 6 had age of at least 18 and site Leeds or York.",
-        "Rows excluded: 1 without a value for age or site, 1 without an outcome and "
+        "Of 9 participants, we selected the 6 whose age was at least 18 and whose site was "
+        "“Leeds” or “York”.",
+        "We excluded 1 participant without a value for age or site, 1 without an outcome and "
         "1 without a score.",
     ]
-    assert selection(chosen) == ["Rows: age ≥ 18; site Leeds or York"]
+    assert selection(chosen) == exclusions(chosen)[:1]
 
 
 def test_other_conditions():
     chosen = analysis(where={"age": {"above": 0.5, "max": 50}, "site": {"not": ["Hull", "NA"]}})
     assert exclusions(chosen) == [
-        "Of 9 rows, 5 had age above 0.5 and at most 50 and site recorded and other than Hull.",
-        "Rows excluded: 1 without a value for age.",
+        "Of 9 participants, we selected the 5 whose age was above 0.5 and at most 50 and whose "
+        "site was recorded and not “Hull”.",
+        "We excluded 1 participant without a value for age.",
     ]
-    assert selection(chosen) == ["Rows: age > 0.5 and ≤ 50; site recorded and not Hull"]
+
+
+def test_a_filter_that_everybody_passes():
+    data = {"y": [0, 1, 0, 1], "x": [1, 2, 3, 4], "age": [20, 30, 40, 50]}
+    everybody = subject(roc(data, outcome="y", score="x", where=ADULTS))
+    said = "We selected participants whose age was at least 18, which left all 4."
+    assert selection(everybody) == [said]
 
 
 def test_each_sample_has_its_own_filter():
     samples = {"north": {"where": {"site": "York"}}, "west": {"where": {"site": "Leeds"}}}
-    chosen = analysis(where=ADULTS, samples=samples)
-    assert exclusions(chosen)[:2] == [
-        "For north, of 9 rows, 3 had age of at least 18 and site York.",
-        "For west, of 9 rows, 3 had age of at least 18 and site Leeds.",
-    ]
-    assert selection(chosen) == [
-        "Rows: age ≥ 18",
-        "Rows for north: site York",
-        "Rows for west: site Leeds",
+    assert selection(analysis(where=ADULTS, samples=samples)) == [
+        f"For the {name} sample, of 9 participants, we selected the 3 whose age was at least 18 "
+        f"and whose site was “{site}”."
+        for name, site in (("north", "York"), ("west", "Leeds"))
     ]
 
 
 def test_a_sample_without_a_table_has_no_filter():
     samples = {"own": {}, "typed": {"cases": [1, 2], "controls": [0]}}
-    assert selection(analysis(where=ADULTS, samples=samples)) == ["Rows for own: age ≥ 18"]
+    assert selection(analysis(where=ADULTS, samples=samples)) == [
+        "For the own sample, of 9 participants, we selected the 7 whose age was at least 18."
+    ]
 
 
 def test_a_declared_column_is_named():
     assert exclusions(subject(agreement(DATA, first="x", second="age"))) == [
-        "Rows excluded: 1 without a value for x and 1 without a value for age."
+        "We excluded 1 participant without a value for x and 1 without a value for age."
     ]
 
 

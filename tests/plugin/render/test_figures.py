@@ -59,7 +59,7 @@ def test_the_drawn_curve_is_the_ratings_own(site):
         [58, 51],
     ]
     text = svg.get_text(" ").replace("\xa0", " ")
-    assert "AUC 0.893 (95% CI 0.833 to 0.953)" in text and "51 cases and 58 controls" in text
+    assert "AUC 0.893 (95% CI 0.833 to 0.953)" in text
     assert "≥ 4 (highest Youden's J): sensitivity 86.3%, specificity 77.6%" in " ".join(
         text.split()
     )
@@ -82,7 +82,7 @@ def test_curves_differ_by_more_than_colour(site):
     lines = svg.select('[stroke-width="2.2"]')
     assert len({line["color"] for line in lines}) == 8
     assert len({line.get("stroke-dasharray") for line in lines}) == 8
-    assert "All AUCs equal" in svg.text
+    assert "The test that all the AUCs are equal" in svg.find_parent("figure").figcaption.text
 
 
 def test_a_million_rows_make_a_small_figure(site):

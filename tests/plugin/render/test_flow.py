@@ -78,7 +78,7 @@ def test_each_box_has_its_own_rows():
     text = flow.description.replace("\xa0", " ")
     for words_, expected in {
         "Age at entry below 18 years": len(ROWS) - len(adults),
-        "site other than A or B": count(lambda row: row["site"] == "C", adults),
+        "Site other than “A” or “B”": count(lambda row: row["site"] == "C", adults),
         "Eligible": len(eligible),
         "No reference standard result": count(lambda row: row["y"] is None, eligible),
         "Analysed": len(used),
@@ -106,7 +106,7 @@ def test_long_labels_stay_inside_the_figure():
 
 def test_a_withheld_cut_off_gives_no_counts(site):
     site.write("data/study.csv", study_csv(rows=8))
-    text = words(site.page(block(*STUDY, "show: [flow]")).built().svg)
+    text = words(site.page(block(*STUDY, "show: [flow]")).built().figure)
     assert "withheld" in text and "Test positive" not in text and "Cases (n = 4)" in text
 
 
