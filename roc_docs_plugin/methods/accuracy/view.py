@@ -18,6 +18,7 @@ from roc_docs_plugin.api import (
     grouping,
     indeterminate,
     measures,
+    nomogram,
     noninferiority,
     report_output,
     subgroups,
@@ -113,6 +114,13 @@ def flow(test: Test) -> list[Flow]:
     return diagrams(test, lambda curve: [Split(curve.prefix)])
 
 
+def nomograms(test: Test) -> list[Chart]:
+    def name(curve: Curve) -> str:
+        return "the test" if test.label(curve) == "Test" else grouping.named(test, curve)
+
+    return [nomogram(test, curve, curve.prefix, name(curve)) for curve in test.curves]
+
+
 def _methods(test: Test) -> Iterator[str]:
     if test.curves[0].name:
         yield f"We assessed {grouping.subjects(test)}."
@@ -160,6 +168,7 @@ VIEW = View(
         "forest": Output("Forest plots of sensitivity and specificity.", forest, (), _SUBGROUPS),
         "flow": Output("The flow of participants, as STARD draws it.", flow),
         "comparison": Output("The differences between each pair of tests or groups.", comparison),
+        "nomogram": Output("Fagan's nomogram, from the pre-test probability.", nomograms),
         "report": report_output(_methods, _results),
         "checks": measures.CHECKS,
     },

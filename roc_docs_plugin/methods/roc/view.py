@@ -17,6 +17,7 @@ from roc_docs_plugin.methods.roc import (
     report,
     subgroups,
     tables,
+    teaching,
 )
 from roc_engine.authoring import CRITERIA
 
@@ -30,6 +31,7 @@ _AUC, _TIES, _SUBGROUPS, _WITHHELD = (
 _CUTOFFS = ("chosen-cutoff", *_TIES, *_WITHHELD)
 # The outputs that print a cut-off's figures, and the names that exist only with `optimism`.
 _AT_CUTOFFS = {
+    "nomogram",
     *("curve", "cutoffs", "rates", "ratios", "f1", "flow", "confusion", "distribution", "report"),
     *("cutoff-comparison", "indeterminate"),
 }
@@ -124,6 +126,10 @@ VIEW = View(
             "The measures at every threshold.", tables.thresholds, ("thresholds",), _WITHHELD
         ),
         "counts": Output("Scores by outcome, with totals.", tables.counts, ("counts",), _WITHHELD),
+        "rows": Output("Each participant's scores and outcome.", teaching.rows, ("rows",)),
+        "nomogram": Output(
+            "Fagan's nomogram at each cut-off.", teaching.nomograms, warnings=_CUTOFFS
+        ),
         "confusion": Output(
             "The two-by-two table at each cut-off.", cutoff_tables.confusion, warnings=_CUTOFFS
         ),

@@ -63,7 +63,7 @@ def nomogram(
         ]
         if len(ends) < 2:
             why = after.reason or "these scales cannot show a certainty"
-            undrawn.append(f"{found[-1]}. It is not drawn, as {why}.")
+            undrawn.append(f"{found[-1]}. It has no line, as {why}.")
             continue
         x, y = (_BEFORE, _AFTER), (-_log_odds(ends[0]), _log_odds(ends[1]))
         layers += [Line(x, y, style, found[-1]), Points(x, y, style, sizes=[0.6, 0.6])]

@@ -16,6 +16,7 @@ from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.methods.roc.listings import add_listings
 from roc_engine.methods.roc.optimism import for_optimism
 from roc_engine.methods.roc.result import RocResult
+from roc_engine.methods.roc.rows import add_rows
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.methods.roc.subgroups import Subgroups
 from roc_engine.methods.roc.weighted import WeightedDesign, add_uncorrected
@@ -98,6 +99,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
             add_band(own, own_stops, keys.level, resampler, widens=keys.interval == "auto")
         add_listings(own, own_stops, keys.prevalence)
         check_curve(own, ranking, keys)
+    add_rows(findings, study)
     thresholds = add_cutoffs(findings, study, stops, keys, resampler, repeater)
     for each in stops if keys.band == "simultaneous" else ():
         own = findings.under(each.ranking.sample.curve.name)
