@@ -105,6 +105,12 @@ def _r_script(job: Job, computed: Computed) -> str | None:
         folder="" if copy.files else "clean/",
         identifier=identifier,
     )
+    if script.strip() and "imputations" in computed.record.values:
+        column, level = (
+            copy.sources[0]["columns"]["imputation"],
+            getattr(computed.keys, "level", 0.95),
+        )
+        return render("r/imputed.R.jinja", script=script, column=column, level=level)
     return script if script.strip() else None
 
 

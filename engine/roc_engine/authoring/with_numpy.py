@@ -1,6 +1,7 @@
 """The names of `roc_engine.authoring` that load NumPy. Import them from there."""
 
 from roc_engine.entry import takes
+from roc_engine.keys.imputation import agreed, rows_per_person
 from roc_engine.results.counted import CountedResult
 from roc_engine.results.result import Estimate, Estimated, Named, Result, Values
 from roc_engine.study import Classes, CompleteRows, load_classes, load_rows, load_study, load_test

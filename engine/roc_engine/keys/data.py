@@ -1,7 +1,8 @@
 """Declare the keys that say where the rows come from and how to read them."""
 
 import re
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import field, structs
 
@@ -231,6 +232,10 @@ class TableKeys(Keys, frozen=True, kw_only=True):
             in_making_order(self.define)
         if self.stack is not None:
             self._check_stack(self.stack)
+
+    def settled_by(self, result: Mapping[str, Any]) -> "TableKeys":
+        """Return the keys for each imputed set, given the result of all the sets together."""
+        return self
 
     def _check_stack(self, stack: dict[str, dict[str, Stacked]]) -> None:
         if len(stack) != 1 or not self.stacked:

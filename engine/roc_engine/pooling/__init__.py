@@ -36,7 +36,8 @@ def pooled(analyse: Callable[[Any, Limits], R], keys: TableKeys, limits: Limits)
     together = analyse(in_set(structs.replace(keys, **quickest), None, shared), limits)
     if not shared.numbers:
         raise InputError("`imputation` needs a table with a row for each person.", "imputation")
-    sets = []
+    together.inputs = keys
+    keys, sets = keys.settled_by(together), []
     for number in shared.numbers:
         try:
             own = analyse(in_set(keys, number, shared), limits)._findings
@@ -76,9 +77,9 @@ def _findings(together: Findings, sets: list[Findings], level: float) -> Finding
     findings.add("imputations", count, "count")
     findings.note(
         "imputed",
-        f"Results are pooled over {count:,} imputed data sets by Rubin's rules, with AUCs and "
-        "proportions on the logit scale. The intervals and tests named here gave each set's "
-        "variance. Counts are rounded means over the sets, and curves are of all the sets.",
+        f"Results were pooled over {count:,} imputed data sets by Rubin's rules, from the variance "
+        "that the stated methods gave in each. AUCs and proportions were pooled on the logit "
+        "scale, and counts are rounded means.",
         advice=f"Impute {_FEW_SETS} sets or more, for steadier results."
         if count < _FEW_SETS
         else "",

@@ -1,6 +1,7 @@
 """Pool what is drawn and listed. It is that of all the sets together, unless it has a band."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,8 +22,10 @@ def pooled_series(
     """Pool a curve with a band point by point, at those x that every set reaches."""
     columns = dict(together())
     if "low" not in columns:
-        counts = {name: np.divide(columns[name], len(sets)) for name in _COUNTS if name in columns}
-        return columns | {name: means.round() for name, means in counts.items()}
+        counts = (name for name in _COUNTS if name in columns)
+        return columns | {
+            name: _of_people(np.array(columns[name]), name, len(sets)) for name in counts
+        }
     each = [draw() for draw in sets]
     if not all(len(own.get("low", ())) for own in each):
         return {name: own for name, own in columns.items() if name not in ("low", "high")}
@@ -44,9 +47,14 @@ def pooled_table(
 ) -> list[dict[str, Value]]:
     """Turn a table's counts of rows into counts of people."""
 
-    def of_people(cell: Value) -> Value:
+    def pooled(name: str, cell: Value) -> Value:
         if cell.kind == "count" and isinstance(cell.value, int):
-            return replace(cell, value=round(cell.value / sets))
+            return replace(cell, value=_of_people(cell.value, name, sets))
         return cell
 
-    return [{name: of_people(cell) for name, cell in row.items()} for row in together()]
+    return [{name: pooled(name, cell) for name, cell in row.items()} for row in together()]
+
+
+def _of_people(rows: Any, name: str, sets: int) -> Any:
+    """Round a mean count. A half counts as positive, so that the two sides still add up."""
+    return (2 * rows + sets - (name in ("tn", "fn"))) // (2 * sets)

@@ -41,6 +41,7 @@ def pooled_values(together: Values, sets: list[Values], level: float) -> dict[st
                 "imputation",
             )
     pool = _Pool(sets, level)
+    pool.share_out()
     for name in names:
         if pool.first[name].kind == "threshold" and name in together:
             pool.values[name] = pool.undefined(name, only_withheld=True) or together[name]
@@ -78,12 +79,15 @@ class _Pool:
         return Value(None, lacking[0].kind, f"in some imputed sets, {lacking[0].reason}")
 
     def nearest(self, name: str, word: str) -> float | None:
-        """Return the mean of the value called `word` that shares most of this name's prefix."""
+        """Return the count or setting called `word` that shares most of this name's prefix."""
         words = name.split(".")
         for kept in range(len(words) - 1, -1, -1):
             found = ".".join([*words[:kept], word])
-            if found in self.first and not self.undefined(found):
-                return mean_of(self.numbers(found))
+            is_size = found in self.first and self.first[found].kind in ("count", "setting")
+            if is_size and isinstance(
+                number := (self.values.get(found) or self.plain(found)).value, int | float
+            ):
+                return number
         return None
 
     def plain(self, name: str) -> Value:
@@ -102,6 +106,30 @@ class _Pool:
         # A half goes the way of the first set, so that a total's two parts still add up to it.
         mean = sum(numbers) / len(numbers)
         return Value(round(mean + math.copysign(1e-6, numbers[0] - mean)), kind)
+
+    def share_out(self) -> None:
+        """Round the sizes of levels, or of bins, so that they add up if they do in every set."""
+        families = defaultdict[tuple[str, str], list[str]](list)
+        for name in self.first:
+            if (
+                part := re.fullmatch(r"(.+)\.[^.]+\.(n|cases|controls)", name)
+            ) and not self.undefined(name):
+                families[part[1], part[2]].append(name)
+        for names in families.values():
+            sizes = np.array(list(map(self.numbers, names)))
+            if len(set(sizes.sum(axis=0))) == 1:
+                rounded, rests = np.divmod(sizes.sum(axis=1), len(self.sets))
+                rounded[np.argsort(-rests, kind="stable")[: rests.sum() // len(self.sets)]] += 1
+                self.values |= {
+                    name: stored(size, "count") for name, size in zip(names, rounded, strict=True)
+                }
+        for name in [name for name in self.values if name.endswith(".n")]:
+            sides = [name[:-1] + side for side in ("cases", "controls")]
+            if (
+                set(sides) <= self.values.keys()
+                and self.numbers(name) == np.add(*map(self.numbers, sides)).tolist()
+            ):
+                self.put(name, sum(int(self.values[side].value or 0) for side in sides))
 
     def add_estimate(self, name: str) -> None:
         parts = [name, f"{name}.low", f"{name}.high"]
@@ -148,7 +176,7 @@ class _Pool:
             p = _NO_VARIANCE if t is None else pooled.p(t, is_one_sided=is_one_sided)
             if not is_one_sided:
                 self.put(f"{prefix}df", pooled.df)
-        elif not tested and (df := self.nearest(name, "df")) and df.is_integer():
+        elif not tested and (df := self.nearest(name, "df")):
             statistic, p = pooled_chi_squared(self.chi_squares(prefix, round(df)), round(df))
         else:
             statistic = p = _NOT_POOLED

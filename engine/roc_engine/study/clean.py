@@ -187,7 +187,9 @@ def _of_samples(keys: StudyKeys, limits: Limits) -> CleanCopy:
         sheet = Sheet(reserved=("sample", "cluster") if is_shared else ())
         source, arguments = enter_part(sheet, part, "cluster" if is_shared else None)
         # A method's own columns are named once, beside `samples`.
-        for key in [key for key in arguments if key not in fields(SampleKeys)]:
+        for key in [
+            key for key in arguments if key not in fields(SampleKeys) or key == "imputation"
+        ]:
             added[key] = arguments.pop(key)
         name = group_name(curve)
         file = f"data-{number}-{name}.csv" if numbered else f"data-{name}.csv"

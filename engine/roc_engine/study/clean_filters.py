@@ -58,5 +58,5 @@ def filter_sheet(rows: SelectedRows) -> Sheet:
         is_kept[rows.filtered[ONE_ROW].positions] = 0
         sheet.add(f"{ONE_ROW}.listed", WordCells(is_kept, ["FALSE", "TRUE"]))
     weight = next((rows.whole[at] for at, own in rows.columns.items() if own is rows.weight), None)
-    sheet.add("weight", Numbers(weighted(np.arange(size), weight).weights, None))
+    sheet.add("weight", Numbers(weighted(np.arange(size), weight).weights * rows.in_sets, None))
     return sheet

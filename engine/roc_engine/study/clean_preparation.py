@@ -78,6 +78,7 @@ class Remaking:
     def _of_sources(self) -> Iterator[str]:
         rows, table = self.rows, self.preparation.table
         blanked, passes = np.zeros(table.starts[-1], bool), np.ones(table.starts[-1], bool)
+        passes &= rows.in_sets
         blanked[rows.positions()] = ~self._is_analysed
         for omitted in (rows.undecided, *(o for n, o in rows.filtered.items() if n != ONE_ROW)):
             passes[omitted.positions] = False

@@ -54,6 +54,9 @@ class ImputedRows(NamedTuple):
 
     def enter(self, rows: SelectedRows) -> None:
         """Tell apart the sets that are read together, and one cluster's copies in them."""
+        rows.in_sets = self.is_read
+        if self.count == 1:
+            return
         numbers, column = self.numbers[rows.kept], rows.whole[SET_NUMBERS].take(rows.kept)
         rows.columns[SET_NUMBERS] = ReadColumn(column, "number", numbers, keep_missing=True)
         if cluster := rows.cluster:

@@ -55,6 +55,7 @@ class SelectedRows(Struct):
     hidden: Mask | None = None  # by a workbook
     where: Where = field(default_factory=dict)  # the tests of the columns in `whole`
     preparation: "Preparation | None" = None
+    in_sets: Mask | bool = True  # the table's rows that are in the imputed sets that were read
 
     def __len__(self) -> int:
         return self.size

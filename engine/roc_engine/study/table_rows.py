@@ -100,7 +100,7 @@ def read_rows(
         read_design(rows)
     elif weighting_key(keys) == "verification":
         rows.columns["outcome",] = replace(rows.columns["outcome",], keep_missing=True)
-    if sets and sets.count > 1:
+    if sets:
         sets.enter(rows)
     return rows
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from roc_docs_plugin.api import Subject, follow_up, grouping, is_clustered, reporting
+from roc_docs_plugin.methods.calibration import subgroups
 from roc_engine.methods.calibration.keys import CalibrationKeys
 
 Analysis = Subject[CalibrationKeys]
@@ -22,6 +23,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         f"The {reporting.confidence_intervals(analysis)} are Wald intervals, on the log scale for "
         f"the O/E ratio and the logit scale for the Brier score{variances(analysis)}."
     )
+    yield subgroups.method_sentence(analysis)
 
 
 def censoring(analysis: Analysis) -> list[str]:
@@ -60,6 +62,7 @@ def _results(analysis: Analysis) -> Iterator[str]:
         if analysis.number(certain) and analysis.number(f"{curve.prefix}intercept") is not None:
             risks = "risk" if analysis.number(certain) == 1 else "risks"
             yield f"The regressions left out {analysis.text(certain)} {risks} of exactly 0 or 1."
+        yield from subgroups.sentences(analysis, curve)
 
 
 REPORT = reporting.report_output(_methods, _results)

@@ -22,6 +22,7 @@ from roc_docs_plugin.api import (
     per_curve,
     percent,
 )
+from roc_docs_plugin.methods.calibration import subgroups
 from roc_docs_plugin.methods.calibration.report import REPORT, censoring, variances
 from roc_engine.authoring import Curve
 from roc_engine.methods.calibration.keys import CalibrationKeys
@@ -34,12 +35,6 @@ _HISTOGRAM_HEIGHT = 0.12  # as a share of the plot's
 
 
 def summary(analysis: Analysis) -> list[Table]:
-    columns = {
-        "Observed / expected": "observed_expected",
-        "Intercept": "intercept",
-        "Slope": "slope",
-        "Brier score": "brier",
-    }
     notes = [
         "Calibrated risks have a ratio of 1, an intercept of 0 and a slope of 1. A negative "
         "intercept means that the risks are too high, and a slope below 1 that they are too "
@@ -49,7 +44,7 @@ def summary(analysis: Analysis) -> list[Table]:
         *censoring(analysis),
     ]
     caption = f"Calibration of the predicted risks{follow_up.by_horizon(analysis)}"
-    return [per_curve.table(analysis, caption, columns, notes)]
+    return [per_curve.table(analysis, caption, subgroups.MEASURES, notes)]
 
 
 def _bins(analysis: Analysis, curve: Curve) -> list[str]:
@@ -183,9 +178,10 @@ VIEW = View(
             ("smooth", "distribution"),
         ),
         "bins": Output("Predicted and observed risk in each bin.", bins),
+        "subgroups": Output("The summary in each level of `subgroups`.", subgroups.tables),
         "flow": FLOW,
         "report": REPORT,
         "checks": measures.CHECKS,
     },
-    default=["summary", "curve"],
+    default=["summary", "curve", "subgroups"],
 )

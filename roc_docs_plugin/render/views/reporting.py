@@ -12,6 +12,8 @@ from roc_docs_plugin.render.views.subject import Subject, capitalized, joined
 from roc_engine.results.curves import group_label
 from roc_engine.results.record import Curve
 
+_ABOUT_ROWS = ("group-left-out", "imputed")  # the notes that belong to the methods
+
 Sentences = Callable[[Subject[Any]], Iterable[str]]
 
 
@@ -37,7 +39,7 @@ def about_rows(subject: Subject[Any]) -> Iterator[str]:
     if not any(f"{curve.prefix}true_auc" in subject for curve in subject.curves):
         yield simulated(subject)  # else `study_words` has said so
     yield from exclusions(subject, in_prose=True)
-    yield from (note.text for note in subject.record.notes if note.code == "group-left-out")
+    yield from (note.text for note in subject.record.notes if note.code in _ABOUT_ROWS)
 
 
 def simulated(subject: Subject[Any]) -> str:

@@ -72,7 +72,7 @@ def test_default_knots_are_near_the_quantiles_and_are_nobodys_value(seed):
 
 def test_the_knots_of_one_result_can_be_given_to_another():
     result = model(D, predictors=["spline(log(ca))", "age", "age:ca"], **KEYS)
-    stated = result.inputs.with_knots_of(result)
+    stated = result.inputs.settled_by(result)
     other = model(cohort(5), predictors=stated.predictors, at=stated.at, **KEYS)
     settings = [name for name in result if name.startswith("term.") and ".knot." in name]
     settings += ["term.age.at", "term.log_ca.at"]

@@ -1,6 +1,6 @@
 """Keys of `method: accuracy`."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import field
 
@@ -61,6 +61,8 @@ class TwoByTwo(Keys, frozen=True, kw_only=True):
 
 class AccuracyKeys(YesNoKeys, frozen=True, kw_only=True):
     """The accuracy of a yes/no test."""
+
+    imputed_sets: ClassVar[str] = "pooled"
 
     table: Annotated[TwoByTwo | None, about("The four counts, instead of rows.")] = None
     indeterminate: Indeterminate = None

@@ -42,6 +42,7 @@ T = TypeVar("T")
 class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
     """A logistic regression that combines several columns into one risk."""
 
+    imputed_sets: ClassVar[str] = "pooled"
     FORMULA_KEYS: ClassVar[tuple[str, ...]] = ("predictors", "added")
 
     predictors: Annotated[
@@ -193,7 +194,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
             forms[path] = structs.replace(form, levels=levels, knots=tuple(knots), at=at)
         return with_parts(forms)
 
-    def with_knots_of(self, result: Mapping[str, Any]) -> "ModelKeys":
+    def settled_by(self, result: Mapping[str, Any]) -> "ModelKeys":
         """Return these keys with the knots and the `at` of a result, to fit other rows alike."""
         forms = self._fitted(result.get)
         lists = {key: [*own] for key in self.FORMULA_KEYS if (own := getattr(self, key))}

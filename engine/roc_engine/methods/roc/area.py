@@ -23,7 +23,7 @@ def add_auc(findings: Findings, ranking: Ranking, keys: RocKeys, resampler: Resa
     """Add the AUC with its interval, and its test against 0.5."""
     auc, interval = ranking.auc, interval_by_keys(ranking, keys, resampler)
     add_interval(findings, ranking.sample, auc, interval)
-    if ranking.sample.clusters is None:
+    if ranking.sample.clusters is None and keys.imputation is None:
         _add_rank_test(findings, ranking, interval.se, keys)
     else:
         add_wald_test(findings, auc, interval.se, ranking.sample, keys)
@@ -75,7 +75,7 @@ def add_wald_test(
     """Test the AUC against 0.5 by its standard error."""
     df = cluster_df(sample) if keys.interval == "auto" else math.inf
     # With few clusters, a test on the AUC's own scale rejects too often.
-    is_logit = df < math.inf and not isinstance(se, Undefined)
+    is_logit = (df < math.inf or keys.imputation is not None) and not isinstance(se, Undefined)
     gap = math.log(auc / (1 - auc)) * auc * (1 - auc) if is_logit else auc - 0.5
     findings.add("auc.p", se if isinstance(se, Undefined) else 2 * t_tail(abs(gap) / se, df), "p")
     findings.add("auc.test", "logit" if is_logit else "wald", "text")

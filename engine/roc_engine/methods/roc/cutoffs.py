@@ -13,6 +13,7 @@ from roc_engine.authoring import (
     Undefined,
     Value,
     Withheld,
+    agreed,
     aliases,
     as_number,
     group_label,
@@ -70,6 +71,8 @@ def add_cutoffs(
             if rule.value is None:
                 source = _source(rule, ranking, study, of_score, cutoff)
                 threshold, equals = _choose(source, rule, keys.prevalence)
+                if not isinstance(threshold, Withheld):
+                    threshold, equals = agreed(keys, own.prefix, (threshold, equals))
                 is_seen = source is ranking or study.share_clusters(source.sample, ranking.sample)
                 origin = "chosen" if is_seen else "carried"
             else:

@@ -68,6 +68,7 @@ class Partial(Keys, frozen=True, kw_only=True):
 class RocKeys(StudyKeys, frozen=True, kw_only=True):
     """ROC curves, their AUCs, cut-offs and comparisons."""
 
+    imputed_sets: ClassVar[str] = "pooled"
     ranks_scores: ClassVar[bool] = True
 
     indeterminate: Indeterminate = None
