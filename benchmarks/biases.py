@@ -35,18 +35,20 @@ _RATES = """
     rows <- as.data.frame(input)
     rate <- function(hit) c(mean(hit), prop.test(sum(hit), length(hit), correct = FALSE)$conf.int)
     rates <- function(y, positive) c(rate(positive[y]), rate(!positive[!y]))
+    # With the predictive values and the accuracy, which are some of what `accuracy` also gives.
+    measures <- function(y, positive) c(rates(y, positive), rates(positive, y), rate(y == positive))
 """
 EXTREMES = f"""{_RATES}
     clear <- rows$result != "equivocal"
     positive <- rows$result == "positive"
-    usual <- rates(rows$y[clear], positive[clear])
+    usual <- measures(rows$y[clear], positive[clear])
     worst <- rates(rows$y, ifelse(clear, positive, !rows$y))
     best <- rates(rows$y, ifelse(clear, positive, rows$y))
     list(sensitivity = usual[1], worst.sensitivity.low = worst[2], best.specificity.high = best[6],
          indeterminate.cases = table(rows$result, rows$y)["equivocal", "TRUE"])
 """
 MARGIN = f"""{_RATES}
-    each <- c(rates(rows$y, rows$new), rates(rows$y, rows$old))
+    each <- c(measures(rows$y, rows$new), measures(rows$y, rows$old))
     tango <- function(new, old) {{
       pairs <- table(new, old); b <- pairs[2, 1]; c <- pairs[1, 2]; n <- length(new)
       z <- function(d) {{
@@ -62,7 +64,8 @@ MARGIN = f"""{_RATES}
       new.vs.old.specificity.noninferiority.statistic = tango(!new[!y], !old[!y])[1]))
 """
 SUBGROUPS = f"""{_RATES}
-    each <- lapply(c(list(rows), split(rows, rows$site)), function(own) rates(own$y, own$new))
+    overall <- measures(rows$y, rows$new)
+    each <- lapply(split(rows, rows$site), function(own) rates(own$y, own$new))
     test <- function(own) chisq.test(table(own$site, own$new), correct = FALSE)$p.value
     list(subgroup.site.sensitivity.p = test(rows[rows$y, ]),
          subgroup.site.specificity.p = test(rows[!rows$y, ]))
@@ -107,7 +110,10 @@ def main(seed: int) -> None:
             if not has_proc or (is_resampled and rows > 500):
                 row(work, f"{rows:,}", duration(own), "not run", "")
                 continue
-            taken, values = in_r(oracle, "pROC", data, 1 if is_resampled else 9)
+            times = 1 if is_resampled else 50  # R's clock counts whole milliseconds
+            repeated = f"for (each in 1:{times}) values <- {{ {oracle} }}; values"
+            taken, values = in_r(repeated, "pROC", data, 1 if is_resampled else 3)
+            taken /= times
             found, slack = ours(data), 0.1 if is_resampled else 1e-6
             assert all(np.isclose(found[name], values[name], slack) for name in values)
             row(work, f"{rows:,}", duration(own), duration(taken), f"{taken / own:.1f}×")

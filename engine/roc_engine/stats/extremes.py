@@ -22,6 +22,11 @@ def add_extremes_at(
     sample, unclear = ranking.sample, ranking.sample.indeterminate
     if unclear is None:
         return
+    if sample.clusters is None and not isinstance(threshold, Undefined):
+        table = Confusion.of(ranking, *ranking.negatives(threshold))
+        cases = int(np.count_nonzero(unclear.is_case))
+        add_extremes(findings, table, cases, len(unclear.is_case) - cases, measurer)
+        return
     for name, are_right in _ARE_RIGHT.items():
         if isinstance(threshold, Undefined):
             _add_rates(findings.under(name), measurer, threshold)
@@ -31,7 +36,7 @@ def add_extremes_at(
             scores=np.r_[ranking.positives(threshold), unclear.is_case == are_right].astype(int),
             is_case=np.r_[sample.is_case, unclear.is_case],
             direction="higher",
-            clusters=None if sample.clusters is None else np.r_[sample.clusters, unclear.clusters],
+            clusters=np.r_[sample.clusters, unclear.clusters],
         )
         tables = measurer.tables_at(Ranking(everybody), 1, resampler)
         _add_rates(findings.under(name), measurer, *tables)

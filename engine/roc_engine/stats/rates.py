@@ -13,20 +13,24 @@ from roc_engine.stats.sample import Indices, Mask, Sample
 # Each rate, with the outcome of the rows that it is a share of.
 RATES = {"sensitivity": True, "specificity": False}
 
+_ONE_OUTCOME = Undefined("clusters of one outcome are not resampled")
+
 Rate = tuple[float | Undefined, Interval | Undefined]
 
 
 def rates_of(test: Sample, measurer: Measurer, resampler: Resampler) -> dict[str, Rate]:
     """Return the rates of a test whose scores are 1 and 0. With one outcome, it has one rate."""
-    if test.is_case.any() and not test.is_case.all():
+    if test.clusters is not None and test.is_case.any() and not test.is_case.all():
         estimates = measurer.estimates(*measurer.tables_at(Ranking(test), 1, resampler))
         return {rate: estimates[rate] for rate in RATES}
-    side, size = bool(test.is_case[0]), len(test.scores)
-    hits = int(np.count_nonzero(test.scores == side))
-    interval: Interval | Undefined = Undefined("clusters of one outcome are not resampled")
-    if test.clusters is None:
-        interval = intervals.binomial(hits, size, measurer.level, measurer.proportions)
-    return {"sensitivity" if side else "specificity": (hits / size, interval)}
+    rates: dict[str, Rate] = {}
+    for rate, side in RATES.items():
+        rows = test.is_case == side
+        if size := int(np.count_nonzero(rows)):
+            hits = int(np.count_nonzero(rows & (test.scores == side)))
+            interval = intervals.binomial(hits, size, measurer.level, measurer.proportions)
+            rates[rate] = hits / size, interval if test.clusters is None else _ONE_OUTCOME
+    return rates
 
 
 def equal_shares(

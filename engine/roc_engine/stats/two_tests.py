@@ -130,20 +130,19 @@ def compare(
         return undefined(second)
     if first.sampling:
         weighted = [WeightedTable.of(test, test.scores, measurer) for test in (first, second)]
-        return {name: _weighted(weighted, name, measurer.level) for name in CELLS}
+        plain = _plain(first, second, design, measurer)
+        return {name: _weighted(weighted, name, plain) for name in CELLS}
     if design == "paired":
         first, second = first.shared_with(second), second.shared_with(first)
         if first.is_case.all() or not first.is_case.any():
             return undefined(NO_SHARED_ROWS)
-    tables = _table(first.scores, first.is_case), _table(second.scores, second.is_case)
+    plain = _plain(first, second, design, measurer)
     # Newcombe's interval is built from Wilson's, whichever the tests' own tables show.
     wilson = Measurer(measurer.level, "wilson", measurer.prevalence)
-    each = [wilson.estimates(table) for table in tables]
-    pair: _Independent | _Paired | _Clustered = _Independent(tables, measurer)
-    if design == "paired":
-        pair = _Paired(tables, _agreements(first, second), measurer)
+    each = [wilson.estimates(table) for table in plain.tables]
+    pair: _Independent | _Paired | _Clustered = plain
     if first.clusters is not None:
-        pair = _Clustered.of(first, second, design != "unpaired", pair)
+        pair = _Clustered.of(first, second, design != "unpaired", plain)
 
     def difference(name: str) -> Difference:
         (a, a_limits), (b, b_limits) = each[0][name], each[1][name]
@@ -157,7 +156,9 @@ def compare(
     return {name: difference(name) for name in CELLS}
 
 
-def _weighted(tables: list[WeightedTable], name: str, level: float) -> Difference:
+def _weighted(
+    tables: list[WeightedTable], name: str, plain: "_Independent | _Paired"
+) -> Difference:
     estimates = []
     for table in tables:
         if isinstance(estimate := table.with_allowance(name), Undefined):
@@ -167,10 +168,31 @@ def _weighted(tables: list[WeightedTable], name: str, level: float) -> Differenc
     gap = estimates[0].minus(estimates[1])
     if isinstance(why_not := gap.se, Undefined):
         return Difference(gap.value, why_not, why_not)
-    return Difference(gap.value, *by_student(gap.value, gap.spread, level, gap.df))
+    level, score_test = (
+        plain.measurer.level,
+        partial(_at_effective_size, plain, name, gap.spread, gap.df),
+    )
+    return Difference(gap.value, *by_student(gap.value, gap.spread, level, gap.df, score_test))
 
 
-def _table(is_positive: Mask, is_case: Mask) -> Confusion:
+def _plain(
+    first: Sample, second: Sample, design: str, measurer: Measurer
+) -> "_Independent | _Paired":
+    """Set up the comparison as if the rows were independent."""
+    tables = _table(first.scores, first), _table(second.scores, second)
+    if design == "paired":
+        return _Paired(tables, _agreements(first, second), measurer)
+    return _Independent(tables, measurer)
+
+
+def _table(is_positive: Mask, sample: Sample) -> Confusion:
+    """Count each cell. Weighted cases, and controls, add up to Kish's effective number."""
+    is_case = sample.is_case
+    if sample.sampling:
+        weights = sample.sampling.weights
+        worth = np.bincount(is_case, weights) / np.bincount(is_case, weights**2)
+        tn, fp, fn, tp = np.bincount(2 * is_case + is_positive, weights, 4) * worth.repeat(2)
+        return Confusion(tp, fp, tn, fn)
     tp, positives, cases = (
         int(np.count_nonzero(rows)) for rows in (is_positive & is_case, is_positive, is_case)
     )
@@ -179,8 +201,8 @@ def _table(is_positive: Mask, is_case: Mask) -> Confusion:
 
 def _agreements(first: Sample, second: Sample) -> Confusion:
     """Count the rows that both tests put in each cell."""
-    both = _table(first.scores & second.scores, first.is_case)
-    either = _table(first.scores | second.scores, first.is_case)
+    both = _table(first.scores & second.scores, first)
+    either = _table(first.scores | second.scores, first)
     return Confusion(both.tp, both.fp, either.tn, either.fn)
 
 
@@ -327,14 +349,17 @@ class _Clustered(Struct, frozen=True):
         se = float(np.linalg.norm(pulls[0] - pulls[1] if self.is_linked else pulls))
         if se < 1e-12:
             return NO_VARIANCE, NO_VARIANCE
-
-        def at_effective_size(null: float) -> OneSided:
-            plain = self.unclustered
-            effect = max(se * se / (plain.variance(name) or math.inf), 1)
-            return OneSided.of(plain.exceeds(name, null).statistic / math.sqrt(effect), df)
-
+        score_test = partial(_at_effective_size, self.unclustered, name, se, df)
         difference = estimates.values[0] - estimates.values[1]
-        return by_student(difference, se, self.measurer.level, df, at_effective_size)
+        return by_student(difference, se, self.measurer.level, df, score_test)
+
+
+def _at_effective_size(
+    plain: _Independent | _Paired, name: str, se: float, df: float, null: float
+) -> OneSided:
+    """Make the score test for plain rows, and allow for a standard error that exceeds theirs."""
+    effect = max(se * se / (plain.variance(name) or math.inf), 1)
+    return OneSided.of(plain.exceeds(name, null).statistic / math.sqrt(effect), df)
 
 
 def _pulls(hits: Any, rows: Any) -> Floats:

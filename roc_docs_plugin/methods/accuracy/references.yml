@@ -59,3 +59,38 @@
   values:
     f1: ["F1", "0.814815"]
     mcc: ["Matthews' coefficient", "0.637960"]
+- title: The worst and the best case, with 40 indeterminate results
+  source: R's prop.test, on the counts with those results all wrong or all right.
+  keys: {table: {tp: 45, fn: 5, fp: 10, tn: 90, indeterminate: {cases: 10, controls: 30}}}
+  values:
+    worst.sensitivity.low: ["Worst sensitivity, lower limit", "0.627679"]
+    best.specificity.high: ["Best specificity, upper limit", "0.957683"]
+- title: Non-inferiority of an exercise test to chest pain, with a margin of 12 points
+  source: The counts are from the Coronary Artery Surgery Study, Weiner et al. (1979). Tango's score test was computed in R, with the restricted likelihood maximized by optimize.
+  keys:
+    data:
+      disease: [0, 0, 0, 0, 1, 1, 1, 1]
+      pain: [0, 0, 1, 1, 0, 0, 1, 1]
+      exercise: [0, 1, 0, 1, 0, 1, 0, 1]
+      people: [151, 46, 44, 22, 25, 29, 81, 473]
+    outcome: disease
+    test: [exercise, pain]
+    weight: people
+    margin: 0.12
+  values:
+    exercise.vs.pain.sensitivity.noninferiority.p: ["One-sided p for sensitivity", "0.023905"]
+- title: Sensitivities of 56 of 70, 48 of 80 and 30 of 40, in three subgroups
+  source: R's chisq.test.
+  keys:
+    data:
+      disease: [1, 1, 1, 1, 1, 1, 0]
+      result: [1, 0, 1, 0, 1, 0, 0]
+      site: [a, a, b, b, c, c, c]
+      people: [56, 14, 48, 32, 30, 10, 9]
+    outcome: disease
+    test: result
+    subgroups: site
+    weight: people
+  values:
+    subgroup.site.sensitivity.statistic: ["χ² for heterogeneity", "7.671908"]
+    subgroup.site.sensitivity.p: ["Its p-value", "0.021581"]

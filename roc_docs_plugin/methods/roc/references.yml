@@ -103,3 +103,23 @@
   values:
     subgroup.part.1.auc: ["AUC of the first", "0.812500"]
     subgroup.part.statistic: ["χ² for heterogeneity", "0.204644"]
+- title: A marker that rises with age, before and after adjustment
+  source: pROC 1.18.0, on the scores and on their residuals from R's lm among the controls.
+  keys:
+    data:
+      outcome: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1]
+      age: [41, 44, 47, 50, 52, 55, 58, 61, 63, 66, 69, 72, 43, 49, 54, 60, 65, 71]
+      score: [3.1, 4.4, 3.6, 5.2, 4.1, 5.9, 5.0, 6.8, 5.7, 7.3, 6.4, 8.1, 4.9, 4.6, 6.6, 6.1, 8.0, 8.8]
+    outcome: outcome
+    score: score
+    adjust: age
+    resamples: 20
+    cutoffs: {}
+  values:
+    auc: ["Pooled AUC", "0.666667"]
+    adjusted.auc: ["Adjusted AUC", "0.833333"]
+- title: The simultaneous band of 10 cases who all score above 20 controls
+  source: By hand. No resample differs from the sample, so the band has its least width, ln(20)/10 in sensitivity.
+  keys: {counts: {scores: [1, 2], controls: [20, 0], cases: [0, 10]}, band: simultaneous, resamples: 20, cutoffs: {}}
+  values:
+    band.50.sensitivity.low: ["Lower edge at 50% specificity", "0.700427"]

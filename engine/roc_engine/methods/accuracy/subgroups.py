@@ -4,6 +4,7 @@ from roc_engine.authoring import Findings, Subgroup, Undefined
 from roc_engine.stats.confusion import Measurer
 from roc_engine.stats.rates import RATES, equal_shares, rates_of
 from roc_engine.stats.resampling import Resampler
+from roc_engine.stats.sample import Indices, Mask, Sample
 
 _TOO_FEW = Undefined("fewer than two levels have enough participants")
 
@@ -18,10 +19,15 @@ def add_levels(
             estimate = (why, why) if (why := level.lacks(side)) else rates[rate]
             level.findings.estimate(rate, *estimate, "proportion")
     for rate, side in RATES.items():
-        tested = (level.sample for level in levels if level.is_tested(side))
-        sides = [sample.take(sample.is_case == side) for sample in tested]
-        parts = [(own.scores == side, own.clusters) for own in sides]
+        parts = [_hits(level.sample, side) for level in levels if level.is_tested(side)]
         statistic, p = equal_shares(parts) if parts[1:] else (_TOO_FEW, _TOO_FEW)
         findings.add(f"{rate}.statistic", statistic, "number")
         findings.add(f"{rate}.df", max(len(parts) - 1, 0), "count")
         findings.add(f"{rate}.p", p, "p")
+
+
+def _hits(test: Sample, is_case: bool) -> tuple[Mask, Indices | None]:
+    """Tell which of the cases, or of the controls, have the right result, and their clusters."""
+    rows = test.is_case == is_case
+    clusters = None if test.clusters is None else test.clusters.compress(rows)
+    return test.scores.compress(rows) == is_case, clusters
