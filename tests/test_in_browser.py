@@ -80,7 +80,10 @@ def test_scripts_and_downloads(visit):
         page.get_by_label("R", exact=True).check()
         expect(page.locator(".roc-r")).to_be_visible()
         expect(page.locator(".roc-python")).to_be_hidden()
-        for name, start in (("reproduce.zip", b"PK"), ("roc-curve.png", b"\x89PNG")):
+        for name, start in (
+            ("explorer-reproduce.zip", b"PK"),
+            ("explorer-roc-curve.png", b"\x89PNG"),
+        ):
             with page.expect_download() as download:
                 page.locator(f'a[download="{name}"]').click()
             assert download.value.path().read_bytes().startswith(start)
@@ -89,8 +92,8 @@ def test_scripts_and_downloads(visit):
 def test_a_table_that_is_in_its_link_is_saved_as_a_file(visit):
     with visit("table/") as page:
         with page.expect_download() as download:
-            page.locator('a[href^="data:"][download="summary.csv"]').click()
-        assert download.value.suggested_filename == "summary.csv"
+            page.locator('a[href^="data:"][download="table-summary.csv"]').click()
+        assert download.value.suggested_filename == "table-summary.csv"
         saved = download.value.path().read_bytes()
         assert saved.startswith(b"\xef\xbb\xbf") and b",0.89317106" in saved
 

@@ -1,12 +1,14 @@
 """A page's blocks as Markdown takes them: with their numbers, their authors' words and the zip."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import count, groupby
 from xml.etree.ElementTree import Element
 
 from markdown.util import AtomicString
+from msgspec.structs import replace
 
 from roc_docs_plugin.calculator.page import with_calculator
 from roc_docs_plugin.config.references import REF
@@ -19,6 +21,7 @@ from roc_docs_plugin.render.rendered import (
     Rendered,
     Words,
     download_link,
+    renamed,
     with_words,
 )
 from roc_docs_plugin.site import Site
@@ -36,6 +39,7 @@ class PageBlocks:
         self._host, self._with_ids = host, with_ids
         self._content: dict[Block, list[str | Element]] = {}
         self._authors_words: set[Element] = set()
+        self._saved: set[str] = set()
 
     def content(self, block: Block) -> list[str | Element]:
         """Return a block's stretches of HTML, with its titles and captions between them.
@@ -62,10 +66,10 @@ class PageBlocks:
         numbers, rendered = self._site.numbering.of(block), self._rendered(block)
         # Where a download is written into the page, it is written once.
         is_at_foot = self._with_ids and not self._host.serves_files
-        link = f'href="#{FOOT}"' if is_at_foot else download_link(next(iter(self._zip), ""))
+        link = f'href="#{FOOT}"' if is_at_foot else self._zip_link
         stretches = (
             stretch
-            for piece in rendered.pieces
+            for piece in (self._named(block, own, numbers.get(own.id)) for own in rendered.pieces)
             for stretch in with_words(piece, self._words(block, piece, numbers), link)
         )
         for is_html, run in groupby(stretches, lambda stretch: isinstance(stretch, str)):
@@ -73,6 +77,32 @@ class PageBlocks:
                 yield self._host.embed("".join(map(str, run)), rendered.files | self._zip)
             else:
                 yield from run
+
+    def _named(self, block: Block, piece: Piece, label: str | None) -> Piece:
+        """Name a piece's downloads for their page, and for its label or else its block."""
+
+        def name(usual: str) -> str:
+            stem, _, kind = usual.rpartition(".")
+            return self.saved_as(label or f"{block.id or ''} {stem}", kind)
+
+        return replace(piece, html=renamed(piece.html, name))
+
+    def saved_as(self, item: str, kind: str) -> str:
+        """Name a download for its page and item, such as `results-figure-2.svg`, and no other."""
+        stem = _slug(f"{self._stem} {item}")
+        names = (f"{stem}{f'-{n}' if n > 1 else ''}.{kind}" for n in count(1))
+        self._saved.add(name := next(name for name in names if name not in self._saved))
+        return name
+
+    @property
+    def _stem(self) -> str:
+        folder, name = posixpath.split(posixpath.splitext(self._page)[0])
+        return posixpath.basename(folder) if folder and name in ("index", "README") else name
+
+    @property
+    def _zip_link(self) -> str:
+        saved = f"{_slug(self._stem)}-{PAGE_DOWNLOAD}".lstrip("-")
+        return download_link(next(iter(self._zip), ""), saved)
 
     def _rendered(self, block: Block) -> Rendered:
         site = self._site
@@ -122,10 +152,13 @@ class PageBlocks:
         )
         if are_offered or not self._with_ids or not self._zip:
             return ""
-        attributes = download_link(next(iter(self._zip)))
-        link = f'<a class="roc-page-download" {attributes}>download {PAGE_DOWNLOAD}</a>'
-        html = f"To check the numbers on this page, {link} and follow its README."
+        link = f'<a class="roc-page-download" {self._zip_link}>download the scripts</a>'
+        html = f"To check the numbers on this page, {link} and follow their README."
         return self._host.embed(html, self._zip)
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text).strip("-").lower()
 
 
 def _span(text: str) -> Element:

@@ -17,6 +17,7 @@ from roc_docs_plugin.hosts.blocks import FOOT_ATTRIBUTES, PageBlocks
 from roc_docs_plugin.hosts.captions import OwnCaptions
 from roc_docs_plugin.hosts.host import Host
 from roc_docs_plugin.hosts.inline import Inline, about_value, mermaid_text
+from roc_docs_plugin.hosts.own_tables import offer_tables
 from roc_docs_plugin.hosts.sections import section_lines
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.page import Quote
@@ -40,7 +41,8 @@ class Conversion:
         self._tokens: list[Block | Inline | Place] = []
         self._shown: set[Problem] = set()
         self._known: dict[str, Quoted] = {}
-        self.captions = OwnCaptions(site.numbering, self._page)
+        self._values: dict[Element, Quoted] = {}
+        self._captions = OwnCaptions(site.numbering, self._page)
 
     def tokenized(self, lines: list[str]) -> list[str]:
         """Put a token in place of each block and inline value, and add generated sections."""
@@ -54,7 +56,7 @@ class Conversion:
         page.literals |= found.literals
         self._host.report(page.bare_references_in(found))
         quotes = page.quotes_in(found.spans, lines)
-        marked = self._attempt(lambda: self.captions.marked(lines))
+        marked = self._attempt(lambda: self._captions.marked(lines))
         edited = list(lines if isinstance(marked, ProblemError) else marked)
         for span, quote in zip(reversed(found.spans), reversed(quotes), strict=True):
             self._tokenize_value(edited, span, quote)
@@ -211,6 +213,7 @@ class Conversion:
             element, text = Element("span"), subject.printed(quoted.text)
         else:
             element, text = self._value_element(quoted), subject.printed(quoted.text)
+            self._values |= {element: quoted} if quoted.values else {}
         element.text = AtomicString(text)
         return element
 
@@ -251,6 +254,11 @@ class Conversion:
             text = str(ProblemError(new)) or f"See {messages.problems[0].place}."
             shown.append(f'<div class="roc-error" role="alert"><p>{escape(text)}</p></div>')
         return shown if isinstance(content, ProblemError) else shown + content
+
+    def finish_own_items(self, root: Element, md: Markdown) -> None:
+        """Number the author's own figures and tables, and offer the tables as downloads."""
+        self._host.report(list(self._captions.number(root)))
+        offer_tables(root, md, self._values, partial(self._blocks.saved_as, kind="csv"))
 
     def foot(self, md: Markdown) -> list[Element]:
         """Make the page's foot. It is an element, since builders seek link targets in the tree."""

@@ -74,7 +74,7 @@ class Steps(Extension):
         md.treeprocessors.register(_FillTree(md, state), "roc-docs", 6.5)
         md.treeprocessors.register(_Cite(md, state), "roc-docs-citations", 6.4)
         # After pymdownx.blocks.caption has numbered its own (4), and before it links to them (3.9).
-        md.treeprocessors.register(_NumberCaptions(md, state), "roc-docs-captions", 3.95)
+        md.treeprocessors.register(_FinishOwnItems(md, state), "roc-docs-captions", 3.95)
         md.treeprocessors.register(_EndTree(md, state), "roc-docs-end", -100)
         md.postprocessors.register(_FillRawHtml(md, state), "roc-docs", 15)
 
@@ -249,10 +249,10 @@ class _Cite(_Step, Treeprocessor):
                 self.state.host.report(error.problems)
 
 
-class _NumberCaptions(_Step, Treeprocessor):
+class _FinishOwnItems(_Step, Treeprocessor):
     def run(self, root: Element) -> None:
         if conversion := self.state.conversion:
-            self.state.host.report(list(conversion.captions.number(root)))
+            conversion.finish_own_items(root, self.md)
 
 
 class _EndTree(_Step, Treeprocessor):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import count
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from markupsafe import Markup
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.figures.drawing import draw
 from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
-from roc_docs_plugin.render.spreadsheet import table_csv
+from roc_docs_plugin.render.spreadsheet import csv_address, table_csv
 from roc_docs_plugin.render.views.choices import main_figure
 from roc_docs_plugin.render.views.notes import notes_of
 from roc_docs_plugin.render.views.parts import Explorer, Part, Table, Warnings
@@ -40,7 +39,7 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
         names = (f"{stem}{f'-{n}' if n > 1 else ''}.{kind}" for n in count(1))
         offered.add(name := next(name for name in names if name not in offered))
         if kind == "csv" and len(content) <= _LONGEST_IN_LINK:
-            return Link(name, "CSV", Markup(f"data:text/csv,{quote(content, safe=',')}"))
+            return Link(name, "CSV", Markup(csv_address(content)))
         files[served := served_name(name, content)] = content
         return Link(name, kind.upper(), Markup(slot("download", served)))
 

@@ -17,6 +17,8 @@ PAGE_DOWNLOAD = "reproduce.zip"
 
 # Text is always escaped, so it can never look like a slot.
 _SLOT = re.compile(r"<!--roc-docs ([a-z]+) ([\w.-]*)-->")
+_SAVED_AS = 'download="{0}" aria-label="Download {0}"'
+_SAVED = re.compile(_SAVED_AS.format('([^"]*)'))
 _MEDIA_TYPES = {"csv": "text/csv", "svg": "image/svg+xml", "png": "image/png", "tiff": "image/tiff"}
 _MEDIA_TYPES |= {"css": "text/css", "js": "text/javascript"}
 
@@ -66,9 +68,14 @@ def served_name(name: str, content: bytes) -> str:
     return f"{sha256(content).hexdigest()[:16]}-{name}"
 
 
-def download_link(served: str) -> str:
+def download_link(served: str, saved: str = PAGE_DOWNLOAD) -> str:
     """Write the attributes of the link to a page's zip."""
-    return f'href="{slot("download", served)}" download="{PAGE_DOWNLOAD}"'
+    return f'href="{slot("download", served)}" download="{saved}"'
+
+
+def renamed(html: str, name: Callable[[str], str]) -> str:
+    """Change the name under which each of a piece's tables and figures is saved."""
+    return _SAVED.sub(lambda at: _SAVED_AS.format(escape(name(at[1]))), html)
 
 
 def with_words(piece: Piece, words: Words[T], link: str) -> Iterator[str | T]:

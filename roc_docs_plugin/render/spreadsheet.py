@@ -2,12 +2,17 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
+from itertools import count
+from urllib.parse import quote
 
 from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.typesetting import Printed, with_hyphen
 from roc_engine.keys.spelling import guarded
 from roc_engine.results.record import Value
+
+_LEVEL = re.compile(r",? ?\(?(\d[\d.,]*% CI)\)?$")
 
 Column = tuple[str, list[str]]
 
@@ -17,13 +22,23 @@ def table_csv(table: Table) -> bytes:
     for at, cells in enumerate(zip(*table.cells, strict=True)):
         heading, texts = table.header[at], [cell.text for cell in cells]
         # A column of intervals is headed by their level, and belongs to the column before it.
-        is_interval = any(key.startswith(heading) for text in texts for key in _values(text))
+        is_interval = heading and any(key.startswith(heading) for t in texts for key in _values(t))
         columns += _columns(table.header[at - 1] if is_interval and at else heading, cells, at == 0)
+    distinct: dict[str, list[str]] = {}
+    for heading, entries in columns:
+        if any(entries) or not distinct:
+            names = (f"{heading} {n}" if n > 1 else heading for n in count(1))
+            distinct[next(name for name in names if name not in distinct)] = entries
     saved = io.StringIO()
-    rows = zip(*([guarded(heading), *cells] for heading, cells in columns), strict=True)
+    rows = zip(*([guarded(heading), *cells] for heading, cells in distinct.items()), strict=True)
     csv.writer(saved).writerows(rows)
     # The mark tells Excel that this is UTF-8.
     return saved.getvalue().encode("utf-8-sig")
+
+
+def csv_address(content: bytes) -> str:
+    """Write a CSV file into the address of its link."""
+    return f"data:text/csv,{quote(content, safe=',')}"
 
 
 def _values(text: str) -> dict[str, Value]:
@@ -40,8 +55,18 @@ def _columns(heading: str, cells: Sequence[Cell], is_first: bool) -> Iterator[Co
         row |= {key: _number(value) for key, value in values.items()}
         row |= {key or "detail": _number(value) for key, value in details.items()}
         rows.append(row | ({"note": _words(cell.detail)} if cell.detail and not details else {}))
-    for key in dict.fromkeys(key for row in rows for key in row):
-        yield f"{heading} {key}".strip(), [row.get(key, "") for row in rows]
+    keys = dict.fromkeys(key for row in rows for key in row)
+    for key in keys:
+        yield _heading(heading, key, len(keys) > 1), [row.get(key, "") for row in rows]
+
+
+def _heading(heading: str, key: str, is_split: bool) -> str:
+    """Head one of a column's parts. Only the limits keep the level, as in “AUC 95% CI lower”."""
+    heading = heading.replace("\xa0", " ")
+    if is_split and (level := _LEVEL.search(heading)):
+        heading = heading.replace(level[0], "")
+        key = f"{level[1]} {key}" if key in ("lower", "upper") else key
+    return f"{heading} {key}".strip()
 
 
 def _words(text: str) -> str:

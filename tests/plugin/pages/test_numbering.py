@@ -99,7 +99,7 @@ def test_a_table_can_show_the_midpoint(site):
 
 def test_a_download_has_one_number_a_cell_with_all_its_digits(site):
     site.page(CT).built()
-    [row] = csv.DictReader(io.StringIO(download(site, "summary.csv")))
+    [row] = csv.DictReader(io.StringIO(download(site, "index-table-1.csv")))
     assert float(row["AUC"]) == pytest.approx(2642 / (51 * 58), rel=1e-14)
     limits = [float(cell) for name, cell in row.items() if re.search("95% CI (low|upp)er", name)]
     assert limits == pytest.approx([0.832952, 0.953390], abs=1e-6)  # pROC's
@@ -108,7 +108,7 @@ def test_a_download_has_one_number_a_cell_with_all_its_digits(site):
 def test_each_of_the_explorers_charts_has_its_own_download(site):
     offers = site.page(block(RATINGS, "show: [explorer]")).built().select(".roc-downloads")
     names = [[link["download"] for link in offer.select("a")] for offer in offers]
-    assert names == [["explorer.svg"], ["distribution.svg"]]
+    assert names == [["index-explorer.svg"], ["index-distribution.svg"]]
 
 
 def test_panels_are_one_figure_and_one_download(site):
@@ -128,7 +128,7 @@ def test_panels_are_one_figure_and_one_download(site):
 
 @pytest.mark.parametrize(
     ("panel", "message"),
-    [("ct.summary", "figure"), ("ct.curv", "Did you mean `curve`?"), ("c.curve", "`ct`")],
+    [("ct.summary", "this is a table"), ("ct.curv", "Did you mean `curve`?"), ("c.curve", "`ct`")],
 )
 def test_a_panel_must_be_a_figure(site, panel, message):
     assert message in site.page(CT, block("method: panels", f"panels: [{panel}]")).failure()
