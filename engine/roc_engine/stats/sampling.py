@@ -26,6 +26,7 @@ Scale = Literal["plain", "log", "logit", "atanh"]
 
 NO_VARIANCE = Undefined("the estimated variance is zero")
 NO_DEGREES = Undefined("too few participants or clusters were sampled to estimate a variance")
+TELLING = Withheld("the data are not published, and the weights could identify a few people")
 _ROUNDING_NOISE = 1e-9
 
 
@@ -92,20 +93,24 @@ class Sampling(Struct, frozen=True, dict=True):
         ratio = self.weights[is_case].min() / self.weights[~is_case].min()
         return np.minimum(self.weights * np.where(is_case, 1 / ratio, ratio), self.weights.max())
 
-    def allowance(self, is_case: _Mask, effects: _Floats) -> _Floats:
-        """Return more errors, for one heavily weighted case and control that the sample missed.
+    def missed(self, is_case: _Mask, results: _Indices | int = 0) -> _Floats:
+        """Spread the weight of a case and a control that the sample may have missed over its rows.
 
-        A few such people can dominate a variance, and a sample without them looks most precise
-        when it is most wrong. The missed case has the results of a control taken at random, and
-        vice versa. `effects` is how an estimate would move for each unit of such a person's
-        weight. Only weight beyond the group's typical one counts, so equal weights add nothing.
+        A few heavily weighted people can dominate a variance, and a sample without them looks
+        most precise when it is most wrong. So for each of the `results`, one more person is taken
+        to be like a row at random, but with the other outcome. Only their weight beyond that of
+        the people who were seen counts. The squares sum to it.
         """
-        sizes, opposite = np.zeros(len(is_case)), self.opposite_weights(is_case)
-        for rows in (is_case, ~is_case):
-            excess = opposite[rows] ** 2 - (1 + 1e-9) * self.typical_weight(~rows) ** 2
-            sizes[rows] = excess.clip(0) * self.weights[rows] / self.weights[rows].sum()
-        after = self.strata.rows - self.first - len(sizes)
-        return np.concatenate([np.zeros(self.first), np.sqrt(sizes) * effects, np.zeros(after)])
+        cells, weights = 2 * results + is_case, self.weights
+        totals, squares = (np.bincount(cells, w, cells.max() + 2) for w in (weights, weights**2))
+        seen = (squares / np.where(totals > 0, totals, 1))[cells ^ 1]
+        excess = self.opposite_weights(is_case) ** 2 - (1 + 1e-9) * seen**2
+        return np.asarray(np.sqrt(excess.clip(0) * weights / totals[cells]))
+
+    def placed(self, values: _Floats) -> _Floats:
+        """Put a value for each of these rows among zeros for the other rows of the analysis."""
+        after = self.strata.rows - self.first - len(values)
+        return np.concatenate([np.zeros(self.first), values, np.zeros(after)])
 
     def withheld(self, is_case: _Mask, is_positive: _Mask) -> Withheld | None:
         """Say why the weighted results of a split cannot be published, or else record the split.
@@ -118,10 +123,7 @@ class Sampling(Struct, frozen=True, dict=True):
         for other in (False, True, *self.published):
             differing = np.bincount(is_case[is_positive != other].astype(np.intp), minlength=2)
             if ((differing > 0) & (differing < self.fewest)).any():
-                return Withheld(
-                    "the data are not published, and it would give away the weights of fewer "
-                    f"than {self.fewest} people"
-                )
+                return TELLING
         self.published.append(is_positive)
         return None
 
@@ -132,7 +134,8 @@ class WeightedEstimate(NamedTuple):
     value: float
     errors: _Floats
     design_df: float
-    allowance: _Floats = np.zeros(0)  # it widens intervals and tests, but is no part of `se`
+    # The errors that `Sampling.missed` people would add, which are no part of `se`.
+    allowance: _Floats = np.zeros(0)
 
     def minus(self, other: "WeightedEstimate") -> "WeightedEstimate":
         df = min(self.design_df, other.design_df)

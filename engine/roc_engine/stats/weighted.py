@@ -1,4 +1,4 @@
-"""Weight a sample's rows for censoring, and estimate the variance of what is summed over them."""
+"""Average predicted risks and outcomes over rows that are weighted, with their variances."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.independence import effective_size
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask, Sample, Study
+from roc_engine.stats.sampling import Sampling, WeightedEstimate
+from roc_engine.stats.weighted_curve import design_df
 
 NOT_FOLLOWED = Undefined("none of these participants was followed to the horizon")
 
@@ -34,18 +36,82 @@ class Linearized(NamedTuple):
 
 
 class Weighted(Struct, frozen=True, dict=True):
-    """A sample in which a known outcome also stands for those that censoring hid.
+    """A sample with sampling weights, and the base of one that is weighted for censoring.
 
     Every array that goes in or comes out has the sample's rows, in its order.
     """
 
     sample: Sample
+
+    @staticmethod
+    def of(sample: Sample, study: Study, keys: RiskKeys) -> "Weighted | None":
+        """Weight one of a study's samples, unless its rows all count alike."""
+        return Weighted(sample) if sample.sampling else CensoringWeighted.of(sample, study, keys)
+
+    def __len__(self) -> int:
+        return len(self.sample.scores)
+
+    def describe(self, findings: Findings, keys: RiskKeys) -> None:
+        """Add what the sample does not say itself."""
+
+    @property
+    def _sampling(self) -> Sampling:
+        assert self.sample.sampling is not None
+        return self.sample.sampling
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self._sampling.weights / self._sampling.weights.mean()
+
+    def influence(self, terms: Floats) -> Floats:
+        """Add the estimation of the weights, if any, to each row's influence at known weights."""
+        return terms
+
+    def mean(self, values: Floats | Mask, among: Mask | None = None) -> Linearized:
+        """Average what does not depend on the outcome, such as the predicted risk."""
+        return self.outcome_mean(values, among)
+
+    def outcome_mean(self, values: Floats | Mask, among: Mask | None = None) -> Linearized:
+        """Average what depends on the outcome. One of these rows must have a known outcome."""
+        weights = self.weights if among is None else self.weights * among
+        total = weights.sum()
+        mean = float((weights * values).sum() / total)
+        return Linearized(mean, self.influence(weights * (values - mean) / total))
+
+    def risk(self, among: Mask) -> Linearized | Undefined:
+        """Estimate the share of cases among some rows, of which there must be one."""
+        return self.outcome_mean(self.sample.is_case, among)
+
+    def covariance(self, influences: Floats) -> Floats:
+        """Estimate the covariance of estimates, each of which has a row of `influences`."""
+        errors = np.array(list(map(self._sampling.errors, influences)))
+        return errors @ errors.T
+
+    @cached_property
+    def plain_size(self) -> float:
+        """Return Kish's number of plain rows that the weights are worth."""
+        return float(self.weights.sum() ** 2 / np.square(self.weights).sum())
+
+    def effective_size(self, share: Linearized, among: Mask) -> float:
+        """Return the number of plain rows that would give a share of these rows as precisely."""
+        variance = self.covariance(share.influence[None])[0, 0]
+        if 1e-13 < share.value < 1 - 1e-13 and variance > 1e-18:
+            return float(share.value * (1 - share.value) / variance)
+        return self._sampling.effective_size(among)
+
+    def df(self, influence: Floats) -> float:
+        """Return the degrees of freedom of an estimate's design-based variance."""
+        return WeightedEstimate(0, self._sampling.errors(influence), design_df(self.sample)).df
+
+
+class CensoringWeighted(Weighted, frozen=True):
+    """A sample in which a known outcome also stands for those that censoring hid."""
+
     order: Indices  # of the rows that are weighted, by time
     horizon: Horizon  # of those rows, in that order
 
-    @classmethod
-    def of(cls, sample: Sample, study: Study, keys: RiskKeys) -> "Weighted | None":
-        """Weight one of a study's samples, unless its rows all count alike."""
+    @staticmethod
+    def of(sample: Sample, study: Study, keys: RiskKeys) -> "Weighted | None":
         if sample.is_lost is None or keys.horizon is None:
             return None
         # The scores of the same rows share one model of censoring, and so one observed risk.
@@ -69,10 +135,7 @@ class Weighted(Struct, frozen=True, dict=True):
         covariates = np.array([normal_scores(own)[order] for own in grades])
         censoring = Censoring(times[order], is_censored[order])
         horizon = Horizon.at(end, censoring, sample.is_case[order], covariates, keys.censoring)
-        return cls(sample, order, horizon)
-
-    def __len__(self) -> int:
-        return len(self.sample.scores)
+        return CensoringWeighted(sample, order, horizon)
 
     def describe(self, findings: Findings, keys: RiskKeys) -> None:
         horizon = self.horizon
@@ -100,13 +163,6 @@ class Weighted(Struct, frozen=True, dict=True):
         mean = float((shares * values).sum())
         return Linearized(mean, shares * (values - mean))
 
-    def outcome_mean(self, values: Floats | Mask, among: Mask | None = None) -> Linearized:
-        """Average what depends on the outcome. One of these rows must have a known outcome."""
-        weights = self.weights if among is None else self.weights * among
-        total = weights.sum()
-        mean = float((weights * values).sum() / total)
-        return Linearized(mean, self.influence(weights * (values - mean) / total))
-
     def risk(self, among: Mask) -> Linearized | Undefined:
         """Estimate the share of cases among some rows, of which there must be one.
 
@@ -122,7 +178,7 @@ class Weighted(Struct, frozen=True, dict=True):
         kept = among[self.order]
         horizon = self.horizon.within(kept, model or self.horizon.weighting)
         is_followed = horizon.is_case[-1] or horizon.is_control[-1]
-        return Weighted(self.sample, self.order[kept], horizon) if is_followed else None
+        return CensoringWeighted(self.sample, self.order[kept], horizon) if is_followed else None
 
     @cached_property
     def units(self) -> Indices | None:
@@ -136,11 +192,6 @@ class Weighted(Struct, frozen=True, dict=True):
             influences = np.array([np.bincount(self.units, row) for row in influences])
         count = influences.shape[1]
         return np.asarray(influences @ influences.T * (count / max(count - 1, 1)))
-
-    @cached_property
-    def plain_size(self) -> float:
-        """Return Kish's number of plain rows that the weights are worth."""
-        return float(self.weights.sum() ** 2 / np.square(self.weights).sum())
 
     def effective_size(self, share: Linearized, among: Mask) -> float:
         """Return the number of plain rows that would give a share of these rows as precisely."""

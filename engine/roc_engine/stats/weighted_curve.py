@@ -50,7 +50,9 @@ def weighted_auc(sample: Sample) -> WeightedEstimate:
     )
     as_case, as_control = as_case / cases.sum(), as_control / controls.sum()
     errors = sampling.errors(cases * as_case + controls * as_control)
-    allowance = sampling.allowance(is_case, np.where(is_case, as_control, as_case))
+    # Half a person, as a missed case would seldom score as low as a control does.
+    missed = sampling.missed(is_case) * math.sqrt(0.5)
+    allowance = sampling.placed(missed * np.where(is_case, as_control, as_case))
     return WeightedEstimate(area, errors, design_df(sample), allowance)
 
 
@@ -60,10 +62,13 @@ def weighted_auc_interval(auc: WeightedEstimate, sample: Sample, level: float) -
     is_perfect = auc.value in (0, 1) and auc.design_df > 0
     se = NO_OVERLAP if is_perfect else auc.se
     limits: Interval | Undefined = se if isinstance(se, Undefined) else auc.interval(level, "logit")
-    cases, controls = map(sample.sampling.effective_size, (sample.is_case, ~sample.is_case))
     if is_perfect:
-        cases, controls = map(min, (cases, controls), group_units(sample))
-        return AucInterval(newcombe(auc.value, cases, controls, level), se, "newcombe")
+        m, n = map(sample.sampling.effective_size, (sample.is_case, ~sample.is_case))
+        m, n = map(min, (m, n), group_units(sample))
+        score = newcombe(auc.value, m, n, level)
+        return AucInterval(score, se, "newcombe")
+    cases = int(np.count_nonzero(sample.is_case))
+    controls = len(sample.is_case) - cases
     if isinstance(limits, Undefined) or suits_delong(auc.value, cases, controls):
         return AucInterval(limits, se, "logit")
     score = newcombe(auc.value, cases, controls, level)

@@ -5,6 +5,7 @@ have been missed. So an interval also covers the table that has a few people in 
 """
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -69,27 +70,30 @@ class WeightedTable(Struct, frozen=True, dict=True):
     def value(self, name: str) -> float:
         return float(self._nudged[name][0])
 
-    def _slopes(self, name: str) -> Floats:
-        return np.asarray((self._nudged[name][1:5] - self._nudged[name][5:]) / (2 * self._steps))
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self.cells, minlength=4)
 
-    def _linearized(self, name: str) -> WeightedEstimate:
-        return WeightedEstimate(self.value(name), self._slopes(name) @ self.errors, self.df)
+    @cached_property
+    def _missed(self) -> Floats:
+        """Return `Sampling.missed` for the cells that are not empty."""
+        missed = self.sampling.missed(self.is_case, self.cells // 2)
+        return np.asarray(missed * (self.counts > 0)[self.cells ^ 1])
 
-    def with_allowance(self, name: str) -> WeightedEstimate | Undefined:
-        """Return a measure as a comparison needs it."""
-        if isinstance(why := measure_or_reason(name, self.value(name)), Undefined):
-            return why
+    def linearized(self, name: str, missed: Floats) -> WeightedEstimate:
+        """Return a measure that exists, with its errors and its allowance for missed people."""
+        slopes = (self._nudged[name][1:5] - self._nudged[name][5:]) / (2 * self._steps)
         # The cell with the same result and the other outcome differs in its last bit.
-        allowance = self.sampling.allowance(self.is_case, self._slopes(name)[self.cells ^ 1])
-        return self._linearized(name)._replace(allowance=allowance)
+        allowance = self.sampling.placed(missed * slopes[self.cells ^ 1])
+        return WeightedEstimate(self.value(name), slopes @ self.errors, self.df, allowance)
 
     def _filled(self) -> "WeightedTable":
         """Put as many people in each empty cell as Wilson's interval allows for a count of none."""
         totals, opposite = self.totals.copy(), self.sampling.opposite_weights(self.is_case)
-        for cell in np.flatnonzero(totals == 0):
+        for cell in np.flatnonzero(self.counts == 0):
             alike = opposite[self.cells == cell ^ 1]
             alike = alike if len(alike) else self.sampling.weights[self.cells == 3 - cell]
-            totals[cell] = intervals.critical_z(self.measurer.level) ** 2 * (
+            totals[cell] += intervals.critical_z(self.measurer.level) ** 2 * (
                 alike @ alike / alike.sum()
             )
         return replace(self, totals=totals)
@@ -97,13 +101,14 @@ class WeightedTable(Struct, frozen=True, dict=True):
     def _limits(self, name: str) -> Interval:
         value, scale = self.value(name), "logit" if name == "f1" else _SCALES[MEASURES[name][0]]
         least, most = {"logit": (0, 1), "log": (0, math.inf), "atanh": (-1, 1)}[scale]
-        is_inside = least + 1e-14 < value < most - 1e-14
-        found = self._linearized(name).interval(self.measurer.level, scale) if is_inside else None
+        found = None
+        if least + 1e-14 < value < most - 1e-14:
+            found = self.linearized(name, self._missed).interval(self.measurer.level, scale)
         return Interval(*found[:2]) if isinstance(found, Interval) else Interval(value, value)
 
     def estimates(self) -> dict[str, tuple[float | Undefined, Interval | Undefined]]:
         """Return each measure with its interval."""
-        filled = None if self.totals.all() else self._filled()
+        filled = None if self.counts.all() else self._filled()
 
         def interval(name: str) -> Interval | Undefined:
             if self.df < 1 or math.isnan(self.value(name)):
@@ -112,6 +117,25 @@ class WeightedTable(Struct, frozen=True, dict=True):
             return intervals.outer(own, filled._limits(name)) if filled else own
 
         return {n: (measure_or_reason(n, self.value(n)), interval(n)) for n in MEASURES}
+
+
+def weighted_differences(
+    first: Sample, second: Sample, measurer: Measurer, names: Iterable[str]
+) -> dict[str, WeightedEstimate | Undefined]:
+    """Subtract the second test's measures from the first's. A test's scores are true or false."""
+    tables, missed = [WeightedTable.of(t, t.scores, measurer) for t in (first, second)], []
+    for table in tables:
+        is_paired = first.sampling is second.sampling
+        results = 2 * first.scores + second.scores if is_paired else table.cells // 2
+        missed.append(table.sampling.missed(table.is_case, results))
+
+    def difference(name: str) -> WeightedEstimate | Undefined:
+        for table in tables:
+            if isinstance(why := measure_or_reason(name, table.value(name)), Undefined):
+                return Undefined(f"on one side, {why.reason}")
+        return tables[0].linearized(name, missed[0]).minus(tables[1].linearized(name, missed[1]))
+
+    return {name: difference(name) for name in names}
 
 
 class WeightedMeasurer(Measurer, frozen=True):
@@ -129,9 +153,7 @@ class WeightedMeasurer(Measurer, frozen=True):
                 "sampling_weight",
             )
         table = WeightedTable.of(sample, is_positive, self)
-        for cell, count in zip(
-            Confusion._fields, np.bincount(table.cells, minlength=4), strict=True
-        ):
+        for cell, count in zip(Confusion._fields, table.counts, strict=True):
             findings.add(cell, count, "count")
         for name, (value, interval) in table.estimates().items():
             findings.estimate(name, value, interval, MEASURES[name][0])

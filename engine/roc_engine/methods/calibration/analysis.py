@@ -26,9 +26,10 @@ from roc_engine.stats import intervals
 from roc_engine.stats.coarsening import note_withheld, withheld
 from roc_engine.stats.distributions import critical_t
 from roc_engine.stats.independence import too_few
+from roc_engine.stats.ranking import Floats
 from roc_engine.stats.risks import in_own_rows, note_own_rows
 from roc_engine.stats.sample import Sample
-from roc_engine.stats.weighted import NOT_FOLLOWED, Weighted
+from roc_engine.stats.weighted import NOT_FOLLOWED, CensoringWeighted, Weighted
 
 _NO_VARIANCE = Undefined("the estimated variance is zero")
 _NO_PEAK = Undefined("the logistic fit does not converge")
@@ -99,7 +100,7 @@ def _add_curve(
     add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], keys)
     for name, columns in {
         "smooth": partial(smooth_curve, rows, keys.level),
-        "distribution": partial(distribution, sample, rows.risks),
+        "distribution": partial(distribution, sample, rows),
     }.items():
         findings.draw(name, columns if is_drawn else dict, aggregate=True)
     check_group_sizes(findings, sample.curve)
@@ -107,7 +108,8 @@ def _add_curve(
 
 def _add_level(level: Subgroup, whole: Weighted | None, keys: CalibrationKeys) -> None:
     """Add a subgroup's measures. Censoring is estimated within it, as it may have its own."""
-    findings, weighted = level.findings, whole and whole.within(level.rows)
+    findings = level.findings
+    weighted = whole.within(level.rows) if isinstance(whole, CensoringWeighted) else None
     if why := level.lacks(True, False) or (NOT_FOLLOWED if whole and not weighted else None):
         findings.add("prevalence", why, "proportion")
         findings.add("mean_risk", why, "risk")
@@ -138,7 +140,8 @@ def _add_estimates(
             findings.estimate(name, model, model, se=True)
             continue
         value, se = model.coefficients[term], np.sqrt(model.covariance[term, term])
-        interval = intervals.student(value, se, level, rows.df) if se else _NO_VARIANCE
+        df = rows.df(None if model.influences is None else model.influences[term])
+        interval = intervals.student(value, se, level, df) if se else _NO_VARIANCE
         findings.estimate(name, value, lacking or interval, se=True)
     return len(rows.known) - len(rows.uncertain), wrong
 
@@ -154,11 +157,15 @@ def _add_averages(
     observed, predicted = rows.outcome_mean(rows.is_case), rows.predicted()
     findings.add("prevalence", observed.value, "proportion")
     findings.add("mean_risk", hidden or predicted.value, "risk")
-    findings.add("expected", hidden or predicted.value * len(rows), "score")
-    hidden, stretch = flattered or hidden, critical_t(level, rows.df) / intervals.critical_z(level)
+    findings.add("expected", hidden or predicted.value * rows.represented.sum(), "score")
+    hidden = flattered or hidden
+
+    def stretched_error(influence: Floats) -> float:
+        stretch = critical_t(level, rows.df(influence)) / intervals.critical_z(level)
+        return stretch * rows.standard_error(influence)
 
     brier, influence = rows.outcome_mean(np.square(rows.is_case - rows.risks))
-    se = stretch * rows.standard_error(influence)
+    se = stretched_error(influence)
     varies = se > 1e-12 * brier
     interval = (
         intervals.on_logit_scale(brier, se / (brier * (1 - brier)), level) if varies else None
@@ -171,7 +178,7 @@ def _add_averages(
         return
     ratio = observed.value / predicted.value
     influence = (observed.influence - ratio * predicted.influence) / observed.value
-    se = stretch * rows.standard_error(influence)
+    se = stretched_error(influence)
     interval = intervals.on_log_scale(ratio, se, level) if se > 1e-12 else None
     findings.estimate("observed_expected", hidden or ratio, lacking or interval or _NO_VARIANCE)
 

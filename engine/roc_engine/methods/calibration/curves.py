@@ -64,17 +64,20 @@ def _share_interval(
         return Undefined("the bin's participants are all from one cluster")
     if rows.weighted:
         size = rows.weighted.effective_size(share, rows.among)
+        if rows.weighted.sample.sampling:
+            size *= (intervals.critical_z(keys.level) / critical_t(keys.level, rows.df())) ** 2
     elif rows.units is not None:
         error = rows.standard_error(share.influence)
         size = effective_size(share.value, error**2, np.bincount(rows.units))
     return intervals.binomial(share.value * size, size, keys.level, keys.proportions)
 
 
-def distribution(sample: Sample, risks: Floats) -> Columns:
+def distribution(sample: Sample, rows: Predictions) -> Columns:
     """Return round risks, each with the share of the rows that are below it.
 
     The last counts them all. Those of an unpublished file are where it may be cut.
     """
+    risks, below = rows.risks, np.append(0, rows.represented.cumsum())
     step = 10.0 ** math.ceil(math.log10(max(risks[-1], 1e-9))) / 50
     edges = np.arange(math.floor(risks[-1] / step) + 2) * step
     if sample.curve.is_coarse:
@@ -84,7 +87,7 @@ def distribution(sample: Sample, risks: Floats) -> Columns:
         inner = [stops[at] for at in coarsening.positions[1:-1] if at in stops]
         edges = np.array([*inner, max(inner, default=1) + coarsening.step])
     edges = np.unique(np.append(0, edges).round(12).clip(0, 1))
-    shares = np.where(edges < 1, risks.searchsorted(edges) / len(risks), 1)
+    shares = np.where(edges < 1, below[risks.searchsorted(edges)] / below[-1], 1)
     if sample.curve.is_coarse:
         shares[edges > max(inner, default=0)] = 1  # the last bar also holds all higher risks
     return {"x": edges, "below": shares}
@@ -106,7 +109,7 @@ def smooth_curve(predictions: Predictions, level: float) -> Columns:
             terms = _spline(np.log(grid / (1 - grid)), knots)
             linear = model.coefficients @ terms
             variance = np.einsum("ik,ij,jk->k", terms, model.covariance, terms)
-            margin = critical_t(level, predictions.df) * np.sqrt(np.maximum(variance, 0))
+            margin = critical_t(level, predictions.df()) * np.sqrt(np.maximum(variance, 0))
             band = {"low": expit(linear - margin), "high": expit(linear + margin)}
             # A sandwich from no more clusters than coefficients is singular.
             has_band = rows.units is None or rows.units.max() >= len(terms)

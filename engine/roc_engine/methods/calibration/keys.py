@@ -8,10 +8,14 @@ from roc_engine.authoring import (
     Level,
     Proportions,
     RiskKeys,
+    SampledInStratum,
+    SamplingWeight,
+    StrataColumn,
     SubgroupColumns,
     SubgroupOrder,
     about,
     check_subgroup_order,
+    check_weighting,
 )
 
 FEWEST_IN_BIN = 5  # so that no bin shows one person's risk
@@ -35,8 +39,12 @@ class CalibrationKeys(RiskKeys, frozen=True, kw_only=True):
     proportions: Proportions = "auto"
     subgroups: SubgroupColumns = None
     subgroup_order: SubgroupOrder = field(default_factory=dict)
+    sampling_weight: SamplingWeight = None
+    strata: StrataColumn = None
+    sampled_in_stratum: SampledInStratum = None
     level: Level = 0.95
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_weighting(self)
         check_subgroup_order(self.subgroups, self.subgroup_order)

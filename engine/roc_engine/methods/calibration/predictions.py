@@ -18,6 +18,7 @@ from roc_engine.stats.weighted import Linearized, Weighted
 class Fit(NamedTuple):
     coefficients: Floats
     covariance: Floats  # the model's own, or the sandwich
+    influences: Floats | None = None  # of the weighted sample's rows, on each coefficient
 
 
 class Predictions(Struct, frozen=True, dict=True):
@@ -67,6 +68,12 @@ class Predictions(Struct, frozen=True, dict=True):
         return None if self.weighted is None else self.weighted.weights[self.places]
 
     @cached_property
+    def represented(self) -> Floats:
+        """Return how many people each row stands for."""
+        sampling = self.weighted.sample.sampling if self.weighted else None
+        return sampling.weights[self.places] if sampling else np.ones(len(self))
+
+    @cached_property
     def among(self) -> Mask:
         """Mark these rows in the weighted sample."""
         return self._in_sample(np.ones(len(self))) > 0
@@ -108,9 +115,12 @@ class Predictions(Struct, frozen=True, dict=True):
         """Number each row's cluster, without gaps."""
         return None if self.clusters is None else np.unique(self.clusters, return_inverse=True)[1]
 
-    @property
-    def df(self) -> float:
-        """Return the degrees of freedom of Student's t, which are finite only for clusters."""
+    def df(self, influence: Floats | None = None) -> float:
+        """Return the degrees of freedom of Student's t, for clusters and sampling weights."""
+        if self.weighted and self.weighted.sample.sampling:
+            return self.weighted.df(
+                np.zeros(len(self.weighted)) if influence is None else influence
+            )
         return np.inf if self.units is None or not self.is_robust else max(int(self.units.max()), 1)
 
     def fit(self, terms: Floats, offset: Floats | None = None) -> Fit | None:
@@ -127,7 +137,7 @@ class Predictions(Struct, frozen=True, dict=True):
             bread = np.linalg.inv(logistic.products(terms, weights * fitted * (1 - fitted)))
             direct = map(self._in_sample, bread @ terms * (weights * (self.is_case - fitted)))
             influences = np.array(list(map(self.weighted.influence, direct)))
-            return Fit(coefficients, self.covariance(influences))
+            return Fit(coefficients, self.covariance(influences), influences)
         covariance = logistic.covariance(terms, fitted)
         # A slope that is wrongly held at 1 makes the model's own variance wrong.
         if self.clusters is not None or (self.is_robust and offset is not None):

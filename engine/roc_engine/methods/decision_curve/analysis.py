@@ -21,11 +21,11 @@ from roc_engine.authoring import (
     takes,
 )
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
-from roc_engine.methods.decision_curve.ledger import Ledger, WeightedLedger, odds
+from roc_engine.methods.decision_curve.ledger import Ledger, SampledLedger, WeightedLedger, odds
 from roc_engine.stats.coarsening import Coarsening, note_withheld, withheld
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.risks import in_own_rows, note_own_rows, risks_of
-from roc_engine.stats.sample import Sample
+from roc_engine.stats.sample import Mask, Sample
 from roc_engine.stats.weighted import Weighted
 
 _GRID_STEPS = 100
@@ -81,13 +81,16 @@ def decision_curve(keys: DecisionCurveKeys, limits: Limits) -> DecisionCurveResu
         own, weighted = sample.describe(findings), Weighted.of(sample, study, keys)
         if weighted:
             weighted.describe(own, keys)
-        ledgers.append(WeightedLedger(weighted, keys) if weighted else Ledger(sample, keys))
+        kind = SampledLedger if sample.sampling else WeightedLedger
+        ledgers.append(kind(weighted, keys) if weighted else Ledger(sample, keys))
         _add_curve(own, sample, own_risks, ledgers[-1])
     for first, second in pairs:
-        refused = in_own_rows(samples[first], samples[second])
         pair = findings.under(".vs.".join(samples[i].curve.name for i in (first, second)))
         for name, risk in thresholds.items():
             policies = risks[first] >= risk, risks[second] >= risk
+            refused = _refused(samples[first], policies[0]) or _refused(
+                samples[second], policies[1]
+            )
             difference, interval = ledgers[first].benefit(*policies, risk)
             pair.estimate(f"at.{name}.difference", refused or difference, interval)
     findings.add("level", keys.level, "setting")
@@ -97,14 +100,20 @@ def decision_curve(keys: DecisionCurveKeys, limits: Limits) -> DecisionCurveResu
     return DecisionCurveResult(findings)
 
 
+def _refused(sample: Sample, treated: Mask) -> Undefined | None:
+    """Say why the net benefit of treating these rows is not given, if it is not."""
+    telling = sample.sampling.withheld(sample.is_case, treated) if sample.sampling else None
+    return in_own_rows(sample) or telling
+
+
 def _add_curve(findings: Findings, sample: Sample, risks: Floats, ledger: Ledger) -> None:
     findings.add("prevalence", ledger.prevalence, "proportion")
-    refused = in_own_rows(sample)
     for name, risk in ledger.keys.named_thresholds.items():
         own, treated = findings.under(f"at.{name}"), risks >= risk
         own.add("threshold", risk, "setting")
         own.add("tp", np.count_nonzero(treated & sample.is_case), "count")
         own.add("fp", np.count_nonzero(treated & sample.is_control), "count")
+        refused = _refused(sample, treated)
         benefit, interval = ledger.benefit(treated, False, risk)
         own.estimate("net_benefit", refused or benefit, interval)
         everyone, interval = ledger.benefit(True, False, risk)
@@ -119,7 +128,7 @@ def _add_curve(findings: Findings, sample: Sample, risks: Floats, ledger: Ledger
     if why := withheld(sample):
         note_withheld(findings, sample.curve.name, "the drawn curve", why)
     note_own_rows(findings, sample)
-    drawn = dict if why or refused else partial(_on_grid, sample, risks, ledger)
+    drawn = dict if why or in_own_rows(sample) else partial(_on_grid, sample, risks, ledger)
     findings.draw("curve", drawn, aggregate=True)
     check_group_sizes(findings, sample.curve)
 
@@ -148,7 +157,7 @@ def _on_grid(sample: Sample, risks: Floats, ledger: Ledger) -> Columns:
     grid = _grid(sample, ledger.keys)
     true, false = ledger.treated(risks, grid)
     benefit, prevalence = true - false * odds(grid), ledger.prevalence
-    if isinstance(ledger, WeightedLedger) and sample.curve.is_coarse:
+    if isinstance(ledger, SampledLedger | WeightedLedger) and sample.curve.is_coarse:
         benefit = benefit.round(4)  # all its digits would tell the weights within a step
     columns = {"x": grid, "y": benefit, "treat_all": prevalence - (1 - prevalence) * odds(grid)}
     return {name: column[~np.isnan(benefit)] for name, column in columns.items()}

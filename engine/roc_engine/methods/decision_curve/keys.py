@@ -5,7 +5,18 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from roc_engine.authoring import InputError, Level, Probability, RiskKeys, about, named_numbers
+from roc_engine.authoring import (
+    InputError,
+    Level,
+    Probability,
+    RiskKeys,
+    SampledInStratum,
+    SamplingWeight,
+    StrataColumn,
+    about,
+    check_weighting,
+    named_numbers,
+)
 
 Threshold = Annotated[float, Meta(ge=1e-9, lt=1)]
 Bound = Annotated[float, Meta(ge=0, lt=1)]
@@ -29,10 +40,14 @@ class DecisionCurveKeys(RiskKeys, frozen=True, kw_only=True):
         Probability | None,
         about("The population's prevalence, if cases and controls were sampled separately."),
     ] = None
+    sampling_weight: SamplingWeight = None
+    strata: StrataColumn = None
+    sampled_in_stratum: SampledInStratum = None
     level: Level = 0.95
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_weighting(self)
         if not self.named_thresholds:
             raise InputError("`thresholds` needs at least one risk.", "thresholds")
         if self.prevalence and self.time is not None:
@@ -41,6 +56,9 @@ class DecisionCurveKeys(RiskKeys, frozen=True, kw_only=True):
                 "for a cohort. Keep one.",
                 "prevalence",
             )
+        if self.prevalence and self.sampling_weight is not None:
+            message = "`sampling_weight` gives the population's prevalence. Remove `prevalence`."
+            raise InputError(message, "prevalence")
         if self.range and self.range[0] == self.range[1]:
             raise InputError("`range` is empty. Give two different limits.", "range")
 

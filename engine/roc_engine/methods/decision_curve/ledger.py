@@ -19,6 +19,7 @@ from roc_engine.stats.independence import effective_size, too_few
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask, Sample
 from roc_engine.stats.weighted import Linearized, Weighted
+from roc_engine.stats.weighted_curve import design_df
 
 Policy = Mask | bool  # who is treated; a bool is everyone or nobody
 Benefit = tuple[float | Undefined, Interval | Undefined]
@@ -116,8 +117,50 @@ class Ledger:
         return prevalence * reaching(risks[is_case]), (1 - prevalence) * reaching(risks[~is_case])
 
 
+class SampledLedger(Ledger):
+    """The accounts of a sample with sampling weights."""
+
+    def __init__(self, weighted: Weighted, keys: DecisionCurveKeys) -> None:
+        super().__init__(weighted.sample, keys)
+        self.weighted = weighted
+
+    @property
+    def prevalence(self) -> float:
+        return self.sample.prevalence
+
+    @property
+    def critical(self) -> float:
+        return critical_t(self.keys.level, max(design_df(self.sample), 1))
+
+    def shares(self, policy: Policy, rival: Policy, steps: list[int]) -> Shares:
+        sampling, is_case = self.sample.sampling, self.sample.is_case
+        assert sampling is not None
+        change = np.subtract(policy, rival, dtype=np.intp) + np.zeros(len(is_case), np.intp)
+        kinds = [(rows, change == step) for rows in (~is_case, is_case) for step in steps]
+        shares = [self.weighted.mean(rows & changed) for rows, changed in kinds]
+        covariance = self.weighted.covariance(np.array([share.influence for share in shares]))
+        missed, total, sizes = sampling.missed(is_case, change + 1), sampling.weights.sum(), []
+        for (rows, changed), (share, _), variance in zip(
+            kinds, shares, covariance.diagonal(), strict=True
+        ):
+            unseen = float(np.linalg.norm(missed[~rows & changed])) / total
+            if variance > 1e-18:
+                sizes.append(share * (1 - share) / (variance + unseen**2))
+            else:  # it could still be off by a few people
+                sizes.append(1 / (unseen or sampling.typical_weight(rows) / total))
+        return Shares(np.array([share.value for share in shares]), covariance, np.array(sizes))
+
+    def treated(self, risks: Floats, grid: Floats) -> tuple[Floats, Floats]:
+        reached, weights = grid.searchsorted(risks, "right"), self.weighted.weights / len(risks)
+        true, false = (
+            np.bincount(reached, weights * rows, len(grid) + 1)[:0:-1].cumsum()[::-1]
+            for rows in (self.sample.is_case, ~self.sample.is_case)
+        )
+        return true, false
+
+
 class WeightedLedger(Ledger):
-    """The accounts of a weighted sample. The cases among the treated are their observed risk."""
+    """The accounts of a censored sample. The cases among the treated are their observed risk."""
 
     def __init__(self, weighted: Weighted, keys: DecisionCurveKeys) -> None:
         super().__init__(weighted.sample, keys)

@@ -11,6 +11,7 @@ from roc_engine.stats.horizon import Horizon
 from roc_engine.stats.ranking import Floats, Ranking
 from roc_engine.stats.sample import Mask
 from roc_engine.stats.weighted import Linearized
+from roc_engine.stats.weighted_curve import weighted_area, without_noise
 
 PAST_FOLLOW_UP = Undefined("nobody is followed beyond the horizon")
 NO_EVENT = Undefined("nobody has had the event by the horizon")
@@ -38,14 +39,9 @@ def shares_by_grade(horizon: Horizon, score: RankedScore) -> list[Floats]:
 
 
 def auc(horizon: Horizon, score: RankedScore) -> Linearized:
-    cases, controls = shares_by_grade(horizon, score)
-    controls_below = controls.cumsum() - controls / 2
-    cases_above = 1 - cases.cumsum() + cases / 2
-    area = _without_noise((cases * controls_below).sum() / (cases.sum() * controls.sum()))
     of_cases, of_controls = horizon.shares
-    terms = of_cases * (controls_below - area)[score.grades]
-    terms += of_controls * (cases_above - area)[score.grades]
-    return Linearized(area, horizon.influence(terms))
+    area, as_case, as_control = weighted_area(score.grades, of_cases, of_controls)
+    return Linearized(area, horizon.influence(of_cases * as_case + of_controls * as_control))
 
 
 def measures(horizon: Horizon, is_positive: Mask) -> dict[str, tuple[Mask, Mask]]:
@@ -63,7 +59,7 @@ def weighted_share(horizon: Horizon, among: Mask, hits: Mask) -> Linearized:
     """Estimate the share of hits among these rows, of which there must be one."""
     shares = horizon.weights * among
     shares /= shares.sum()
-    share = _without_noise(shares[hits].sum() / shares.sum())
+    share = without_noise(shares[hits].sum() / shares.sum())
     return Linearized(share, horizon.influence(shares * (hits - share)))
 
 
@@ -72,8 +68,3 @@ def positives(score: RankedScore, ranking: Ranking, threshold: float) -> Mask:
     negatives = sum(ranking.negatives(threshold))
     rows_up_to = np.bincount(score.grades).cumsum()
     return np.asarray(score.grades >= rows_up_to.searchsorted(negatives, "right"))
-
-
-def _without_noise(share: float) -> float:
-    """Round a share, so that a perfect score has exactly 1, however its weights were summed."""
-    return min(max(round(float(share), 13), 0.0), 1.0)
