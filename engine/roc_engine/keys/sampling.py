@@ -39,6 +39,7 @@ DESIGN_KEYS = ("sampling_weight", "strata", "sampled_in_stratum")
 # What weighted analyses honour, besides the keys that read a table. A new key is refused until it
 # is listed here, so that none can ignore the weights unnoticed.
 _HONOURED = {
+    *("data", "dataset", "smallest_group"),
     *("outcome", "cluster", "score", "test", "direction", "group", "level", "prevalence"),
     *("cutoffs", "optimism", "margin", "resamples", "seed"),
     *("bins", "thresholds", "range", "columns", "categories", "required"),
@@ -65,7 +66,7 @@ def check_weighting(keys: TableKeys) -> None:
     else:
         honoured, cause = {*DESIGN_KEYS}, "`sampling_weight`"
         honoured |= {"verification"} if getattr(keys, "verification", "") != "partial" else set()
-    honoured |= {*_HONOURED, *fields(TableKeys), *reading_keys(type(keys))} - {"indeterminate"}
+    honoured |= {*_HONOURED, *reading_keys(type(keys))} - {"indeterminate", "imputation"}
     for key in (key for key in declared if key not in honoured):
         given, default = getattr(keys, declared[key].name), default_of(declared[key])
         if not (isinstance(given, type(default)) and given == default):

@@ -18,7 +18,8 @@ from roc_engine.stats.differences import NO_VARIANCE, OneSided
 from roc_engine.stats.distributions import t_tail
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Mask, Sample, Study
-from roc_engine.stats.weighted_table import WeightedTable
+from roc_engine.stats.sampling import WeightedEstimate
+from roc_engine.stats.weighted_table import weighted_differences
 
 # Each measure is a share: the cell of its hits, then that of its misses.
 CELLS = {
@@ -129,9 +130,8 @@ def compare(
     if isinstance(second, Undefined):
         return undefined(second)
     if first.sampling:
-        weighted = [WeightedTable.of(test, test.scores, measurer) for test in (first, second)]
-        plain = _plain(first, second, design, measurer)
-        return {name: _weighted(weighted, name, plain) for name in CELLS}
+        gaps = weighted_differences(first, second, measurer, CELLS)
+        return {name: _weighted(gap, measurer.level) for name, gap in gaps.items()}
     if design == "paired":
         first, second = first.shared_with(second), second.shared_with(first)
         if first.is_case.all() or not first.is_case.any():
@@ -156,33 +156,12 @@ def compare(
     return {name: difference(name) for name in CELLS}
 
 
-def _weighted(
-    tables: list[WeightedTable], name: str, plain: "_Independent | _Paired"
-) -> Difference:
-    estimates = []
-    for table in tables:
-        if isinstance(estimate := table.with_allowance(name), Undefined):
-            why = Undefined(f"on one side, {estimate.reason}")
-            return Difference(why, why, why)
-        estimates.append(estimate)
-    gap = estimates[0].minus(estimates[1])
-    if isinstance(why_not := gap.se, Undefined):
-        return Difference(gap.value, why_not, why_not)
-    level, score_test = (
-        plain.measurer.level,
-        partial(_at_effective_size, plain, name, gap.spread, gap.df),
-    )
-    return Difference(gap.value, *by_student(gap.value, gap.spread, level, gap.df, score_test))
-
-
-def _plain(
-    first: Sample, second: Sample, design: str, measurer: Measurer
-) -> "_Independent | _Paired":
-    """Set up the comparison as if the rows were independent."""
-    tables = _table(first.scores, first), _table(second.scores, second)
-    if design == "paired":
-        return _Paired(tables, _agreements(first, second), measurer)
-    return _Independent(tables, measurer)
+def _weighted(gap: WeightedEstimate | Undefined, level: float) -> Difference:
+    if isinstance(gap, Undefined):
+        return Difference(gap, gap, gap)
+    if isinstance(why := gap.se, Undefined):
+        return Difference(gap.value, why, why)
+    return Difference(gap.value, *by_student(gap.value, gap.spread, level, gap.df))
 
 
 def _table(is_positive: Mask, sample: Sample) -> Confusion:

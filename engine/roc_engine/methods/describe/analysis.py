@@ -17,6 +17,7 @@ from roc_engine.authoring import (
     curve_names,
     load_rows,
     meanings,
+    samplings,
     takes,
 )
 from roc_engine.methods.describe import categories
@@ -44,6 +45,10 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
     rows, findings = load_rows(keys, limits), Findings("describe")
     clusters = rows["cluster"].values if "cluster" in rows else None
     rows.describe(findings)
+    sampling = None
+    if "sampling_weight" in rows:
+        [sampling] = samplings([(rows, clusters)], rows.smallest_group)
+        sampling.describe(findings)
     groups = {"": np.ones(len(rows), bool)}
     for curve, among in _groups(keys, rows, limits):
         findings.curves.append(curve)
@@ -66,7 +71,7 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
             add_size(own, "missing", among & variable.missing, clusters)
         sets[f"{name}.missing"] = variable.missing
         if (labelled := categories.as_categories(variable)) is None:
-            add_measurements(findings, name, variable, rows, present, clusters)
+            add_measurements(findings, name, variable, rows, present, clusters, sampling)
             continue
         levels = categories.levels_of(labelled, ("columns", column), rows, limits)
         given = keys.categories.get(column) if isinstance(keys.categories, dict) else None
@@ -77,7 +82,7 @@ def describe(keys: DescribeKeys, limits: Limits) -> Result:
         elif not meanings(list(levels)).keys() <= {0, 1}:
             levels = categories.common_levels(levels, clusters, rows.smallest_group)
         counted = categories.add_levels(
-            findings, name, levels, present, clusters, rows.smallest_group
+            findings, name, levels, present, clusters, rows.smallest_group, sampling
         )
         sets |= {f"{name}.{level}.n": has for level, has in counted.items()}
     if keys.standardized:

@@ -10,6 +10,7 @@ from roc_engine.authoring import (
     KeyPath,
     LabelledCells,
     Limits,
+    Withheld,
     add_size,
     curve_names,
     listed,
@@ -21,6 +22,7 @@ from roc_engine.authoring import (
 from roc_engine.methods.describe.measurements import NO_VALUES
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.sample import Indices, Mask
+from roc_engine.stats.sampling import TELLING, Sampling
 from roc_engine.stats.variables import Variable
 
 Levels = dict[str, Mask]  # each label's rows
@@ -107,6 +109,7 @@ def add_levels(
     groups: dict[str, Mask],
     clusters: Indices | None,
     fewest: int,
+    sampling: Sampling | None,
 ) -> Levels:
     """Add each level's count and share in each group, and return its rows by its name.
 
@@ -119,10 +122,24 @@ def add_levels(
     if fewest > 1:
         counted[RARE] = np.logical_and.reduce([groups[""], *(~has for has in levels.values())])
     for group, among in groups.items():
-        size = np.count_nonzero(among)
+        size = _total(among, sampling)
+        # Any group's shares follow from those of the others and of all.
+        hidden = _telling(counted, groups if group else {"": among}, sampling)
         for level, has in counted.items():
             own = findings.under(group).under(f"{name}.{level}")
             add_size(own, "n", has & among, None if group else clusters)
-            share = np.count_nonzero(has & among) / size if size else NO_VALUES
-            own.add("share", share, "proportion")
+            share = _total(has & among, sampling) / size if size else NO_VALUES
+            own.add("share", hidden or share, "proportion")
     return counted
+
+
+def _total(rows: Mask, sampling: Sampling | None) -> float:
+    return float(sampling.weights[rows].sum() if sampling else np.count_nonzero(rows))
+
+
+def _telling(levels: Levels, groups: dict[str, Mask], sampling: Sampling | None) -> Withheld | None:
+    """Say why weighted shares are withheld, if one would show the weights of a few people."""
+    if not (sampling and sampling.fewest):
+        return None
+    sizes = (np.count_nonzero(has & among) for has in levels.values() for among in groups.values())
+    return TELLING if any(0 < size < sampling.fewest for size in sizes) else None

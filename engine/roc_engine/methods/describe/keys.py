@@ -11,9 +11,13 @@ from roc_engine.authoring import (
     Label,
     OutcomeKeys,
     Role,
+    SampledInStratum,
     Samples,
+    SamplingWeight,
+    StrataColumn,
     about,
     check_splitting,
+    check_weighting,
     column,
     identifiers,
     suggestion,
@@ -65,6 +69,9 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
         str | None, column("A column to split the rows by, in place of `outcome`.", "label")
     ] = None
     group_order: GroupOrder = None
+    sampling_weight: SamplingWeight = None
+    strata: StrataColumn = None
+    sampled_in_stratum: SampledInStratum = None
     samples: Samples = None
     categories: Annotated[
         list[str] | dict[str, list[Label]],
@@ -83,6 +90,7 @@ class DescribeKeys(OutcomeKeys, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_weighting(self)
         check_splitting(self)
         for key in ("score", "required") if self.imputation is not None else ():
             structs.force_setattr(self, key, None)  # imputation keeps those who lack one

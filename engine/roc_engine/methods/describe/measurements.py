@@ -15,6 +15,7 @@ from roc_engine.authoring import (
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices, Mask
+from roc_engine.stats.sampling import Sampling
 from roc_engine.stats.variables import Variable
 
 Summary = dict[str, float | Undefined]
@@ -34,6 +35,7 @@ def add_measurements(
     rows: CompleteRows,
     groups: dict[str, Mask],
     clusters: Indices | None,
+    sampling: Sampling | None,
 ) -> None:
     """Add a column's summary in each group.
 
@@ -55,6 +57,8 @@ def add_measurements(
     is_telling[""] = any(is_telling.values())  # the whole less the other groups would tell too
     for group, among in groups.items():
         summary = _summary(np.sort(values[among]))
+        if sampling and among.any() and summary["min"] != summary["max"]:
+            summary |= _weighted_summary(values[among], sampling.weights[among])
         if is_private:
             summary = _without_extremes(summary, values, among, clusters, rows.smallest_group)
         if is_telling[group]:
@@ -79,6 +83,16 @@ def _summary(ordered: Floats) -> Summary:
         "min": float(ordered[0]),
         "max": float(ordered[-1]),
     }
+
+
+def _weighted_summary(values: Floats, weights: Floats) -> Summary:
+    """Estimate the population's. A quartile is the lowest value that enough weight reaches."""
+    order = values.argsort()
+    values, shares = values[order], weights[order] / weights.sum()
+    mean, reached = float(shares @ values), shares.cumsum().round(12)
+    sd = math.sqrt(shares @ (values - mean) ** 2 * len(values) / (len(values) - 1))
+    quartiles = {name: float(values[reached.searchsorted(at)]) for name, at in _QUARTILES.items()}
+    return {"mean": mean, "sd": sd, **quartiles}
 
 
 def _without_extremes(
