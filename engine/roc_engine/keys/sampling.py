@@ -42,7 +42,7 @@ _HONOURED = {
     *("data", "dataset", "smallest_group"),
     *("outcome", "cluster", "score", "test", "direction", "group", "level", "prevalence"),
     *("cutoffs", "optimism", "margin", "resamples", "seed"),
-    *("bins", "thresholds", "range", "columns", "categories", "required"),
+    *("bins", "thresholds", "range", "columns", "categories", "required", "standardized"),
 }
 
 
