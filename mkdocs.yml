@@ -46,6 +46,7 @@ nav:
       - guides/ratings.md
       - guides/cutoffs.md
       - guides/comparing.md
+      - guides/biases.md
       - guides/added-value.md
       - guides/beyond-auc.md
       - guides/follow-up.md
