@@ -55,3 +55,18 @@ def test_without_javascript_a_number_leads_to_its_block(visit):
     with visit("", java_script_enabled=False) as page:
         page.locator(".roc-value").first.click()
         expect(page.locator("#roc-ct")).to_be_in_viewport()
+
+
+def test_a_hidden_blocks_number_leads_to_its_settings(visit):
+    with visit("") as page:
+        page.locator(".roc-value").last.click()
+        page.get_by_text("See its settings").click()
+        expect(page.locator("#roc-h--settings code")).to_be_in_viewport()
+
+
+def test_a_number_in_a_table_tells_its_name_value_and_source(visit):
+    with visit("?csp") as page:
+        page.locator("td").get_by_text("0.893").click()
+        note = page.locator(":popover-open")
+        expect(note).to_contain_text("ct.auc = 0.893171061528")
+        expect(note).to_contain_text("hanley1982")

@@ -20,11 +20,18 @@ if (!customElements.get("roc-explorer")) {
   const explain = (value) => {
     const about = Object.assign(document.createElement("span"), { className: "roc-about", popover: "auto", role: "note" });
     const add = (tag, text) => about.appendChild(Object.assign(document.createElement(tag), { textContent: text }));
-    add("strong", value.title);
-    add("span", value.dataset.source);
-    if (!value.hash.endsWith("roc-download")) add("a", "Go to the analysis").href = value.href;
+    if (value.href) {
+      add("strong", value.title);
+      add("span", value.dataset.source);
+      add("a", value.hash.endsWith("--settings") ? "See its settings" : "Go to the analysis").href = value.href;
+    } else {
+      // A number of a generated table or paragraph leaves the rest to its block.
+      const block = value.closest(".roc-block"), id = value.closest("roc-calculator") ? "" : block.id.slice(4);
+      add("strong", id ? `${id}.${value.title}` : value.title);
+      if (!value.closest("roc-calculator")) add("span", block.querySelector(".roc-reproduce p")?.textContent ?? "");
+    }
     const download = document.querySelector(".roc-page-download[download]");
-    if (download) Object.assign(add("a", "Download the scripts that check it"), { href: download.href, download: download.download });
+    if (download && !value.closest("roc-calculator")) Object.assign(add("a", "Download the scripts that check it"), { href: download.href, download: download.download });
     about.addEventListener("toggle", ({ newState }) => {
       value.ariaExpanded = newState === "open";
       if (newState === "closed") about.remove();
@@ -39,14 +46,22 @@ if (!customElements.get("roc-explorer")) {
   };
 
   addEventListener("click", (event) => {
-    const link = event.target.closest?.("a.roc-value, a.roc-page-download:not([download])");
+    const link = event.target.closest?.("a.roc-value, .roc-block span[title], a.roc-page-download:not([download])");
     if (!link || event.ctrlKey || event.metaKey || !HTMLElement.prototype.showPopover) return;
     // A theme's instant navigation must not follow the link either.
     event.preventDefault();
     event.stopPropagation();
-    if (link.matches(".roc-value")) explain(link);
+    if (link.matches(".roc-value, span")) explain(link);
     else document.querySelector(".roc-page-download[download]").click();
   }, { capture: true });
+
+  // A link to a hidden block's settings opens them, also after a theme's instant navigation.
+  const openSettings = () => {
+    const settings = document.getElementById(location.hash.slice(1));
+    if (settings?.matches("details.roc-foot")) settings.open = true;
+  };
+  for (const event of ["hashchange", "load"]) addEventListener(event, openSettings);
+  for (const changes of [window.document$, window.location$]) changes?.subscribe(openSettings);
 
   const percent = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
 

@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
+from html import escape
 from itertools import count, groupby
 from xml.etree.ElementTree import Element
 
@@ -15,6 +17,9 @@ from roc_docs_plugin.config.references import REF
 from roc_docs_plugin.export.downloads import Download
 from roc_docs_plugin.hosts.host import Host
 from roc_docs_plugin.pages.block import Block, link_to
+from roc_docs_plugin.problems import ProblemError
+from roc_docs_plugin.render.kit import Kit
+from roc_docs_plugin.render.literals import as_yaml
 from roc_docs_plugin.render.rendered import (
     PAGE_DOWNLOAD,
     Piece,
@@ -134,12 +139,13 @@ class PageBlocks:
         return {download.name: download.content} if download.folders else {}
 
     def address(self, quoted: Quoted) -> str:
-        """Say where a value leads: to its block or figure, or else to the page's download."""
+        """Say where a value leads: to its block or figure, or else to its block's settings."""
         if (block := quoted.block) is None:
             page, anchor = quoted.reference.page or "", quoted.reference.id
             return f"{'' if page == self._page else link_to(page, self._page)}#{anchor}"
         if quoted.values and not self._shows(block):
-            return f"#{FOOT}" if self._with_ids else ""
+            page = "" if block.page == self._page else link_to(block.page, self._page)
+            return f"{page}#{block.settings_anchor}" if self._with_ids else ""
         part = "" if quoted.values else quoted.reference.name.removeprefix(REF)
         if block.page == self._page:
             return f"#{block.anchor_of(part) if part else block.anchor}"
@@ -155,6 +161,26 @@ class PageBlocks:
         link = f'<a class="roc-page-download" {self._zip_link}>download the scripts</a>'
         html = f"To check the numbers on this page, {link} and follow their README."
         return self._host.embed(html, self._zip)
+
+    def settings(self) -> dict[str, str]:
+        """Write the settings of each block that shows nothing, by their anchors."""
+        found = {}
+        for block in self._blocks if self._with_ids else ():
+            with suppress(ProblemError):  # it is reported where the block stands
+                if not self._shows(block) and (kit := self._site.parts(block).kit):
+                    found[block.settings_anchor] = _settings(block, kit)
+        return found
+
+
+def _settings(block: Block, kit: Kit) -> str:
+    name = f"the analysis “{block.id}”" if block.id else "an analysis"
+    derive = block.page_keys.derive
+    keys = f"{kit.block.rstrip()}\n{as_yaml({'derive': derive} if derive else {})}".rstrip()
+    return (
+        f"<summary>Settings of {escape(name)}</summary>"
+        f"<p>Engine: {escape(kit.code)}. Data: {escape('; '.join(kit.origins))}.</p>"
+        f'<pre><code class="nohighlight">{escape(keys)}</code></pre>'
+    )
 
 
 def _slug(text: str) -> str:

@@ -267,8 +267,10 @@ class Conversion:
             with suppress(ProblemError):  # it is reported where it stands
                 found = self._printed(quote)
                 quoted += [found.block] if found.block and found.values else []
-        if not (html := self._blocks.foot(quoted)):
-            return []
-        element = Element("p", FOOT_ATTRIBUTES)
-        element.text = AtomicString(md.htmlStash.store(html))
-        return [element]
+        offer = self._blocks.foot(quoted)
+        parts = [(Element("p", FOOT_ATTRIBUTES), offer)] if offer else []
+        for anchor, html in self._blocks.settings().items():
+            parts.append((Element("details", FOOT_ATTRIBUTES | {"id": anchor}), html))
+        for element, html in parts:
+            element.text = AtomicString(md.htmlStash.store(html))
+        return [element for element, _ in parts]

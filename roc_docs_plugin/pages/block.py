@@ -103,6 +103,11 @@ class Block:
 
         return not other.problems and parts(self.keys) == parts(other.keys)
 
+    @property
+    def settings_anchor(self) -> str:
+        """Name the place at its page's foot where a block that shows nothing has its settings."""
+        return f"roc-{self.id or self.identity.rpartition('~')[2]}--settings"
+
     def address_from(self, page: str, part: str = "") -> str:
         """Write the target of a Markdown link to this block from another page."""
         anchor = self.anchor_of(part) if part else self.anchor

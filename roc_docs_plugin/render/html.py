@@ -12,6 +12,7 @@ from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.figures.drawing import draw
 from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
+from roc_docs_plugin.render.selectable import with_named_numbers
 from roc_docs_plugin.render.spreadsheet import csv_address, table_csv
 from roc_docs_plugin.render.views.choices import main_figure
 from roc_docs_plugin.render.views.notes import notes_of
@@ -50,7 +51,8 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
     def piece(name: str, part: Part) -> Piece:
         if isinstance(part, Table):
             # The notes follow the caption's slot, so that the author's words can replace them.
-            html = macros.table(replace(part, notes=()), [offer(part.name, "csv", table_csv(part))])
+            table = replace(named.get(name, part), notes=())
+            html = macros.table(table, [offer(part.name, "csv", table_csv(part))])
             return Piece(name, "table", str(html), part.caption)
         if isinstance(part, Figure):
             html = macros.figure(*drawn(part))
@@ -62,10 +64,10 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
             return Piece(name, "explorer", str(html), "", part.curve.caption, name == main)
         if isinstance(part, Warnings):
             return Piece(name, "warnings", str(macros.warnings(part.texts)))
-        return Piece(name, "prose", str(macros.prose(part)), part.heading)
+        return Piece(name, "prose", str(macros.prose(named.get(name, part))), part.heading)
 
     shown = parts_of(subject, show)
-    main = main_figure(shown)
+    main, named = main_figure(shown), with_named_numbers(subject, shown)
     pieces = [replace(piece(e.id, e.part), notes=" ".join(notes_of(e.part))) for e in shown]
     if show and kit:
         pieces.append(Piece("reproduce", "reproduce", str(macros.reproduce(kit))))

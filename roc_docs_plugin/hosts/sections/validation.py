@@ -97,8 +97,8 @@ def _listed(site: Site, block: Block, page: str) -> Listed:
     if record.is_random and "seed" in record.values:
         seeds.append(f"resampling {record.values['seed'].value}")
     address = block.address_from(page)
-    # A block that shows nothing has no place of its own on its page.
-    address = address if plan.show else address.partition("#")[0]
+    if not plan.show and method_named(plan.job.method).compute:
+        address = f"{address.partition('#')[0]}#{block.settings_anchor}"
     is_imported = method_named(plan.job.method).is_imported
     computed = site.computed(block)
     stored_by = named_releases(computed.code) if plan.job.absent and not is_imported else ""

@@ -6,7 +6,7 @@ a view works out and then drops, or that stands in a hidden column, is not among
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct, structs
 
@@ -14,6 +14,7 @@ from roc_engine.results.record import Value
 
 # Unicode keeps these two signs for a program's own use. Views leave hexadecimal digits alone.
 _CITATION = re.compile("\ufdd2([0-9a-f]+)\ufdd3")
+_CITED_NUMBER = re.compile(rf"(−?[\d.,·\u202f]*\d(?:e-?\d+)?%?){_CITATION.pattern}")
 
 
 class Cited(Value, frozen=True, array_like=True):
@@ -36,6 +37,15 @@ def citation(value: Cited, formats: Sequence[str]) -> str:
 def uncited(text: str) -> str:
     """Remove the citations from a text."""
     return _CITATION.sub("", text)
+
+
+def cited_numbers(text: str, rewrite: Callable[[str, str], str]) -> str:
+    """Rewrite each cited number, given its text and its value's name, and drop the citations."""
+
+    def one(found: re.Match[str]) -> str:
+        return rewrite(found[1], bytes.fromhex(found[2]).decode().partition(" ")[0])
+
+    return uncited(_CITED_NUMBER.sub(one, text))
 
 
 def citations_in(part: object) -> dict[str, set[str]]:

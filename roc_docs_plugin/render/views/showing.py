@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import astuple, replace
 
 from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.privacy.gate import Formats, with_values
@@ -80,8 +80,15 @@ def _parts(subject: Subject[Any], name: str) -> list[Part]:
 
 def printed_formats(subject: Subject[Any], show: Sequence[str], names: Iterable[str]) -> Formats:
     """Ask a block's parts which of these values they print, and in which formats."""
+    return citations_in([each.part for each in cited_parts(subject, show, names)])
+
+
+def cited_parts(subject: Subject[Any], show: Sequence[str], names: Iterable[str]) -> list[Shown]:
+    """Make the outputs with a citation after each of these values. Without any, make none."""
     values = subject.record.named()
-    if not (cited := {name: Cited(**asdict(values[name]), name=name) for name in names}):
-        return {}
-    shown = parts_of(replace(subject, record=with_values(subject.record, cited)), show)
-    return citations_in([each.part for each in shown])
+    if not (cited := {name: Cited(*astuple(values[name]), name) for name in names}):
+        return []
+    record = with_values(subject.record, cited)
+    # An old result's values have their own type, which supplies the names that they lack.
+    record = replace(record, values=type(subject.record.values)(record.values))
+    return parts_of(replace(subject, record=record), show)

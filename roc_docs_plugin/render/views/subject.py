@@ -116,7 +116,7 @@ class Subject(Struct, Generic[K], frozen=True):
         number = math.nan if value.is_unprinted else value.plain
         if number is None or isinstance(number, str):
             return None
-        if not isinstance(value, Cited):
+        if not isinstance(value, Cited) or not value.is_on_scale:
             return number
         drawn = Drawn(number)
         drawn.text = tabled(value)

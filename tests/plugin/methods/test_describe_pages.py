@@ -112,7 +112,7 @@ def test_the_files_labels_head_the_rows_and_codes_order_the_levels(labelled):
         *("Characteristic", "Age at entry <years>, mean (SD)", "Pain at rest, n (%)"),
         *("none", "mild", "severe", "Rare levels", "Bare, mean (SD)"),
     ]
-    assert rows["Characteristic"][1:] == ["placebo (n = 20)", "active (n = 20)"]
+    assert rows["Characteristic"][1:] == ["Placebo (n = 20)", "Active (n = 20)"]
     # As R's table() counts them.
     assert [rows[level][0].split()[0] for level in ("none", "mild", "severe")] == ["20", "12", "7"]
     assert "by Study arm" in words(page)
