@@ -19,3 +19,36 @@
     added.statistic: ["Likelihood-ratio χ² for the texture", "44.723161"]
     corrected.auc: ["Corrected AUC", "0.95"]
     corrected.slope: ["Corrected calibration slope", "1.0"]
+
+- title: A restricted cubic spline and an interaction, in the Wisconsin breast cancer data
+  source: rms 6.5.0's lrm, anova and contrast, with the same knots
+  keys:
+    dataset: wdbc
+    predictors: ["spline(mean_texture, 13, 17, 21, 27)", mean_radius, mean_smoothness, "mean_radius:mean_smoothness"]
+    at: {mean_texture: 19, mean_smoothness: 0.1}
+    per: {mean_radius: 2, mean_smoothness: 0.01}
+    resamples: 20
+  values:
+    coefficient.mean_texture.1: ["The spline's straight term", "0.757986"]
+    coefficient.mean_texture.3: ["Its last curved term", "-1.515538"]
+    term.mean_texture.statistic: ["Wald χ² for the whole spline", "46.388358"]
+    term.mean_texture.nonlinear.statistic: ["Wald χ² for a departure from a straight line", "17.507168"]
+    odds_ratio.mean_texture.knot.4: ["Odds ratio of a texture of 27 against 19", "3.730912"]
+    odds_ratio.mean_texture.knot.4.low: ["Its lower limit", "1.116590"]
+    term.mean_radius.statistic: ["Wald χ² for the radius, with its interaction", "75.537584"]
+    term.mean_radius_mean_smoothness.p: ["p-value of the interaction", "0.947042"]
+    odds_ratio.mean_radius: ["Odds ratio per 2 units of radius, at a smoothness of 0.1", "19.005523"]
+
+- title: Firth's penalty, where every large tumour is malignant
+  source: brglm2 0.9's brglmFit. Its intercept is not compared, since roc-docs estimates that again so that the mean risk is right.
+  keys:
+    dataset: wdbc
+    define: {large: "if(mean_radius > 18, 1, 0)"}
+    predictors: [large, mean_texture]
+    penalty: firth
+    resamples: 20
+  values:
+    coefficient.large: ["Coefficient of a radius above 18", "6.064348"]
+    coefficient.large.se: ["Its standard error", "1.432675"]
+    odds_ratio.large.low: ["Odds ratio, lower limit", "25.954828"]
+    coefficient.mean_texture: ["Coefficient of the texture", "0.200289"]

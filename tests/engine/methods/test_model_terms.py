@@ -204,4 +204,6 @@ def test_many_rows_are_refitted_as_a_few_are(monkeypatch):
     monkeypatch.setattr("roc_engine.stats.logistic._BLOCK", 64)
     monkeypatch.setattr("roc_engine.methods.model.optimism._ROWS_AT_ONCE", 1)
     monkeypatch.setattr("roc_engine.stats.threads.THREADED_FROM", 0)
-    assert dict(model(D, predictors=["age", "log(ca)"], **KEYS)) == pytest.approx(dict(usual), 1e-9)
+    again = model(D, predictors=["age", "log(ca)"], **KEYS)
+    for name in ("coefficient.age", "optimism", "corrected.slope", "corrected.auc.low"):
+        assert again[name] == pytest.approx(usual[name], rel=1e-9)

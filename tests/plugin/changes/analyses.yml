@@ -56,6 +56,7 @@ meta-analysis:
 model:
   - {<<: [*study, *few], predictors: [marker], added: [other]}
   - {<<: [*study, *few], predictors: [marker, test], log: [marker], smallest_group: 5}
+  - {<<: [*study, *few], predictors: ["spline(marker, 3)", other], added: ["marker:other"], per: {other: 10}, penalty: firth}
 multiclass:
   - {<<: *grades, score: marker}
   - {<<: *grades, score: marker, cluster: family, smallest_group: 5}

@@ -46,6 +46,9 @@ BLOCKS = [
     RISKS | {"method": "decision-curve", "thresholds": {"low": 0.125, "high": 0.4}},
     COHORT | {"method": "describe", "columns": ["age_y", "sex_c", "marker_x"]},
     COHORT | FEW | {"method": "model", "predictors": ["age_y", "sex_c"], "added": ["marker_x"]},
+    COHORT
+    | {"method": "model", "resamples": 20, "penalty": "firth", "per": {"noise_x": 2.5}}
+    | {"predictors": ["spline(log(marker_x), 3)", "sex_c", "noise_x", "marker_x:sex_c"]},
     FEW
     | {"method": "multiclass", "data": "data/cohort.csv", "outcome": "centre_c"}
     | {"classes": ["East", "North", "West"], "score": "marker_x", "labels": LABELS},

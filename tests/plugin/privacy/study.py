@@ -62,7 +62,10 @@ BLOCKS = {
         [FILE, "outcome: grade", "classes: [mild, moderate, severe]", "score: marker", FEW]
     ],
     "time-dependent": [[*MARKER, "time: years", "horizons: {four: 4}", "cutoffs: {g: 21}"]],
-    "model": [[*OUTCOME, "predictors: [marker]", "added: [other]", FEW]],
+    "model": [
+        [*OUTCOME, "predictors: [marker]", "added: [other]", FEW],
+        [*OUTCOME, "predictors: [spline(marker, 3), other, marker:other]", "penalty: firth", FEW],
+    ],
     "readers": [
         [
             "data: data/readings.csv",

@@ -106,8 +106,9 @@ def test_every_method_keeps_its_rows_and_builds_without_them(site, method):
         for value in on_scale(record).values():
             assert round(value, 4) == value
         for name, series in record["series"].items():
-            # A mean of the readers' curves is drawn on a grid of its own.
-            if name.endswith("curve") and series and method != "readers":
+            # A mean of the readers' curves is drawn on a grid of its own, and so is a spline.
+            is_on_grid = method == "readers" or name.startswith("term.")
+            if name.endswith("curve") and series and not is_on_grid:
                 corners = 2 if method == "precision-recall" else 1
                 assert len(series["x"]) <= corners * (PEOPLE // 5 + 1)
 
@@ -122,6 +123,18 @@ def test_a_block_that_shows_nothing_lets_no_score_out(site, method):
     published(site, *(block(f"method: {method}", *keys, "show: []") for keys in BLOCKS[method]))
     for record in stored_records(site).values():
         assert not on_scale(record) and not record["series"] and not record["tables"]
+
+
+def test_a_spline_tells_nothing_of_the_extremes(site):
+    keys = ["id: a", "method: model", *OUTCOME, "resamples: 20"]
+    published(site, block(*keys, "predictors: [spline(marker)]"))
+    ordered, text = np.sort(MEASURED["marker"]), all_that_leaves(site)
+    drawn = stored_records(site)["a"]["series"]["term.marker.curve"]["x"]
+    assert ordered[4] <= min(drawn) < max(drawn) <= ordered[-5]
+    assert not any(digits_of(score, text) for score in (*ordered[:3], *ordered[-3:]))
+    # Knots around a few people would give the curve their outcomes.
+    few = f"predictors: ['spline(marker, 20, {ordered[-3]:.1f}, 40)']"
+    assert "In a file that is not published, it needs 5" in site.page(block(*keys, few)).failure()
 
 
 def test_a_score_leaves_only_to_the_digits_printed(site):
