@@ -77,7 +77,8 @@ DESIGNS = [
     for size, intercept, knots in [(150, -0.5, 3), (400, -2, 4), (1000, -1, 5)]
 ] + [
     Design(
-        f"{size} people, baseline risk {expit(intercept):.0%}, odds ratio {ratio}, 2 + {added} predictors",
+        f"{size} people, baseline risk {expit(intercept):.0%}, odds ratio {ratio}, "
+        f"2 + {added} predictors",
         partial(penalized, size=size, intercept=intercept, ratio=ratio, added=added),
         repeats=600,
     )
