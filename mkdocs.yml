@@ -19,6 +19,8 @@ plugins:
   - search:
       separator: '[\s\-,:;()"/]+'
   - roc-docs:
+      bibliography: docs/references.bib
+      formulas: mathml
       runtime: !ENV ROC_DOCS_RUNTIME
 
 markdown_extensions:
@@ -27,6 +29,8 @@ markdown_extensions:
   - md_in_html
   - tables
   - toc: {permalink: true}
+  - pymdownx.arithmatex: {generic: true}
+  - pymdownx.blocks.caption
   - pymdownx.details
   - pymdownx.highlight
   - pymdownx.snippets: {check_paths: true}

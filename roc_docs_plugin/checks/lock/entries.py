@@ -32,7 +32,8 @@ def entry_of(site: Site, block: Block, old: Entry | None = None) -> Entry:
     def kept(name: str, value: Value) -> Scalar:
         if value.kind == "threshold" or value.printable:
             return value.value
-        if old is not None and old.agrees(name, value):
+        # One that was private was rounded, and would no longer agree once it is public.
+        if old is not None and name not in old.places and old.agrees(name, value):
             return old.values[name]
         return float(f"{value.value:.12g}") if isinstance(value.value, float) else value.value
 

@@ -175,3 +175,11 @@ def test_the_report_names_the_section_of_a_snippet_that_is_used(
     monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
     report = site.cli("check", "-f", str(site.root / "mkdocs.yml"), status=1).output
     assert "parts.md:5: " in report and "parts.md:2: " not in report
+
+
+def test_a_file_that_is_published_later_is_locked_with_all_its_digits(site):
+    site.write("data/study.csv", study_csv())
+    keys = "id: a", "method: describe", "data: data/study.csv", "columns: [marker]"
+    site.page(block(*keys)).cli("lock")
+    site.page(block(*keys, "publish: true")).cli("lock")
+    assert site.build() == ""
