@@ -49,6 +49,7 @@ nav:
       - guides/roc-and-auc.md
       - guides/ratings.md
       - guides/cutoffs.md
+      - guides/predictive-values.md
       - guides/comparing.md
       - guides/biases.md
       - guides/added-value.md
@@ -61,6 +62,7 @@ nav:
   - Writing:
       - manual/getting-started.md
       - manual/pages.md
+      - manual/teaching.md
       - manual/papers.md
       - manual/word.md
       - manual/calculator.md

@@ -12,6 +12,7 @@ from roc_docs_plugin.api import (
     Line,
     Output,
     Points,
+    Rules,
     Subject,
     Table,
     View,
@@ -44,7 +45,7 @@ def _amount(formulas: Formulas, name: str, at: str = "") -> str:
 
 def _assumptions(formulas: Formulas) -> list[str]:
     constants = [name for name in formulas.keys.names if name in formulas]
-    given = [f"{_words(formulas, name)} =\xa0{_amount(formulas, name)}" for name in constants]
+    given = [f"{_words(formulas, name)}\xa0=\xa0{_amount(formulas, name)}" for name in constants]
     return [f"Calculated for {joined(given)}."] if given else []
 
 
@@ -81,7 +82,8 @@ def _y_axis(formulas: Formulas) -> Axis:
 def curve(formulas: Formulas) -> list[Chart]:
     keys, names = formulas.keys, _drawn(formulas)
     marked = [f"at.{point}." for point in keys.points] if keys.at else []
-    layers: list[Layer] = []
+    # A single point is usually a cut-off, which divides the curves.
+    layers: list[Layer] = [Rules(x=list(keys.points.values()))] if len(marked) == 1 else []
     notes, found = [], []
     for style, name in enumerate(names):
         series = formulas.record.series[f"{name}.curve"]
@@ -101,7 +103,7 @@ def curve(formulas: Formulas) -> list[Chart]:
     remarks = _assumptions(formulas)
     if marked:
         places = joined([_amount(formulas, keys.variable, at) for at in marked])
-        remarks.append(f"The marks are at {_words(formulas, keys.variable)} =\xa0{places}.")
+        remarks.append(f"The marks are at {_words(formulas, keys.variable)}\xa0=\xa0{places}.")
     percent = keys.is_percent(keys.variable)
     across = Axis(_heading(formulas, keys.variable), *keys.range, log=keys.log, percent=percent)
     up = _y_axis(formulas)

@@ -47,12 +47,12 @@ def _rows(analysis: Analysis, first: Curve) -> Table:
 
     listed = analysis.record.tables[f"{first.prefix}rows"]
     curves = [curve for curve in analysis.curves if f"{curve.prefix}score" in listed[0]]
-    groups = capitalized(analysis.controls), capitalized(analysis.cases)
+    groups = analysis.labels.controls or "control", analysis.labels.cases or "case"
     cells: list[list[Cell | str]] = [
         [
             str(place),
             *(_score(row[f"{curve.prefix}score"], curve) for curve in curves),
-            groups[bool(row["case"].value)],
+            capitalized(groups[bool(row["case"].value)]),
         ]
         for place, row in enumerate(listed, 1)
     ]

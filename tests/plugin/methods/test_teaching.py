@@ -75,10 +75,10 @@ def test_paired_scores_are_listed_together_and_both_scripts_check_them(site, r_w
     site.page(block(*keys, "where: {g: x}"), block(*keys, "group: g", "missing: pairwise"))
     assert listed(site.built().table) == [
         ["Rank", "A", "B", "Outcome"],
-        ["1", "10", "1", "Cases"],
-        ["2", "3", "2", "Cases"],
-        ["3", "3", "4", "Controls"],
-        ["4", "1.25", "7", "Controls"],
+        ["1", "10", "1", "Case"],
+        ["2", "3", "2", "Case"],
+        ["3", "3", "4", "Control"],
+        ["4", "1.25", "7", "Control"],
     ]
     assert "Scripts: 4 passed" in site.cli("verify").output
 

@@ -19,6 +19,10 @@ from roc_engine.authoring import (
 from roc_engine.methods.formula.keys import FormulaKeys
 
 _STEPS = 300
+# How far along the range each drawn point is. They crowd at the ends, where a ROC curve or a
+# predictive value is steepest.
+_INNER = [(1 - math.cos(math.pi * step / _STEPS)) / 2 for step in range(1, _STEPS)]
+_SHARES = [0, 1e-9, *_INNER, 1 - 1e-9, 1]
 
 
 @takes(FormulaKeys)
@@ -57,9 +61,7 @@ def formula(keys: FormulaKeys, limits: Limits) -> Result:
 
     @cache
     def along() -> list[dict[str, Value]]:
-        # The steps are shortest at the ends, where a ROC curve or a predictive value is steepest.
-        shares = ((1 - math.cos(math.pi * step / _STEPS)) / 2 for step in range(_STEPS + 1))
-        return [values_at(keys.along(share)) for share in shares]
+        return [values_at(keys.along(share)) for share in _SHARES]
 
     def curve(name: str) -> Columns:
         """Return the points at which a name is defined. A gap in their `step` breaks the line."""
