@@ -105,17 +105,17 @@ def curve(formulas: Formulas) -> list[Chart]:
         places = joined([_amount(formulas, keys.variable, at) for at in marked])
         remarks.append(f"The marks are at {_words(formulas, keys.variable)}\xa0=\xa0{places}.")
     percent = keys.is_percent(keys.variable)
-    across = Axis(_heading(formulas, keys.variable), *keys.range, log=keys.log, percent=percent)
-    up = _y_axis(formulas)
+    x_axis = Axis(_heading(formulas, keys.variable), *keys.range, log=keys.log, percent=percent)
+    y_axis = _y_axis(formulas)
     return [
         Chart(
             "curves",
             f"{_against(formulas, names)}. {capitalized('; '.join(found))}".strip(),
-            across,
-            up,
+            x_axis,
+            y_axis,
             layers,
             remarks,
-            aspect=1 if across.is_share and up.high == 1 == across.high else 0.72,
+            aspect=1 if x_axis.is_share and y_axis.high == 1 == x_axis.high else 0.72,
             annotations=notes if formulas.figure.annotate else (),
         )
     ]

@@ -29,6 +29,10 @@ _SHARES = [0, 1e-9, *_INNER, 1 - 1e-9, 1]
 def formula(keys: FormulaKeys, limits: Limits) -> Result:
     """Evaluate formulas of one variable, such as a predictive value against the prevalence.
 
+    References
+    ----------
+    Altman and Bland (1994), BMJ 309:102, for the predictive values of the example.
+
     >>> bayes = "0.9 * p / (0.9 * p + 0.1 * (1 - p))"
     >>> result = formula(variable="p", range=[0, 1], define={"ppv": bayes}, at={"rare": 0.1})
     >>> round(result["at.rare.ppv"], 12)

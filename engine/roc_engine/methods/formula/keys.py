@@ -111,7 +111,8 @@ class FormulaKeys(Keys, frozen=True, kw_only=True):
             names = identifiers(self.at, "at", "Give each point a name of its own.")
             return dict(zip(names, self.at.values(), strict=True))
         steps = [step / _ROUND_STEPS for step in range(_ROUND_STEPS + 1)]
-        return {str(n): x for n, x in enumerate(self.at or map(self.along, steps), 1)}
+        listed = self.at if self.at and isinstance(self.at, list) else list(map(self.along, steps))
+        return {str(place): x for place, x in enumerate(listed, 1)}
 
     def along(self, share: float) -> float:
         """Return the variable's value at a share of the way along its axis."""
