@@ -2,6 +2,9 @@
 
 import logging
 import re
+import shutil
+from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from string import ascii_lowercase
 from xml.etree import ElementTree
@@ -9,11 +12,13 @@ from xml.etree.ElementTree import Element
 
 from markdown import Markdown
 from markdown.util import AtomicString
+from msgspec import msgpack
 
 from roc_docs_plugin.config.pandoc import NoPandocError, PandocError, run_pandoc
-from roc_docs_plugin.config.project import Project
+from roc_docs_plugin.config.project import Project, stamp
 from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.problems import Place, Problem, ProblemError
+from roc_docs_plugin.site import Site
 
 log = logging.getLogger("mkdocs.plugins.roc-docs")
 
@@ -28,7 +33,7 @@ _PANDOC = (
 )
 
 
-def cite(root: Element, md: Markdown, project: Project, page: Page) -> None:
+def cite(root: Element, md: Markdown, site: Site, page: Page) -> None:
     """Format the citations in a page's tree, and add its references."""
     marks = [(parent, mark) for parent in root.iter() for mark in parent if _is_cited(mark)]
     _letter_footnotes(root)
@@ -38,7 +43,7 @@ def cite(root: Element, md: Markdown, project: Project, page: Page) -> None:
     marks.sort(key=lambda each: order[each[1]])
     typed = [" ".join("".join(mark.itertext()).split()) for _, mark in marks]
     try:
-        citations, references = _formatted(typed, project, page)
+        citations, references = _formatted(typed, site, page)
     except NoPandocError as error:
         # A preview is still of use, and `--strict` keeps it from being published.
         log.warning(f"{page.place_of(typed[0])}: citations are left as typed: {error.message}")
@@ -56,18 +61,16 @@ def _is_cited(element: Element) -> bool:
     return element.get("class") == CITED
 
 
-def _formatted(typed: list[str], project: Project, page: Page) -> tuple[list[str], str]:
+def _formatted(typed: list[str], site: Site, page: Page) -> tuple[list[str], str]:
     """Return each citation as HTML, and the list of references."""
-    options, config = project.options, Place(getattr(project.config_file, "name", "mkdocs.yml"), 1)
+    project, options = site.project, site.project.options
+    config = Place(getattr(project.config_file, "name", "mkdocs.yml"), 1)
     name = Path(options.bibliography or "").name
     try:
         style = _read(project, options.csl) if options.csl else USUAL_STYLE.read_bytes()
         files = {name: _read(project, options.bibliography or ""), "style.csl": _explicit(style)}
-        output, warnings = run_pandoc(
-            *(*_PANDOC, f"--bibliography={name}", "--csl=style.csl"),
-            text="\n\n".join(typed),
-            files=files,
-        )
+        arguments = *_PANDOC, f"--bibliography={name}", "--csl=style.csl"
+        output, warnings = _remembered(site, arguments, "\n\n".join(typed), files)
     except OSError as error:
         message = f"`{project.shown(Path(error.filename))}` cannot be read: {error.strerror}."
         raise ProblemError.at(config, f"{message} Paths start from this file's folder.") from None
@@ -91,6 +94,18 @@ def _formatted(typed: list[str], project: Project, page: Page) -> tuple[list[str
         message = "this style cites in footnotes, or lists no references. Choose another."
         raise ProblemError.at(Place(options.csl or config.file, 1), message)
     return re.findall("<p>(.*?)</p>", cited, re.S), start + listed
+
+
+def _remembered(
+    site: Site, arguments: Sequence[str], text: str, files: dict[str, bytes]
+) -> tuple[bytes, list[str]]:
+    """Run pandoc, unless an earlier build ran this very one on the same input."""
+    program = stamp(Path(shutil.which("pandoc") or ""))
+    key = sha256(msgpack.encode([program, arguments, text, files])).hexdigest()
+    kept = site.runner.kept(
+        key, lambda: msgpack.encode(run_pandoc(*arguments, text=text, files=files))
+    )
+    return msgpack.decode(kept, type=tuple[bytes, list[str]])
 
 
 def _read(project: Project, name: str) -> bytes:

@@ -12,6 +12,7 @@ from roc_docs_plugin.render.spreadsheet import csv_address, table_csv
 from roc_docs_plugin.render.views.parts import Table
 from roc_docs_plugin.render.views.typesetting import Printed
 from roc_docs_plugin.site.values import Quoted
+from roc_engine.results.record import Value
 
 # What may stand around an estimate and its limits, and adds nothing to them.
 _BETWEEN = re.compile(r"(?:[\s()\[\],;:–-]|to|\d\d(?:\.\d)?%\sCI)*")
@@ -23,9 +24,9 @@ def offer_tables(
 ) -> None:
     """Put a link below each table that has a `quoted` element. `name` names it for its label."""
     for parent, table in [(p, t) for p in root.iter() for t in p.findall("table")]:
-        rows = [[_cell(cell, md, quoted) for cell in row] for row in table.iter("tr")]
-        if not any(each in quoted for each in table.iter()) or len({*map(len, rows)}) != 1:
+        if quoted.keys().isdisjoint(table.iter()) or len({*map(len, table.iter("tr"))}) != 1:
             continue
+        rows = [[_cell(cell, md, quoted) for cell in row] for row in table.iter("tr")]
         label = parent.findtext("figcaption//span[@class='caption-prefix']", "")
         is_labelled = "roc-captioned" in parent.get("class", "")
         saved = name(label if is_labelled else "table")
@@ -42,7 +43,7 @@ def offer_tables(
 def _cell(cell: Element, md: Markdown, quoted: Mapping[Element, Quoted]) -> str:
     """Return a cell's text, with its values if it is only an estimate, its limits or both."""
     rest = text = unescape(strip_tags(render_inner_html(cell, md)))
-    values = []
+    values: list[tuple[str, Value]] = []
     for own in (quoted[each] for each in cell.iter() if each in quoted):
         keys = _LIMITS.get(own.reference.name.rpartition(".")[2], [""])
         values += zip(keys, own.values, strict=False)

@@ -19,7 +19,6 @@ from markdown.util import AtomicString
 from msgspec import Struct, field
 
 from roc_docs_plugin.config import internals
-from roc_docs_plugin.config.project import Project
 from roc_docs_plugin.hosts.citations import CITATION, CITED, cite
 from roc_docs_plugin.hosts.conversion import TOKEN, Conversion
 from roc_docs_plugin.hosts.formulas import with_mathml
@@ -28,6 +27,7 @@ from roc_docs_plugin.pages.page import Page
 from roc_docs_plugin.pages.scanner import count_openings
 from roc_docs_plugin.pages.source import split_lines
 from roc_docs_plugin.problems import ProblemError
+from roc_docs_plugin.site import Site
 
 _TIE = re.compile(r"<!-- roc-docs page: ([0-9a-f]*) -->")
 _LITERAL_HTML = re.compile(r"<(code|pre)\b.*?</\1>|<!--.*?-->", re.S | re.I)
@@ -45,7 +45,7 @@ def tied(markdown: str, page: str) -> str:
 class _State(Struct):
     host: Host
     page: str | None = None
-    located: tuple[Project, Page] | None = None
+    located: tuple[Site, Page] | None = None
     conversion: Conversion | None = None
     ids: set[str] = field(default_factory=set)
     quoted_blocks: int = 0  # those that the text shows as examples
@@ -104,7 +104,7 @@ class _Tokenize(_Step, Preprocessor):
         except ProblemError as error:
             state.host.report(error.problems)
             return lines
-        state.located = site.project, site.library.page(page)
+        state.located = site, site.library.page(page)
         if not _ANYTHING_OURS.search("\n".join(lines)):
             return lines
         # An excerpt stands among other pages' excerpts, whose ids may be the same.
@@ -233,7 +233,7 @@ class _MarkCitation(InlineProcessor):
         self.state = state
 
     def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
-        if not (self.state.located and self.state.located[0].options.bibliography):
+        if not (self.state.located and self.state.located[0].project.options.bibliography):
             return None, None, None
         mark = Element("span", {"class": CITED})
         mark.text = AtomicString(m[0])
@@ -242,7 +242,7 @@ class _MarkCitation(InlineProcessor):
 
 class _Cite(_Step, Treeprocessor):
     def run(self, root: Element) -> None:
-        if (located := self.state.located) and located[0].options.bibliography:
+        if (located := self.state.located) and located[0].project.options.bibliography:
             try:
                 cite(root, self.md, *located)
             except ProblemError as error:
@@ -268,7 +268,7 @@ class _FillRawHtml(_Step, Postprocessor):
             if TOKEN.search(text):
                 text = _LITERAL_HTML.sub(lambda code: conversion.restored(code[0]), text)
                 text = TOKEN.sub(lambda token: conversion.as_html(int(token[1])), text)
-        if (located := self.state.located) and located[0].options.formulas:
+        if (located := self.state.located) and located[0].project.options.formulas:
             text = with_mathml(text, located[1], self.state.host.report)
         # Until then, the text is a heading on its way to the table of contents.
         return self.state.host.finished(text) if self.state.is_tree_done else text

@@ -55,7 +55,7 @@ def mislabelled_intervals(site: Site, pages: list[Page]) -> list[Problem]:
                     problems.setdefault(key, problem)
         for block in page.blocks:
             with suppress(ProblemError):
-                problems |= {problem: problem for problem in _in_titles(site, block)}
+                problems.update((problem, problem) for problem in _in_titles(site, block))
     return list(problems.values())
 
 
