@@ -70,6 +70,7 @@ nav:
       - manual/data.md
       - manual/files.md
       - manual/preparing.md
+      - manual/missing-data.md
       - manual/simulated.md
   - Analyses:
       - manual/roc.md
@@ -77,6 +78,7 @@ nav:
       - manual/indeterminate.md
       - manual/describe.md
       - manual/models.md
+      - manual/calibration.md
       - manual/time-dependent.md
       - manual/readers.md
       - manual/meta-analysis.md

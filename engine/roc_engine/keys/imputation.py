@@ -7,7 +7,6 @@ from msgspec import structs
 
 from roc_engine.errors import InputError
 from roc_engine.keys.data import TableKeys
-from roc_engine.keys.sampling import weighting_key
 
 K = TypeVar("K", bound=TableKeys)
 T = TypeVar("T")
@@ -30,8 +29,6 @@ def check_imputation(keys: TableKeys) -> None:
         return
     if keys.imputed_sets == "refused":
         raise InputError("this method cannot pool imputed sets.", "imputation")
-    if key := weighting_key(keys):
-        raise InputError(f"estimates with `{key}` cannot be pooled over imputed sets.", key)
     for key, remedy in _UNPOOLED.items():
         if any(getattr(own, key, None) for own in (keys, *keys.named_samples.values())):
             raise InputError(f"`{key}` cannot go with `imputation`. {remedy}", key)

@@ -40,7 +40,9 @@ def test_against_survival_and_riskregression(rscript, require_r):
     data = with_risks(1, 300, competing=True)
     theirs = rscript(ORACLE, {name: column.tolist() for name, column in data.items()})
     keys = PLAIN | {"competing": 2}
-    ours = calibration(data | {"north": 1 * (data["b"] > 0)}, **keys, subgroups="north")
+    ours = calibration(
+        data | {"north": 1 * (data["b"] > 0)}, **keys, subgroups="north", robust=False
+    )
     assert ours["prevalence"] == approx(theirs["all"][0])
     assert ours["observed_expected"] == approx(theirs["all"][0] / data["risk"].mean())
     assert ours["subgroup.north.1.prevalence"] == approx(theirs["north"][0])
@@ -48,7 +50,7 @@ def test_against_survival_and_riskregression(rscript, require_r):
     brier, se = theirs["brier"]
     width = np.diff(np.log([(b := ours[f"brier.{end}"]) / (1 - b) for end in ("low", "high")]))[0]
     assert ours["brier"] == approx(brier)
-    assert width / 2 * brier * (1 - brier) == approx(1.98 * se, rel=0.01)
+    assert width / 2 * brier * (1 - brier) == approx(1.96 * se, rel=1e-4)
 
     benefit = decision_curve(data, **keys, thresholds=0.5)
     treated = np.mean(data["risk"] >= 0.5)

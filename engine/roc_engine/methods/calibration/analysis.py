@@ -97,7 +97,7 @@ def _add_curve(
     )
     note_own_rows(findings, sample)
     is_drawn = not (why or in_own_rows(sample))
-    add_bins(findings, rows, bin_edges(sample, rows.risks, keys.bins) if is_drawn else [0], keys)
+    add_bins(findings, rows, bin_edges(sample, rows.risks, keys) if is_drawn else [0], keys)
     for name, columns in {
         "smooth": partial(smooth_curve, rows, keys.level),
         "distribution": partial(distribution, sample, rows),

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from roc_engine.authoring import Columns, Findings, Interval, Undefined
+from roc_engine.authoring import Columns, Findings, Interval, Undefined, agreed, rows_per_person
 from roc_engine.methods.calibration.keys import FEWEST_IN_BIN, CalibrationKeys
 from roc_engine.methods.calibration.predictions import Predictions
 from roc_engine.stats import intervals
@@ -19,6 +19,7 @@ from roc_engine.stats.weighted import Linearized
 
 # The quantiles at which the spline's knots stand, by the rows that the smaller group needs.
 _KNOTS = ((100, (0.05, 0.35, 0.65, 0.95)), (10, (0.1, 0.5, 0.9)))
+_EMPTY = Undefined("the bin is empty")  # in one imputed set
 
 
 def add_bins(
@@ -29,17 +30,17 @@ def add_bins(
         own, held = findings.under(f"bin.{number}"), rows[start:end]
         own.add("n", len(held), "count")
         own.add("cases", np.count_nonzero(held.is_case), "count")
-        own.add("predicted", held.predicted().value, "risk")
-        if isinstance(share := held.observed(), Undefined):
+        own.add("predicted", held.predicted().value if len(held) else _EMPTY, "risk")
+        if isinstance(share := held.observed() if len(held) else _EMPTY, Undefined):
             own.estimate("observed", share, share, "proportion")
         else:
             own.estimate("observed", share.value, _share_interval(held, share, keys), "proportion")
 
 
-def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
+def bin_edges(sample: Sample, risks: Floats, keys: CalibrationKeys) -> list[int]:
     """Cut the rows into equal parts, keeping ties whole. One too small joins a neighbour."""
-    total = len(risks)
-    bins = min(bins, total // FEWEST_IN_BIN)
+    total, fewest = len(risks), FEWEST_IN_BIN * rows_per_person(keys)
+    bins = min(keys.bins, total // fewest)
     edges = [0]
     # Bins of an unpublished file end where its other pictures are cut, whatever `bins` is.
     allowed = Coarsening(Ranking(sample)).positions if sample.curve.is_coarse else None
@@ -50,9 +51,10 @@ def bin_edges(sample: Sample, risks: Floats, bins: int) -> list[int]:
             end = int(risks.searchsorted(risks[-1]))
         if allowed:
             end = allowed[int(abs(np.subtract(allowed, end)).argmin())]
-        if min(end - edges[-1], total - end) >= FEWEST_IN_BIN:
+        if min(end - edges[-1], total - end) >= fewest:
             edges.append(end)
-    return [*edges, total]
+    lowest = agreed(keys, f"{sample.curve.prefix}bins", risks[edges[1:]])
+    return [0, *risks.searchsorted(lowest).tolist(), total]
 
 
 def _share_interval(

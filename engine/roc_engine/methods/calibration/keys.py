@@ -32,7 +32,7 @@ class CalibrationKeys(RiskKeys, frozen=True, kw_only=True):
     robust: Annotated[
         bool,
         about(
-            "Whether intervals allow for a slope other than 1, and for few clusters. "
+            "Whether intervals allow for a slope other than 1, and for few clusters or events. "
             "`false` gives plain Wald intervals."
         ),
     ] = True

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from roc_engine.authoring import Undefined
 from roc_engine.stats import logistic
+from roc_engine.stats.independence import independent_units
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.risks import risks_of
@@ -116,11 +117,16 @@ class Predictions(Struct, frozen=True, dict=True):
         return None if self.clusters is None else np.unique(self.clusters, return_inverse=True)[1]
 
     def df(self, influence: Floats | None = None) -> float:
-        """Return the degrees of freedom of Student's t, for clusters and sampling weights."""
+        """Return the degrees of freedom of Student's t, for clusters and for weights."""
         if self.weighted and self.weighted.sample.sampling:
             return self.weighted.df(
                 np.zeros(len(self.weighted)) if influence is None else influence
             )
+        if self.weighted and self.is_robust:
+            # A sandwich variance rests on the smaller group.
+            known = self.known
+            sizes = (independent_units(known.is_case == side, known.clusters) for side in (0, 1))
+            return max(min(sizes) - 1, 1)
         return np.inf if self.units is None or not self.is_robust else max(int(self.units.max()), 1)
 
     def fit(self, terms: Floats, offset: Floats | None = None) -> Fit | None:
