@@ -95,9 +95,10 @@ def _differ_by_a_few(screen: Screen, first: Curve, second: Curve) -> bool:
     # One test's cases, its indeterminate ones included, less the other's would give the few.
     if has_few_indeterminate(screen, first) != has_few_indeterminate(screen, second):
         return True
-    # The whole curves, and each of their subgroups. Indeterminate results are counted anyway.
+    # The whole curves, unless only their indeterminate results differ, and each of their subgroups.
     is_pairwise = getattr(screen.keys, "missing", None) == "pairwise"
-    for prefix in (p for p in census.prefixes("n") if is_pairwise and p.startswith(first.prefix)):
+    start = first.prefix if is_pairwise else f"{first.prefix}subgroup."
+    for prefix in (each for each in census.prefixes("n") if each.startswith(start)):
         name = f"{prefix.removeprefix(first.prefix)}n"
         one, other = census.size(first.prefix + name), census.size(second.prefix + name)
         is_reported = second.prefix + name in census.counts

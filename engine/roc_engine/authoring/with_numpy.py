@@ -8,6 +8,7 @@ from roc_engine.study import Classes, CompleteRows, load_classes, load_rows, loa
 from roc_engine.study.apparent import with_apparent
 from roc_engine.study.dichotomy import is_binary
 from roc_engine.study.endings import read_endings
+from roc_engine.study.indeterminate import advise_on_missing_codes
 from roc_engine.study.markers import asked_scores, by_name, directions
 from roc_engine.study.natural_order import natural_order
 from roc_engine.study.people import add_nesting, add_size

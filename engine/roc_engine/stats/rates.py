@@ -13,6 +13,7 @@ from roc_engine.stats.sample import Indices, Mask, Sample
 # Each rate, with the outcome of the rows that it is a share of.
 RATES = {"sensitivity": True, "specificity": False}
 
+_LEAST_EXPECTED = 5 - 1e-9  # Cochran's rule, and rounding must not decide an expected count of 5
 _ONE_OUTCOME = Undefined("clusters of one outcome are not resampled")
 
 Rate = tuple[float | Undefined, Interval | Undefined]
@@ -38,7 +39,9 @@ def equal_shares(
 ) -> tuple[float | Undefined, float | Undefined]:
     """Return Pearson's χ² and p for equal shares, given each part's hits and their clusters.
 
-    With clusters, each part's term is divided by its design effect (Donner, 1989).
+    Where a count is expected to be small, that rejects far too often, so the likelihood-ratio χ²
+    stands if it is less. With clusters, each part's counts are divided by its design effect
+    (Donner, 1989).
     """
     hits, sizes = np.array([(np.count_nonzero(own), len(own)) for own, _ in parts], float).T
     share = hits.sum() / sizes.sum()
@@ -52,5 +55,10 @@ def equal_shares(
             products += np.square(np.bincount(clusters, errors)).sum() - errors @ errors
     correlation = min(max(products / (variance * pairs.sum()), 0), 1) if pairs.any() else 0
     effects = 1 + correlation * pairs / sizes
-    statistic = float(((hits - sizes * share) ** 2 / (effects * sizes * variance)).sum())
+    counts = np.array([hits, sizes - hits]) / effects
+    expected = np.outer([share, 1 - share], sizes / effects)
+    statistic = float(((counts - expected) ** 2 / expected).sum())
+    if expected.min() < _LEAST_EXPECTED:
+        ratios = np.where(counts > 0, counts / expected, 1)
+        statistic = min(statistic, max(2 * float((counts * np.log(ratios)).sum()), 0.0))
     return statistic, chi_squared_tail(statistic, len(parts) - 1)

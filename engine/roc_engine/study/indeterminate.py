@@ -3,11 +3,13 @@
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.errors import InputError
+from roc_engine.errors import InputError, listed
+from roc_engine.keys.data import TableKeys
 from roc_engine.keys.spelling import is_missing, meaning, meanings, tidy
-from roc_engine.stats.sample import Mask
+from roc_engine.results.findings import Findings
+from roc_engine.stats.sample import Mask, Study
 from roc_engine.tables.cells import Numbers, WordCells, spelled
-from roc_engine.tables.column import Column
+from roc_engine.tables.column import MEANS_UNCLEAR, Column
 from roc_engine.tables.labelled import LabelledCells
 from roc_engine.tables.predicted import RiskCells
 
@@ -43,6 +45,21 @@ def with_indeterminate(column: Column, keys: object) -> Column:
         missing_codes=column.missing_codes | {meant: str(meant) for meant in places},
         indeterminate=WordCells(codes, ["", *map(tidy, labels.values())]),
     )
+
+
+def advise_on_missing_codes(findings: Findings, keys: TableKeys, study: Study) -> None:
+    """Tell the author if `missing_codes` seems to have left out indeterminate results."""
+    codes = keys.missing_codes
+    lists = codes.values() if isinstance(codes, dict) else [codes]
+    unclear = [
+        word for own in lists for word in meanings(own).values() if MEANS_UNCLEAR.search(word)
+    ]
+    if unclear and any(sample.excluded.counts.get("score") for sample in study.samples):
+        advice = (
+            f"`missing_codes` lists {listed(unclear)}. If that is a result of the test, move it to "
+            "`indeterminate`: leaving such results out unreported flatters a test."
+        )
+        findings.note("unclear-as-missing", "", advice=advice)
 
 
 def without_result(absent: Mask | None, indeterminate: WordCells | None) -> Mask | None:

@@ -48,7 +48,7 @@ _MEANS_MISSING = re.compile(
     r"|fehlend|unbekannt|keine angabe|manquante?|inconnue?|perdido|desconocido)\b",
     re.IGNORECASE,
 )
-_MEANS_UNCLEAR = re.compile(
+MEANS_UNCLEAR = re.compile(
     r"equivoc|indetermin|inconclus|intermediate|borderline|gr[ae]y|doubt|invalid|fail|error|qns"
     r"|h(a?e)moly|insuffic|inadequ|un(clear|certain|interpret|read|satisf|evalu|assess)"
     r"|(non|not)\W?(diagnos|evalu|interpret|assess)",
@@ -314,7 +314,7 @@ class Column(Struct):
         advice = advice.format(word=word, column=in_formula(self.name), name=self.name)
         if advice == "Mend the cell" and not any(map(str.isdigit, word)):
             advice += " or, if it means that there is no value, list it in `missing_codes`"
-            if self.is_result and _MEANS_UNCLEAR.search(word):
+            if self.is_result and MEANS_UNCLEAR.search(word):
                 advice, remedy = _USE_INDETERMINATE, ""
             elif self.is_result:
                 advice += f". {_USE_INDETERMINATE}"

@@ -1,6 +1,8 @@
 """Results that are neither positive nor negative."""
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 
 from roc_engine import InputError, accuracy, describe, roc
@@ -122,6 +124,32 @@ def test_table_1_has_everybody_who_was_tested():
     data = {"y": SICK, "x": np.where(np.arange(240) < 4, "", WRITTEN[0]), "age": SCORES[1]}
     result = describe(data, outcome="y", score="x", columns=["age"], indeterminate="equivocal")
     assert (result["n"], result["excluded.score"]) == (236, 4)
+
+
+def test_the_author_is_told_if_such_results_are_called_missing():
+    keys = {"outcome": SICK, "test": RESULTS[0], "test_positive": "pos"}
+    for key, is_told in (("missing_codes", True), ("indeterminate", False)):
+        notes = accuracy(**keys, **{key: "equivocal"}).record().notes
+        assert any("`indeterminate`" in note.advice for note in notes) == is_told
+
+
+@pytest.mark.parametrize("label", ["Failed", 9])
+def test_a_label_of_an_spss_file_or_its_code(tmp_path, label):
+    frame = pd.DataFrame({"y": [1, 1, 1, 0, 0, 0], "x": [2, 2, 9, 1, 9, 9.0]})
+    names = {"x": {1: "No", 2: "Yes", 9: "Failed"}}
+    pyreadstat.write_sav(frame, path := tmp_path / "study.sav", variable_value_labels=names)
+    keys = {"outcome": "y", "indeterminate": label}
+    for result in (
+        roc(path, score="x", **keys),
+        accuracy(path, test="x", test_positive="Yes", **keys),
+    ):
+        assert (result["n"], result["indeterminate.controls"]) == (3, 2)
+
+
+def test_a_file_with_decimal_commas_that_ends_in_such_results(tmp_path):
+    (path := tmp_path / "study.csv").write_text("y;x\n1;2,5\n0;1,5\n1;<0,5\n0;QNS\n1;qns\n")
+    result = roc(path, outcome="y", score="x", indeterminate="QNS")
+    assert (result["auc"], result["indeterminate.n"]) == (0.5, 2)
 
 
 def test_errors_point_to_the_key():

@@ -97,6 +97,18 @@ def test_heterogeneity_is_pearsons_test():
         assert found == pytest.approx([expected.statistic, expected.pvalue, 2])
 
 
+def test_one_miss_in_a_tiny_level_is_no_heterogeneity():
+    counts = {
+        "y": [1, 1, 1, 1, 0],
+        "t": [1, 0, 1, 0, 0],
+        "s": list("aabbb"),
+        "w": [3, 1, 194, 6, 9],
+    }
+    result = accuracy(counts, outcome="y", test="t", weight="w", subgroups="s")
+    pearson, ratio = (stats.chi2_contingency([[3, 1], [194, 6]], False, power) for power in (1, 0))
+    assert pearson.pvalue < 0.05 < result["subgroup.s.sensitivity.p"] == pytest.approx(ratio.pvalue)
+
+
 def test_a_level_of_controls_has_only_a_specificity():
     where = np.where(~SICK & (ROWS < 60), "home", DATA["site"])
     result = accuracy(**ONE, subgroups={"in": where})

@@ -28,11 +28,16 @@ roc:
   - {cases: [3.5, 5, 6, 7, 9], controls: [1, 2, 3, 4]}
   - {cases: [5, 6, 7], controls: [1, 2, 3, 4]}
   - {simulate: {seed: 1, cases: 30, controls: 40, auc: 0.9}, cutoffs: {}}
+  - {<<: [*marker, *few], adjust: [years, test], band: simultaneous, cutoffs: {}}
+  - {<<: [*study, *few], score: [marker, other], cutoffs: {g: {marker: 21, other: 52}}, margin: {sensitivity: 0.1}}
 accuracy:
   - {table: {tp: 45, fp: 10, fn: 5, tn: 90}, prevalence: 0.05}
   - {table: {tp: 8, fp: 0, fn: 0, tn: 12}, proportions: exact}
   - {<<: *study, test: test, test_positive: "yes", group: site}
   - {<<: [*study, *few], test: test, test_positive: "yes", cluster: family}
+  - {<<: *study, test: grade, test_positive: severe, indeterminate: moderate, subgroups: fold}
+  - {<<: *study, test: test, test_positive: "yes", group: fold, margin: 0.1}
+  - {<<: *study, test: test, test_positive: "yes", group: fold, margin: 0.1, cluster: family}
 calibration:
   - {<<: *risk}
   - {<<: *risk, bins: 3, cluster: family, level: 0.9}

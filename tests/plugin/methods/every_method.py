@@ -38,9 +38,16 @@ BLOCKS = [
     TWO | FEW | {"partial": {"specificity": [0.85, 1]}, "margin": 0.05, "permutation": True},
     TWO | {"group": "sex_c", "cutoffs": {"cutoff_1": 12.5}, "missing": "pairwise"},
     ONE | {"folds": "centre_c"},
+    ONE | FEW | {"adjust": ["age_y", "sex_c"], "band": "simultaneous", "indeterminate": "failed"},
     {"cases": [3.5, 5, 6, 7], "controls": [1, 2, 3, 4]},
     {"method": "accuracy", "table": {"tp": 45, "fp": 10, "fn": 5, "tn": 90}},
     COHORT | {"method": "accuracy", "test": "sex_c", "test_positive": "Male", "group": "centre_c"},
+    COHORT
+    | {"method": "accuracy", "test": "centre_c", "test_positive": "East", "indeterminate": "West"}
+    | {"subgroups": "sex_c"},
+    COHORT
+    | {"method": "accuracy", "test": "centre_c", "test_positive": "East", "indeterminate": "West"}
+    | {"group": "sex_c", "margin": 0.125},
     TWO | FEW | {"method": "precision-recall"},
     RISKS | {"method": "calibration"},
     RISKS | {"method": "decision-curve", "thresholds": {"low": 0.125, "high": 0.4}},

@@ -92,7 +92,7 @@ def test_the_third_row_and_the_third_branch(site):
         "Test indeterminate (n = 20). Reference standard; Cases (n = 8); Controls (n = 12)" in flow
     )
     worst = ((X > 6.6) & ILL)[20:].sum() / 80
-    assert f"Worst case: all wrong {worst:.1%}" in words(content.select("table")[-1])
+    assert table_rows(content)["Worst case: all wrong"][0].startswith(f"{worst:.1%}")
 
 
 def test_another_method_does_not_drop_the_key(site):

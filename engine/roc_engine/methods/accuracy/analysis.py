@@ -12,6 +12,7 @@ from roc_engine.authoring import (
     Values,
     add_counts,
     add_subgroups,
+    advise_on_missing_codes,
     check_group_sizes,
     load_test,
     margins_of,
@@ -78,6 +79,7 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
                 for column, levels in add_subgroups(own, sample, keys, limits):
                     add_levels(column, levels, measurer, resampler)
         study.describe(findings)
+        advise_on_missing_codes(findings, keys, study)
         _add_comparisons(findings, study, measurer, margins_of(keys.margin, *RATES))
         if is_resampled:
             findings.add("seed", keys.seed, "setting")

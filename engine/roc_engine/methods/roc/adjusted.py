@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from roc_engine.authoring import Columns, Findings, InputError, Undefined
+from roc_engine.authoring import Columns, Findings, InputError, Limits, Undefined
 from roc_engine.methods.roc.listings import drawn_curve
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats import auc_intervals, intervals
@@ -39,10 +39,11 @@ def add_adjusted(findings: Findings, stops: Stops, level: float, resampler: Resa
     scores = _measurements(sample)
     for place, column in enumerate(sample.variables.each("adjust").values(), 1):
         own.add(f"form.{place}", "linear" if column.labels is None else "categories", "text")
-    if isinstance(terms := _terms(sample), Undefined):
+    if isinstance(terms := _terms(sample, resampler.limits), Undefined):
         own.estimate("auc", terms, terms, "bounded", se=True)
         own.draw("curve", dict, aggregate=True)
         return
+    resampler.require(terms.size)
     clusters = [] if sample.clusters is None else [sample.clusters]
     order = np.lexsort([*terms.T, *clusters, sample.oriented(sample.scores), ~sample.is_case])
     cases, controls = (_Rows(terms[rows], scores[rows]) for rows in np.split(order, [ranking.m]))
@@ -87,7 +88,7 @@ def _measurements(sample: Sample) -> Floats:
     return np.asarray((scores - scores.min()) / (np.ptp(scores) or 1))
 
 
-def _terms(sample: Sample) -> Floats | Undefined:
+def _terms(sample: Sample, limits: Limits) -> Floats | Undefined:
     """Return the model's matrix, or why the controls cannot give its coefficients."""
     columns, is_control = [np.ones(len(sample.scores))], ~sample.is_case
     for covariate in sample.variables.each("adjust").values():
@@ -98,21 +99,16 @@ def _terms(sample: Sample) -> Floats | Undefined:
             columns += [(values - values[is_control].mean()) / spread] if spread else []
             continue
         used = np.unique(values)
+        limits.require("curves", len(used), f"categories of `{covariate.name}`", "adjust")
         if np.bincount(values[is_control], minlength=used[-1] + 1)[used].min() < 2:
             return Undefined("a category of a covariate has fewer than two controls")
-        if len(used) * CONTROLS_PER_TERM > len(values):  # before a column of ids fills the memory
-            return _too_many_terms()
         columns += [values == code for code in used[1:]]
     if group_units(sample)[1] < CONTROLS_PER_TERM * (len(columns) - 1):
-        return _too_many_terms()
+        return Undefined(f"there are fewer than {CONTROLS_PER_TERM} controls for each coefficient")
     terms = np.column_stack(columns)
     if np.linalg.matrix_rank(terms[is_control], rtol=1e-5) < len(columns):
         return Undefined("among the controls, a covariate is constant or follows from the others")
     return terms
-
-
-def _too_many_terms() -> Undefined:
-    return Undefined(f"there are fewer than {CONTROLS_PER_TERM} controls for each coefficient")
 
 
 def _fit(controls: _Rows, counts: Counts) -> Floats:

@@ -1,6 +1,14 @@
 """ROC curves, their AUCs, cut-offs and comparisons."""
 
-from roc_engine.authoring import Findings, InputError, Limits, group_label, load_study, takes
+from roc_engine.authoring import (
+    Findings,
+    InputError,
+    Limits,
+    advise_on_missing_codes,
+    group_label,
+    load_study,
+    takes,
+)
 from roc_engine.methods.roc.adjusted import add_adjusted
 from roc_engine.methods.roc.area import add_auc, add_partial_auc
 from roc_engine.methods.roc.band import add_band, add_simultaneous_band
@@ -69,6 +77,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
 
     findings = Findings("roc")
     study.describe(findings)
+    advise_on_missing_codes(findings, keys, study)
     rankings = [Ranking(sample) for sample in study.samples]
     stops = list(map(Stops, rankings))
     folds = {} if keys.folds is None else {ranking: Folds(ranking) for ranking in rankings}
