@@ -31,6 +31,7 @@ from roc_docs_plugin.render.views import (
     per_curve,
     reporting,
     subgroups,
+    weighting,
 )
 from roc_docs_plugin.render.views.differences import Pair
 from roc_docs_plugin.render.views.exclusions import exclusions, selection

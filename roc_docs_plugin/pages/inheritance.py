@@ -13,11 +13,12 @@ from roc_engine.expressions.syntax import OTHERS_VALUE
 from roc_engine.keys.checking import fields
 from roc_engine.keys.columns import column_roles, reading_keys
 from roc_engine.keys.data import SOURCE_KEYS, LabelledKeys
+from roc_engine.keys.sampling import DESIGN_KEYS
 from roc_engine.keys.spelling import as_number, is_missing, loose_name, meaning, tidy
 
 _LOWER, _UPPER = {"min", "above"}, {"max", "below"}
 _PASSES = {"min": operator.ge, "above": operator.gt, "max": operator.le, "below": operator.lt}
-_ROW_KEYS = {*SOURCE_KEYS, *fields(LabelledKeys), "group", "missing", "indeterminate"}
+_ROW_KEYS = {*SOURCE_KEYS, *DESIGN_KEYS, *fields(LabelledKeys), "group", "missing", "indeterminate"}
 _ROW_KEYS -= {"outcome", "publish"}
 
 
@@ -55,6 +56,9 @@ def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
     if parent and loads(method):
         # The old method's settings go. Keys that say which rows count are never dropped unasked.
         usable = fields(keys_of(method)).keys() | _ROW_KEYS
+        # Nor is a correction, but for Table 1, which has no estimate to correct.
+        if "verification" in parent and parent["verification"].value == "partial":
+            usable |= set() if "required" in usable else {"verification"}
         dropped |= parent.keys() - usable
     keys = {key: given for key, given in parent.items() if key not in dropped}
     if isinstance(own.get("define"), dict):

@@ -19,8 +19,13 @@ from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.literals import Code, as_yaml, keywords, literal
 from roc_engine.keys.checking import fields
 from roc_engine.keys.data import DATASET_CREDITS, TableKeys
+from roc_engine.keys.margins import margins_of
 from roc_engine.keys.names import identifier
+from roc_engine.keys.sampling import weighting_key
+from roc_engine.results.curves import equal_sets
 from roc_engine.results.published import published_csv
+
+_WEIGHTED_IN_ONE_SCRIPT = ("roc", "accuracy", "calibration", "decision-curve")
 
 
 def make_kit(job: Job, computed: Computed, intended: Sequence[IntendedChange]) -> Kit:
@@ -97,6 +102,8 @@ def _r_script(job: Job, computed: Computed) -> str | None:
     if (template := method_named(job.method).r_template) is None or computed.record.is_withheld:
         return None
     copy = computed.copy or Copy()
+    if job.method in _WEIGHTED_IN_ONE_SCRIPT and weighting_key(computed.keys):
+        template = "r/weighted.R.jinja"
     script = render(
         template,
         keys=computed.keys,
@@ -104,6 +111,8 @@ def _r_script(job: Job, computed: Computed) -> str | None:
         sources=copy.sources,
         folder="" if copy.files else "clean/",
         identifier=identifier,
+        equal_sets=equal_sets,
+        margins_of=margins_of,
     )
     if script.strip() and "imputations" in computed.record.values:
         column, level = (

@@ -34,7 +34,7 @@ class Strata(Struct, frozen=True):
     """The strata in which a study's units were sampled. A unit is a cluster, or else a row."""
 
     of_unit: _Indices
-    sampled: _Floats  # each stratum's units, with those that have no row in the analysis
+    sampled: _Indices  # each stratum's units, with those that have no row in the analysis
     rows: int  # in the whole analysis
 
     def errors(self, totals: _Floats) -> _Floats:
@@ -44,8 +44,7 @@ class Strata(Struct, frozen=True):
         stretch = np.sqrt(sampled / np.maximum(sampled - 1, 1))
         absent = sampled - np.bincount(self.of_unit, minlength=count)
         centred = (totals - mean[self.of_unit]) * stretch[self.of_unit]
-        # A stratum's absent units all have a total of 0, so one entry stands for them.
-        return np.append(centred, mean * stretch * np.sqrt(absent))
+        return np.append(centred, np.repeat(-mean * stretch, absent))  # those have a total of 0
 
 
 class Sampling(Struct, frozen=True, dict=True):

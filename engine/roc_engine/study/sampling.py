@@ -17,6 +17,7 @@ from roc_engine.tables.column import Column
 
 _WEIGHT, _STRATA, _SAMPLED = ("sampling_weight",), ("strata",), ("sampled_in_stratum",)
 _LIGHTEST, _HEAVIEST = 1e-12, 1e12
+_MOST_UNITS = 5 * 10**7  # a larger number is the population's size, and not the sample's
 
 
 def read_design(rows: SelectedRows) -> None:
@@ -77,13 +78,14 @@ def samplings(
     present, stated = np.bincount(of_unit), joined(_SAMPLED[0])
     sampled = np.zeros(len(present))
     sampled[of_row] = stated
-    if (sampled[of_row] != stated).any() or (sampled < present).any() or np.isinf(sampled).any():
+    is_unfit = (sampled < present).any() or sampled.sum() > _MOST_UNITS or (sampled % 1).any()
+    if is_unfit or (sampled[of_row] != stated).any():
         raise InputError(
-            "`sampled_in_stratum` must be the same throughout a stratum, and no less than the "
-            "number of its rows, or of its clusters.",
+            "`sampled_in_stratum` counts the rows, or the clusters, that were sampled. It is the "
+            "same whole number throughout a stratum, and no less than the file has.",
             *_SAMPLED,
         )
-    strata, made = Strata(of_unit, sampled, len(every_unit)), list[Sampling]()
+    strata, made = Strata(of_unit, sampled.astype(np.intp), len(every_unit)), list[Sampling]()
     for (columns, _), own in zip(parts, units, strict=True):
         weights = columns[_WEIGHT[0]].values.astype(np.float64)
         # A weight that few people share is as good as a name.

@@ -52,7 +52,7 @@ def _verifications(groups: list[list[Sample]], is_split: bool) -> list[Sampling]
     units = numbered_units([(len(own[0].scores), own[0].clusters) for own in tested])
     count = max(own.max() for own in units) + 1
     rows = sum(len(group[0].scores) for group in groups)
-    strata = Strata(np.zeros(count, np.intp), np.array([count], float), rows)
+    strata = Strata(np.zeros(count, np.intp), np.array([count]), rows)
     made: list[Sampling] = []
     for (sample, *_), everybody, own in zip(groups, tested, units, strict=True):
         is_verified = np.arange(len(own)) < len(sample.scores)

@@ -22,6 +22,7 @@ from roc_docs_plugin.api import (
     noninferiority,
     report_output,
     subgroups,
+    weighting,
 )
 from roc_engine.authoring import Curve
 from roc_engine.methods.accuracy.keys import AccuracyKeys
@@ -47,7 +48,14 @@ def extremes(test: Test) -> list[Table]:
 
 def _notes(test: Test) -> list[str]:
     notes = measures.proportions_note, measures.ratios_note, measures.f1_note
-    return [*(note(test) for note in notes), *exclusions(test)]
+    plain = (
+        text for c in test.curves for text in _uncorrected(test, c, weighting.of_curve(test, c))
+    )
+    return [*(note(test) for note in notes), *exclusions(test), *plain]
+
+
+def _uncorrected(test: Test, curve: Curve, where: str = "") -> list[str]:
+    return weighting.uncorrected(test, curve.prefix, ["sensitivity", "specificity"], where)
 
 
 def _apart(test: Test, name: str, decimals: int) -> tuple[Cell, Cell]:
@@ -129,6 +137,7 @@ def _methods(test: Test) -> Iterator[str]:
     yield measures.study_words(test)
     yield from exclusions(test, in_prose=True)
     yield from (note.text for note in test.record.notes if note.code == "group-left-out")
+    yield from weighting.methods(test)
     yield from measures.method_sentences(test)
     if not measures.is_resampled(test):
         yield f"For likelihood ratios we give {measures.ratio_method(test)}."
@@ -146,6 +155,7 @@ def _results(test: Test) -> Iterator[str]:
         rates = measures.rates_words(test, curve.prefix)
         opening = f"For {grouping.mention(test, curve)}, " if curve.name else ""
         yield capitalized(f"{opening}{rates}.")
+        yield from _uncorrected(test, curve)
         yield measures.predictive_sentence(test, curve.prefix)
         yield (
             f"The positive likelihood ratio was {test.estimate(curve.prefix + 'lr_positive', 2)} "

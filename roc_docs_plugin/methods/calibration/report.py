@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roc_docs_plugin.api import Subject, follow_up, grouping, is_clustered, reporting
+from roc_docs_plugin.api import Subject, follow_up, grouping, is_clustered, reporting, weighting
 from roc_docs_plugin.methods.calibration import subgroups
 from roc_engine.methods.calibration.keys import CalibrationKeys
 
@@ -12,6 +12,7 @@ Analysis = Subject[CalibrationKeys]
 def _methods(analysis: Analysis) -> Iterator[str]:
     yield f"We assessed the calibration of {grouping.subjects(analysis)}."
     yield from reporting.about_rows(analysis)
+    yield from weighting.methods(analysis)
     yield from censoring(analysis)
     yield follow_up.choice(analysis)
     yield (
@@ -35,6 +36,8 @@ def censoring(analysis: Analysis) -> list[str]:
 
 def variances(analysis: Analysis) -> str:
     """Say which intervals rest on a sandwich variance, to end a sentence."""
+    if weighting.is_weighted(analysis):
+        return ", with design-based variances"
     if analysis.keys.time is not None:
         clusters = " and for clustering" if is_clustered(analysis) else ""
         return f", with sandwich variances that allow for the estimated weights{clusters}"

@@ -21,6 +21,7 @@ from roc_docs_plugin.api import (
     measures,
     per_curve,
     percent,
+    weighting,
 )
 from roc_docs_plugin.methods.calibration import subgroups
 from roc_docs_plugin.methods.calibration.report import REPORT, censoring, variances
@@ -57,7 +58,11 @@ def bins(analysis: Analysis) -> list[Table]:
         names = ("n", "cases", "predicted", "observed")
         return [str(number), *(analysis.cell(prefix + name) for name in names)]
 
-    is_plain = analysis.keys.time is None and not measures.is_clustered(analysis)
+    is_plain = (
+        not weighting.is_weighted(analysis)
+        and analysis.keys.time is None
+        and not measures.is_clustered(analysis)
+    )
     method = measures.binomial_method(
         analysis.keys.proportions, "" if is_plain else ", at the effective sample size"
     )

@@ -12,6 +12,7 @@ from roc_docs_plugin.api import (
     joined,
     percent,
     reporting,
+    weighting,
 )
 from roc_engine.authoring import Curve, group_name
 from roc_engine.methods.decision_curve.keys import DecisionCurveKeys
@@ -27,6 +28,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         "a threshold, and compared it with treating all and with treating none, which has a net "
         "benefit of zero."
     )
+    yield from weighting.methods(analysis)
     yield from censoring(analysis)
     yield follow_up.choice(analysis)
     if prevalence := analysis.keys.prevalence:
@@ -45,6 +47,8 @@ def censoring(analysis: Analysis) -> list[str]:
 
 def clustering(analysis: Analysis) -> str:
     """Say how the intervals allow for clusters and censoring, to end a sentence."""
+    if weighting.is_weighted(analysis):
+        return ", at the design's effective sample size"
     if analysis.keys.time is not None:
         return f", widened for censoring{' and clustering' if is_clustered(analysis) else ''}"
     student = " and with Student's t" if analysis.text("interval") == "wilson-t" else ""

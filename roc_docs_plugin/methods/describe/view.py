@@ -13,6 +13,7 @@ from roc_docs_plugin.api import (
     grouping,
     interval_text,
     joined,
+    weighting,
     worded,
 )
 from roc_docs_plugin.methods.describe.columns import (
@@ -101,7 +102,7 @@ def _notes(analysis: Analysis, columns: list[Described]) -> list[str]:
             f"Levels that fewer than {analysis.keys.smallest_group} people have are counted "
             "together as rare, since the data are not published."
         )
-    if "clusters" in analysis:
+    if "clusters" in analysis and not weighting.is_weighted(analysis):
         notes.append(
             f"Each observation counts once. They come from {analysis.text('clusters')} clusters."
         )

@@ -2,7 +2,15 @@
 
 from msgspec import Struct
 
-from roc_docs_plugin.api import by_label, differences, grouping, is_clustered, joined, subgroups
+from roc_docs_plugin.api import (
+    by_label,
+    differences,
+    grouping,
+    is_clustered,
+    joined,
+    subgroups,
+    weighting,
+)
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts, repeats, used
 from roc_engine.authoring import Margins, equal_sets, group_name, identifier, is_crossed
 
@@ -61,6 +69,8 @@ def compares_at_cutoffs(analysis: Analysis) -> bool:
 
 def choice_test(analysis: Analysis) -> str:
     """Name the test at chosen cut-offs, after "by"."""
+    if weighting.is_weighted(analysis):
+        return "the difference alone, without a test"
     resamples = repeats(analysis, analysis.curves[0])
     return f"a t test and interval from {resamples}, in each of which the choice was repeated"
 
@@ -84,6 +94,8 @@ def comparison_method(analysis: Analysis) -> str:
     }
     if is_clustered(analysis) and analysis.keys.interval == "auto":
         test += " on Student's t"
+    if weighting.is_weighted(analysis):
+        test = f"a t test with {weighting.variance(analysis)}"
     methods = {
         differences.in_words(analysis, pair): words.get(
             used(analysis, f"{pair.prefix}difference.method"), test
@@ -108,7 +120,7 @@ def figure_test(analysis: Analysis) -> str:
     if "all_equal.p" not in analysis:
         return ""
     author = "Obuchowski's" if is_clustered(analysis) else "DeLong's"
-    if analysis.keys.folds:
+    if analysis.keys.folds or weighting.is_weighted(analysis):
         author = "a Wald"
     return f"{author} χ² test that all the AUCs are equal{compared_rows(analysis, 'all_equal.')}"
 

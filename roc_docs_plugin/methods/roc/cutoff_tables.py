@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from roc_docs_plugin.api import Cell, Table, grouping, indeterminate, measures
+from roc_docs_plugin.api import Cell, Table, grouping, indeterminate, measures, weighting
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
 
@@ -52,6 +52,10 @@ def _correction_note(analysis: Analysis) -> list[str]:
     ]
 
 
+def _uncorrected(cut: Cut) -> list[str]:
+    return cut.uncorrected(f"{weighting.of_curve(cut.analysis, cut.curve)} at {cut.condition}")
+
+
 def _headings(names: Sequence[str]) -> list[str]:
     return [measures.MEASURES[name][0] for name in names]
 
@@ -79,6 +83,7 @@ def rates(analysis: Analysis) -> list[Table]:
                 *rules,
                 measures.proportions_note(analysis),
                 *_correction_note(analysis),
+                *(text for cut in cuts if cut.exists for text in _uncorrected(cut)),
                 *wording.pooled_cutoffs(analysis),
             ],
         ),

@@ -13,6 +13,7 @@ from roc_docs_plugin.api import (
     measures,
     noninferiority,
     percent,
+    weighting,
 )
 from roc_docs_plugin.methods.roc import adjusted, bands, comparing, legend, subgroups, wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
@@ -55,6 +56,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     yield measures.study_words(analysis)
     yield from exclusions(analysis, in_prose=True)
     yield from (note.text for note in analysis.record.notes if note.code == "group-left-out")
+    yield from weighting.methods(analysis)
     yield wording.directions(analysis)
     mean = f" as its mean over {wording.folds(analysis)}" if keys.folds else ""
     yield (
@@ -108,6 +110,7 @@ def _areas(analysis: Analysis, curve: Curve) -> Iterator[str]:
     sentence = f"{opening} AUC was {analysis.estimate(prefix + 'auc')}"
     clipped = wording.clipping(analysis, curve)
     yield f"{sentence}, with the {clipped}." if clipped else f"{sentence}."
+    yield from weighting.uncorrected(analysis, prefix, ["auc"])
     yield from adjusted.findings(analysis, curve)
     if analysis.keys.partial:
         yield (
@@ -136,6 +139,7 @@ def _cutoff(analysis: Analysis, cut: Cut) -> Iterator[str]:
     rates = measures.rates_words(analysis, cut.prefix)
     yield f"At a cut-off of {cut.condition}{_how_set(cut)}, {rates}."
     yield measures.predictive_sentence(analysis, cut.prefix)
+    yield from cut.uncorrected()
     if cut.is_corrected:
         corrected = measures.rates_words(analysis, f"{cut.prefix}corrected.")
         if f"{cut.prefix}corrected.ppv" in analysis:

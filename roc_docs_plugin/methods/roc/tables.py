@@ -13,6 +13,7 @@ from roc_docs_plugin.api import (
     qualified,
     tabled,
     typeset,
+    weighting,
 )
 from roc_docs_plugin.methods.roc import adjusted, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
@@ -52,6 +53,10 @@ def summary(analysis: Analysis) -> list[Table]:
         for curve in curves
         if f"{curve.prefix}clusters" in analysis
     ]
+    for curve in curves:
+        notes += weighting.uncorrected(
+            analysis, curve.prefix, ["auc"], weighting.of_curve(analysis, curve)
+        )
     groups = capitalized(analysis.cases), capitalized(analysis.controls)
     tables = [
         Table(

@@ -15,6 +15,7 @@ from roc_docs_plugin.api import (
     measures,
     percent,
     reporting,
+    weighting,
 )
 from roc_engine.authoring import CRITERIA, ORIGINS, Curve, Rule, identifier
 from roc_engine.methods.roc.keys import RocKeys
@@ -86,6 +87,11 @@ class Cut(Struct, frozen=True):
     def is_corrected(self) -> bool:
         name = f"{self.prefix}corrected.youden"
         return self.exists and name in self.analysis
+
+    def uncorrected(self, where: str = "") -> list[str]:
+        """Give the rates without the correction for partial verification, if there is one."""
+        names = [f"at.{identifier(self.name)}.{rate}" for rate in ("sensitivity", "specificity")]
+        return weighting.uncorrected(self.analysis, self.curve.prefix, names, where)
 
     @property
     def title(self) -> str:
@@ -181,6 +187,8 @@ def auc_method(analysis: Analysis, curve: Curve, prefix: str | None = None) -> s
     method = used(analysis, f"{prefix or curve.prefix}auc.method") or analysis.keys.interval
     if method == "bootstrap":
         return f"percentiles of {bootstrap(analysis, curve)}"
+    if weighting.is_weighted(analysis):
+        return auc_method_words(method, weighting.variance(analysis))
     clustered = f"{curve.prefix}clusters" in analysis
     variance = "Obuchowski's method for clustered data" if clustered else "DeLong's method"
     if analysis.keys.folds:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from roc_docs_plugin.render.views import grouping, indeterminate, measures
+from roc_docs_plugin.render.views import grouping, indeterminate, measures, weighting
 from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.subject import Subject, joined, plural
 from roc_engine.results.curves import compared_pairs
@@ -110,6 +110,8 @@ def predictive_tests(subject: Subject[Any]) -> str:
 
 def _by_design(subject: Subject[Any], paired: tuple[str, str], unpaired: tuple[str, str]) -> str:
     """Name the test and the interval of each design in use."""
+    if weighting.is_weighted(subject):
+        return f"a t test and interval with {weighting.variance(subject)}"
     if measures.is_clustered(subject):
         return "a t test and interval with a cluster-robust variance"
     if len(used := designs(subject)) > 1:

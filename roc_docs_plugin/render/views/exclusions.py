@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from roc_docs_plugin.render.views import indeterminate
+from roc_docs_plugin.render.views import indeterminate, weighting
 from roc_docs_plugin.render.views.formatting import constant
 from roc_docs_plugin.render.views.grouping import by_group, group
 from roc_docs_plugin.render.views.preparation import PICKED_OUT, combining, definitions, one_row
@@ -29,6 +29,8 @@ _REASONS = {
     "group": "without a group",
     "cluster": "without a cluster",
     "weight": "without a weight",
+    "sampling_weight": "without a sampling weight",
+    "strata": "without a stratum",
     "score": "without a score",
     "left_out": "in groups that were left out",
 }
@@ -38,9 +40,9 @@ _OPPOSITES = {"min": "below", "above": "at most", "max": "above", "below": "at l
 
 
 def selection(subject: Subject[Any]) -> list[str]:
-    """Say whom `where` and `one_row` selected, and how many results were indeterminate."""
+    """Say whom `where` and `one_row` selected, how many were indeterminate, and any weights."""
     selected = filter(None, (_selected(subject, *own) for own in filters_of(subject)))
-    return [*selected, *indeterminate.counts(subject)]
+    return [*selected, *indeterminate.counts(subject), *weighting.statement(subject)]
 
 
 def _selected(subject: Subject[Any], label: str, prefix: str, where: Where) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roc_docs_plugin.render.figures.chart import Flow, Stage
-from roc_docs_plugin.render.views import grouping, indeterminate
+from roc_docs_plugin.render.views import grouping, indeterminate, weighting
 from roc_docs_plugin.render.views.exclusions import (
     failure,
     filters_of,
@@ -205,6 +205,8 @@ class _Builder(Struct, frozen=True):
             sides = [self.outcome(group, curve.prefix + group) for group in ("cases", "controls")]
             if (lost := f"{curve.prefix}censored") in self.subject:
                 sides.append(_counted("Censored earlier", self.count(lost)))
+            if weighting.is_partial(self.subject):
+                sides.append(self.unverified(f"{curve.prefix}unverified"))
             return Stage("", then=[*map(Stage, sides), *unclear], abreast=True)
         tables = [
             Stage(_counted(split.title, size), then=[*self.sides(split), *unclear], abreast=True)
@@ -215,8 +217,11 @@ class _Builder(Struct, frozen=True):
     def sides(self, split: Split) -> list[Stage]:
         def side(result: str, condition: str, cases: str, controls: str) -> Stage:
             cases, controls = split.prefix + cases, split.prefix + controls
-            heading = _counted(f"Test {result}", self.count(cases) + self.count(controls))
-            return Stage(f"{heading}\n{condition}".strip(), then=[self.standard(cases, controls)])
+            size, leaving = self.count(cases) + self.count(controls), ""
+            if (lacking := f"{split.prefix}unverified.{result}") in self.subject:
+                size, leaving = size + self.count(lacking), self.unverified(lacking)
+            heading = f"{_counted(f'Test {result}', size)}\n{condition}".strip()
+            return Stage(heading, leaving, [self.standard(cases, controls)])
 
         return [
             side("positive", split.positive, "tp", "fp"),
@@ -230,6 +235,9 @@ class _Builder(Struct, frozen=True):
         is_split = self.count(f"{at}cases") + self.count(f"{at}controls") > 0  # and not withheld
         outcomes = [self.standard(f"{at}cases", f"{at}controls")] if is_split else []
         return [Stage(_counted("Test indeterminate", self.count(f"{at}n")), then=outcomes)]
+
+    def unverified(self, name: str) -> str:
+        return _counted("No reference standard", self.count(name))
 
     def standard(self, cases: str, controls: str) -> Stage:
         name = ": ".join(filter(None, ["Reference standard", self.subject.labels.reference]))

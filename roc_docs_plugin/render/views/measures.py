@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from roc_docs_plugin.render.views import weighting
 from roc_docs_plugin.render.views.formatting import constant, percent
 from roc_docs_plugin.render.views.grouping import by_group
 from roc_docs_plugin.render.views.parts import Cell, Output, Prose, Table
@@ -84,6 +85,8 @@ def binomial_method(proportions: str, where: str = "") -> str:
 
 def proportion_method(subject: Subject[Any]) -> str:
     """Name the intervals of sensitivity and specificity."""
+    if weighting.is_weighted(subject):
+        return f"logit intervals with {weighting.variance(subject)}"
     if is_resampled(subject):
         resamples = constant(subject.keys.resamples)
         return f"percentiles of {resamples} bootstrap resamples of whole clusters"
@@ -93,7 +96,7 @@ def proportion_method(subject: Subject[Any]) -> str:
 
 def ratio_method(subject: Subject[Any], usual: str = "log-scale intervals") -> str:
     """Name the intervals of ratios, or of the predictive values that follow from them."""
-    if subject.keys.proportions != "auto":
+    if subject.keys.proportions != "auto" or weighting.is_weighted(subject):
         return usual
     return f"{usual} (with a count of 3 or less, Zou and Donner's combination of the rates' limits)"
 
@@ -107,9 +110,14 @@ def prevalence_words(subject: Subject[Any]) -> str:
         return f"a stated prevalence of {percent(subject.keys.prevalence)}"
     own = {curve.name: subject.text(f"{curve.prefix}prevalence") for curve in subject.curves}
     if len(set(own.values())) == 1:
-        return f"the sample's prevalence of {next(iter(own.values()))}"
+        return f"the {_whose(subject)} prevalence of {next(iter(own.values()))}"
     each = [f"{text} for {label}" for label, text in by_group(subject, own).items()]
-    return f"each sample's prevalence ({joined(each)})"
+    whose = "group's estimated" if weighting.is_weighted(subject) else "sample's"
+    return f"each {whose} prevalence ({joined(each)})"
+
+
+def _whose(subject: Subject[Any]) -> str:
+    return "estimated" if weighting.is_weighted(subject) else "sample's"
 
 
 def method_sentences(subject: Subject[Any]) -> list[str]:
@@ -133,6 +141,7 @@ def predictive_sentence(subject: Subject[Any], prefix: str) -> str:
 
 def proportions_note(subject: Subject[Any]) -> str:
     logit = subject.keys.prevalence is not None and not is_resampled(subject)
+    logit &= not weighting.is_weighted(subject)
     return (
         f"{subject.ci}s are {proportion_method(subject)}. PPV and NPV, the positive and negative "
         f"predictive values, are at {prevalence_words(subject)}"
@@ -141,7 +150,13 @@ def proportions_note(subject: Subject[Any]) -> str:
 
 
 def ratios_note(subject: Subject[Any]) -> str:
-    note = "LR+ and LR− are the likelihood ratios. Accuracy is at the sample's prevalence."
+    note = (
+        f"LR+ and LR− are the likelihood ratios. Accuracy is at the {_whose(subject)} prevalence."
+    )
+    if weighting.is_weighted(subject):
+        return (
+            f"{note} Intervals of ratios are on the log scale, and that of J on Fisher's z scale."
+        )
     if is_resampled(subject):
         return note
     return f"{note} Ratios have {ratio_method(subject)}, and Youden's J has Newcombe's interval."
@@ -150,8 +165,10 @@ def ratios_note(subject: Subject[Any]) -> str:
 def f1_note(subject: Subject[Any]) -> str:
     note = (
         "F1 is the harmonic mean of sensitivity and PPV, and MCC is Matthews' correlation "
-        "coefficient. Both are at the sample's prevalence."
+        f"coefficient. Both are at the {_whose(subject)} prevalence."
     )
+    if weighting.is_weighted(subject):
+        return f"{note} F1's interval is on the logit scale, and MCC's on Fisher's z scale."
     if is_resampled(subject):
         return note
     note += " F1's interval is from that of a proportion, and MCC's is on Fisher's z scale"

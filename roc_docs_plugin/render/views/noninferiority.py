@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from roc_docs_plugin.render.views import differences, grouping, indeterminate, measures
+from roc_docs_plugin.render.views import differences, grouping, indeterminate, measures, weighting
 from roc_docs_plugin.render.views.formatting import constant, percent
 from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.subject import Subject, joined
@@ -34,6 +34,8 @@ def _level(subject: Subject[Any]) -> str:
 
 
 def _test(subject: Subject[Any], method: str) -> str:
+    if weighting.is_weighted(subject):
+        return f"a t test with {weighting.variance(subject)}"
     if method or measures.is_clustered(subject):
         return method or "a cluster-robust t test and a score test, which both had to agree"
     tests = {"paired": "Tango's score test", "unpaired": "inverting Newcombe's interval"}

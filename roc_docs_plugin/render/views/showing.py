@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.privacy.gate import Formats, with_values
-from roc_docs_plugin.render.views import view_of
+from roc_docs_plugin.render.views import view_of, weighting
 from roc_docs_plugin.render.views.choices import table_look, with_choices
 from roc_docs_plugin.render.views.citing import Cited, citations_in
 from roc_docs_plugin.render.views.notes import with_notes
@@ -69,7 +69,10 @@ def _parts(subject: Subject[Any], name: str) -> list[Part]:
         digits = {key: getattr(table, key) for key in ("digits", "percent_digits")}
         own = replace(subject.style, **{k: v for k, v in digits.items() if v is not None})
         with styled(own):
-            return output.parts(replace(subject, table=table, style=own))
+            return [
+                weighting.with_statement(subject, part)
+                for part in output.parts(replace(subject, table=table, style=own))
+            ]
 
     parts = list(made(usual))
     for at in range(len(parts)):

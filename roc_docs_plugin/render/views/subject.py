@@ -257,6 +257,8 @@ class Subject(Struct, Generic[K], frozen=True):
         ]
         if (lost := f"{curve.prefix}censored") in self and self.number(lost):
             groups.append(f"{self.text(lost)} censored earlier")
+        if (unverified := f"{curve.prefix}unverified") in self and self.number(unverified):
+            groups.append(f"{self.text(unverified)} unverified")
         sizes = joined(groups)
         if curve.prefix + "clusters" not in self:
             return sizes
