@@ -25,6 +25,7 @@ class PageRun:
         self._root, self._python = Path(script).resolve().parent, python
         self._statuses: dict[str, int] = {}
         self._derived: dict[tuple[str, str], Any] = {}
+        self._unconfirmed: set[tuple[str, str]] = set()  # values that rest on published ones alone
         # Each block's script runs in its own folder.
         files = [str(Path(file).resolve()) for file in self._asked.files]
         sys.argv[1:] = [*files, "--export"] if self._asked.export else files
@@ -56,12 +57,14 @@ class PageRun:
             self._statuses[folder] = stop.code if isinstance(stop.code, int) else DIFFERS
 
     def value(self, folder: str, name: str) -> Any:
-        """Return a derived value, or a published one, which its block's script has checked."""
+        """Return a derived value or a published one, and note if no script confirmed it."""
         from roc_engine.results.published import read_published
 
         if (folder, name) in self._derived:
             return self._derived[folder, name]
         row = read_published(self._root / folder / "published.csv").get(name)
+        if self._statuses.get(folder) != 0 or (row and row.not_recomputed):
+            self._unconfirmed.add((folder, name))
         return None if row is None else row.plain
 
     def derive(
@@ -77,18 +80,27 @@ class PageRun:
         values = {t: Value(v, "text" if isinstance(v, str) else "number") for t, v in plain.items()}
         result = derived(parse_sum(formula, MOST_CHARACTERS), values).plain
         self._derived[folder, name] = result
+        lacking = [text for text, at in operands.items() if tuple(at) in self._unconfirmed]
+        if lacking:
+            self._unconfirmed.add((folder, name))
         if folder in self._statuses:
             line = f"{folder}.{name} = {formula} = {'not defined' if result is None else result}"
             if not agree(result, published, "number"):
                 self._statuses[folder] = DIFFERS
                 line += f"  DIFFERS from the published {published}"
+            elif lacking:
+                line = f"{folder}.{name} is not checked, as {lacking[0]} was not confirmed."
             print(line)
 
     def finish(self) -> None:
-        for status, words in ((DIFFERS, "Values differ in"), (CANNOT_RUN, "Not recomputed")):
-            if folders := [folder for folder, own in self._statuses.items() if own == status]:
-                print(f"\n{words}: {', '.join(folders)}.", file=sys.stderr)
-                raise SystemExit(status)
+        verdict = [
+            f"{words}: {', '.join(folders)}."
+            for status, words in ((DIFFERS, "Values differ in"), (CANNOT_RUN, "Not recomputed"))
+            if (folders := [folder for folder, own in self._statuses.items() if own == status])
+        ]
+        if verdict:
+            print(f"\n{' '.join(verdict)}", file=sys.stderr)
+            raise SystemExit(min(filter(None, self._statuses.values())))
         if not self._statuses:
             raise SystemExit(f"There is no block `{self._asked.only}`.")
-        print("\nEvery value matches the published one.")
+        print("\nEvery value that was recomputed matches the published one.")

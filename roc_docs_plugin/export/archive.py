@@ -44,8 +44,9 @@ def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> byte
         files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
         for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
             files[path] = source_of(ENGINE)[path]
-    if any("../preparing.R" in (kit.r or "") for kit in kits.values()):
-        files["preparing.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/preparing.R"]
+    for name in ("preparing.R", "resampling.R"):
+        if any(f"../{name}" in (kit.r or "") for kit in kits.values()):
+            files[name] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/{name}"]
     packages = tuple(sorted({package for kit in kits.values() for package in kit.packages}))
     # What another package imports is its own affair, so it gets the whole engine.
     unused = _unused_methods(kits.values()) if packages == (ENGINE,) else ()

@@ -88,8 +88,8 @@ def _run(language: str, command: list[str], folder: Path) -> Run:
     lines = ended.stdout.strip().splitlines()
     if ended.returncode == 0:
         tally = next((line for line in reversed(lines) if re.search(r"\d values ", line)), "")
-        return Run(language, "passed", tally)
+        return Run(language, "passed", tally.removeprefix("PASSED. "))
     if language == "R" and ended.returncode == _R_CANNOT_CHECK:
-        return Run(language, "skipped", lines[-1])
+        return Run(language, "skipped", next(line for line in lines if "R cannot" in line))
     differing = [re.sub(" +", " ", line) for line in lines if "DIFFERS" in line]
     return Run(language, "failed", "\n    ".join(differing[:20] or lines[-10:]))

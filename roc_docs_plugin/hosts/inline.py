@@ -52,6 +52,8 @@ def about_value(site: Site, quoted: Quoted) -> dict[str, str]:
         if kit := site.parts(block).kit:
             data = (origin.partition(" (")[0].partition(", from ")[0] for origin in kit.origins)
             source += f". Data: {'; '.join(data)}"
+            if kit.private:
+                source += ". The data are private, so the scripts need the authors' file"
     return {"title": f"{block.id}.{name} = {full}", "data-source": f"From {source}."}
 
 

@@ -9,9 +9,23 @@ published <- read_text("published.csv")
 published <- published[!published$kind %in% c("text", "setting") & published$name != "resamples" &
                          !endsWith(published$name, ".resamples"), ]
 outcome <- new.env()
-outcome$checked <- character()
-outcome$differing <- 0
-outcome$intended <- 0
+outcome$checked <- outcome$confirmed <- character()
+outcome$differing <- outcome$intended <- outcome$by_chance <- 0
+
+# Print R's answer for a published value, and count it.
+report <- function(name, agrees, answer) {
+  row <- published[published$name == name, ]
+  # An earlier release may have computed it in another way than this script does.
+  why <- if (is.na(row$differs_from_r)) row$not_recomputed else row$differs_from_r
+  intended <- !agrees && !is.na(why)
+  cat(format(name, width = 36), answer,
+      if (intended) paste0("differs as intended from the published ", row$value, ": ", why)
+      else if (!agrees) paste("DIFFERS from the published", row$value), "\n")
+  outcome$checked <- c(outcome$checked, name)
+  if (agrees) outcome$confirmed <- c(outcome$confirmed, name)
+  outcome$differing <- outcome$differing + (!agrees && !intended)
+  outcome$intended <- outcome$intended + intended
+}
 
 # Compare values with the published ones of these names. NA, NaN and 1/0 mean "not defined".
 check <- function(names, values) {
@@ -25,15 +39,7 @@ check <- function(names, values) {
     if (!is.na(row$within)) slack <- as.numeric(row$within)
     same <- if (is.na(theirs) || is.na(ours)) is.na(theirs) && is.na(ours) else
       theirs == ours || (is.finite(theirs) && abs(theirs - ours) <= slack)
-    # An earlier release may have computed it in another way than this script does.
-    why <- if (is.na(row$differs_from_r)) row$not_recomputed else row$differs_from_r
-    intended <- !same && !is.na(why)
-    cat(format(names[i], width = 36), if (is.na(ours)) "not defined" else format(ours, digits = 12),
-        if (intended) paste0("differs as intended from the published ", row$value, ": ", why)
-        else if (!same) paste("DIFFERS from the published", row$value), "\n")
-    outcome$checked <- c(outcome$checked, names[i])
-    outcome$differing <- outcome$differing + (!same && !intended)
-    outcome$intended <- outcome$intended + intended
+    report(names[i], same, if (is.na(ours)) "not defined" else format(ours, digits = 12))
   }
 }
 
@@ -44,23 +50,27 @@ check_estimate <- function(name, value, limits = NULL) {
   if (!is.null(limits)) check(paste0(name, c(".low", ".high")), if (has_limits) limits else NA)
 }
 
+# End this block's script, and go on to the next if the page's script is running it.
+end_block <- function(status) {
+  if (is.null(findRestart("end_block"))) quit(status = status) else invokeRestart("end_block", status)
+}
+
 finish <- function() {
-  unchecked <- setdiff(published$name, outcome$checked)
-  if (length(unchecked)) {
-    cat("\nNot checked, as they rest on the engine's own random numbers, or pROC and base R",
-        "do not give them:\n")
-    cat(strwrap(paste(unchecked, collapse = ", "), indent = 2, exdent = 2), sep = "\n")
+  outcome$unchecked <- setdiff(published$name, outcome$checked)
+  if (length(outcome$unchecked)) {
+    cat("\nNot checked in R:\n")
+    cat(strwrap(paste(outcome$unchecked, collapse = ", "), indent = 2, exdent = 2), sep = "\n")
   }
-  cat("\n", length(outcome$checked), " values checked, ", outcome$differing, " differ, ",
+  cat("\nThis block: ", length(outcome$checked), " values checked, ", outcome$differing, " differ, ",
       if (outcome$intended) paste(outcome$intended, "differ as intended, "),
-      length(unchecked), " not checked.\n", sep = "")
-  quit(status = if (outcome$differing > 0 || !length(outcome$checked)) 1 else 0)
+      length(outcome$unchecked), " not checked.\n", sep = "")
+  end_block(if (outcome$differing > 0 || !length(outcome$checked)) 1 else 0)
 }
 
 read_clean <- function(file) {
   if (!file.exists(file)) {
     message(file, " is not in the zip. Write it with: python reproduce.py --export")
-    quit(status = 2)
+    end_block(2)
   }
   read_text(file)
 }
@@ -108,7 +118,7 @@ as_score <- function(text, levels = NULL) {
   score <- as.numeric(text)
   if (length(unique(score[abs(score) >= 2^53])) < length(unique(text[abs(score) >= 2^53]))) {
     message("R cannot tell integers this large apart, so nothing was checked.")
-    quit(status = 3)
+    end_block(3)
   }
   score
 }
@@ -138,7 +148,7 @@ check_auc <- function(prefix, curve, level, interval, independent = TRUE) {
   name <- paste0(prefix, "auc")
   area <- as.numeric(pROC::auc(curve))
   check(name, area)
-  if (!independent) return()
+  if (!independent) return(invisible())
   m <- as.numeric(length(curve$cases))
   n <- as.numeric(length(curve$controls))
   se <- if (min(m, n) > 1) sqrt(positive_or_na(quietly(pROC::var(curve, method = "delong")))) else NA
@@ -148,7 +158,7 @@ check_auc <- function(prefix, curve, level, interval, independent = TRUE) {
     p <- max(p, 2 * pnorm(-abs(qlogis(area)) * area * (1 - area) / se))
   }
   check(paste0(name, ".p"), p)
-  if (interval == "bootstrap") return()
+  if (interval == "bootstrap") return(invisible())
   if (interval == "hanley-mcneil" && !is.na(se)) {
     se <- sqrt((area * (1 - area) + (m - 1) * (area / (2 - area) - area^2) +
                   (n - 1) * (2 * area^2 / (1 + area) - area^2)) / (m * n))
@@ -282,7 +292,7 @@ is_small <- function(curves, paired, interval) {
 check_folds <- function(prefix, curve, level, interval, independent = TRUE) {
   area <- area_of(curve)
   check(paste0(prefix, c("auc", "pooled.auc", "folds")), c(area, pROC::auc(curve), length(curve$folds)))
-  if (!independent) return()
+  if (!independent) return(invisible())
   se <- sqrt(positive_or_na(auc_covariance(list(curve), FALSE)[1]))
   test_se <- se * sqrt(overlap_factor(curve, interval))
   if (isTRUE(area - 0.5 < 5 * test_se)) se <- test_se
@@ -309,9 +319,10 @@ counts_at <- function(curve, threshold) {
          as.numeric)
 }
 
-# The most sensitive of the best observed scores; NA if none is of use.
+# The most sensitive of the best observed scores. If none is of use, NA; or with `or_extreme`, a
+# threshold that calls everybody positive, or nobody.
 choose_cutoff <- function(curve, rule = NULL, sensitivity = NULL, specificity = NULL,
-                          miss_cost = NULL, prevalence = NULL) {
+                          miss_cost = NULL, prevalence = NULL, or_extreme = FALSE) {
   candidates <- curve$sign * sort(unique(c(curve$case_scores, curve$control_scores)))
   k <- counts_at(curve, candidates)
   m <- as.numeric(length(curve$cases))
@@ -331,7 +342,7 @@ choose_cutoff <- function(curve, rule = NULL, sensitivity = NULL, specificity = 
   best <- which(loss <= min(loss) * (1 + 1e-14))[1]
   useless <- is.infinite(loss[best]) || k$tp[best] == 0 || (!is.null(rule) && k$tn[best] == 0) ||
     (!is.null(miss_cost) && miss_cost * share < loss[best] * (1 - 1e-14))
-  if (useless) NA else candidates[best]
+  if (!useless) candidates[best] else if (!or_extreme) NA else curve$sign * if (is.null(rule)) Inf else -Inf
 }
 
 # `...` goes to check_table.
