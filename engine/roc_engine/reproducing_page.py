@@ -103,4 +103,4 @@ class PageRun:
             raise SystemExit(min(filter(None, self._statuses.values())))
         if not self._statuses:
             raise SystemExit(f"There is no block `{self._asked.only}`.")
-        print("\nEvery value that was recomputed matches the published one.")
+        print("\nEvery value matches the published one.")

@@ -12,6 +12,9 @@ outcome <- new.env()
 outcome$checked <- outcome$confirmed <- character()
 outcome$differing <- outcome$intended <- outcome$by_chance <- 0
 
+# Published values. Once one has been checked, what follows from it can be checked too.
+stated <- function(names) as.numeric(published$value[match(names, published$name)])
+
 # Print R's answer for a published value, and count it.
 report <- function(name, agrees, answer) {
   row <- published[published$name == name, ]
@@ -55,7 +58,18 @@ end_block <- function(status) {
   if (is.null(findRestart("end_block"))) quit(status = status) else invokeRestart("end_block", status)
 }
 
+# Where an analysis took every row of its file, the counts of rows and of exclusions follow.
+check_whole_file <- function(size) {
+  for (prefix in sub("n$", "", grep("(^|[.])n$", outcome$confirmed, value = TRUE))) {
+    if (!identical(stated(paste0(prefix, c("n", "filtered"))), c(size, 0))) next
+    left_out <- published$name[startsWith(paste0(published$name, "."), paste0(prefix, "excluded."))]
+    check(setdiff(paste0(prefix, c("rows", "selected")), outcome$checked), size)
+    check(setdiff(c(paste0(prefix, "filtered"), left_out), outcome$checked), 0)
+  }
+}
+
 finish <- function() {
+  if (length(outcome$sizes) == 1) check_whole_file(outcome$sizes[[1]])
   outcome$unchecked <- setdiff(published$name, outcome$checked)
   if (length(outcome$unchecked)) {
     cat("\nNot checked in R:\n")
@@ -102,6 +116,7 @@ check_filters <- function(file, prefix, scores, tests) {
 # The rows of a clean CSV that have these columns, each repeated as often as its weight says.
 read_rows <- function(file, needed, weight = NULL) {
   rows <- read_clean(file)
+  outcome$sizes[file] <- if (is.null(weight)) nrow(rows) + 0 else sum(as.numeric(rows[[weight]]))
   rows <- rows[complete.cases(rows[c(needed, weight)]), , drop = FALSE]
   if (is.null(weight)) rows else rows[rep(seq_len(nrow(rows)), as.numeric(rows[[weight]])), ]
 }
@@ -558,6 +573,7 @@ check_all_equal <- function(prefix, curves, paired, interval = "delong") {
   areas <- vapply(curves, area_of, 0)
   covariance <- auc_covariance(curves, paired, interval)
   sizes <- sapply(curves, sizes_of)
+  check(paste0(prefix, "n"), if (paired) sum(sizes[, 1]) else sum(sizes))
   if (!is_small(curves, paired, interval)) return(check_equal_areas(prefix, areas, covariance))
   if (paired) return(check_equal_areas(prefix, areas, covariance, min(sizes) - 1))
   # On the logit scale, with Newcombe's variance as a floor, and half a pair in from 0 and 1.

@@ -3,9 +3,6 @@
 set.seed(1)
 rare <- 1e-6  # the chance that a right value falls past either end of its range
 
-# A published value. Once it has been checked, what follows from it can be checked exactly.
-stated <- function(name) as.numeric(published$value[match(name, published$name)])
-
 check_within <- function(name, value, range) {
   if (is.na(stated(name)) || anyNA(range)) return(invisible())
   agrees <- stated(name) >= min(range) - 1e-9 && stated(name) <= max(range) + 1e-9
