@@ -6,7 +6,7 @@ read_text <- function(file) {
 }
 
 published <- read_text("published.csv")
-published <- published[!published$kind %in% c("text", "setting") & published$name != "resamples" &
+published <- published[!published$kind %in% c("text", "setting") & !published$name %in% c("resamples", "repeats") &
                          !endsWith(published$name, ".resamples"), ]
 outcome <- new.env()
 outcome$checked <- outcome$confirmed <- character()
@@ -206,6 +206,28 @@ auc_limits <- function(area, se, level, interval, m, n) {
   }
   if (interval == "logit") return(plogis(normal_limits(qlogis(area), se / (area * (1 - area)), level)))
   pmin(pmax(normal_limits(area, se, level), 0), 1)
+}
+
+# The clusters, and Obuchowski's (1997) variance of the AUC. It sums the placements within each cluster.
+check_clusters <- function(prefix, curve, level, interval) {
+  cluster <- curve$clusters[!is.na(curve$measured)]
+  score <- na.omit(curve$sign * curve$measured)
+  is_case <- curve$response
+  units <- c(length(unique(cluster)), length(unique(cluster[is_case])), length(unique(cluster[!is_case])))
+  check(paste0(prefix, "clusters", c("", ".cases", ".controls")), units)
+  if (interval != "auto" || min(units) < 2 || !is.null(curve$folds)) return(invisible())
+  sizes <- sizes_of(curve)
+  area <- area_of(curve)
+  beaten <- rank(score) - ave(rank(score), is_case, FUN = rank)
+  x <- rowsum(is_case * (beaten / sizes[2] - area) / sizes[1], cluster)
+  y <- rowsum((!is_case) * (1 - beaten / sizes[1] - area) / sizes[2], cluster)
+  se <- sqrt(positive_or_na(sum(units / (units - 1) * c(2 * sum(x * y), sum(x^2), sum(y^2)))))
+  if (is.na(se)) return(invisible())
+  t <- qt((1 + level) / 2, min(units) - 1)
+  # Clustered rows count for less than one each.
+  worth <- pmax(units[-1], sizes * min(1, newcombe_variance(area, sizes[1], sizes[2]) / se^2))
+  limits <- if (suits_delong(area, units[2], units[3])) area + c(-t, t) * se else outer_limits(area, se, worth[1], worth[2], t)
+  check(paste0(prefix, "auc", c(".se", ".low", ".high")), c(se, pmin(pmax(limits, 0), 1)))
 }
 
 partial_auc <- function(curve, focus, range, standardized = FALSE) {

@@ -28,7 +28,8 @@ range_of_hits <- function(size, k, count) {
 }
 range_of_rate <- function(happened, count) range_of_hits(count, sum(happened), length(happened)) / count
 range_of_quantile <- function(x, p, count) {
-  c(-Inf, sort(x), Inf)[range_of_hits(length(x), floor(1 + (count - 1) * p), count) + 1:2]
+  # No draw of the page's will lie much beyond all of R's.
+  c(min(x) - 3 * sd(x), sort(x), max(x) + 3 * sd(x))[range_of_hits(length(x), floor(1 + (count - 1) * p), count) + 1:2]
 }
 
 # A percentile interval and its standard error. `outer` are limits that it must at least reach.
@@ -105,6 +106,27 @@ check_partial_differences <- function(curves, paired, axis, range, count) {
     check(name, difference)
     check_within(paste0(name, ".se"), sd(draws), range_of_sd(draws, count))
     check(paste0(pair$prefix, "partial.statistic"), difference / stated(paste0(name, ".se")))
+  }
+}
+
+# Venkatraman's test of paired curves. The page puts tied scores in a random order, which R cannot repeat.
+check_permutations <- function(curves, count) {
+  for (pair in Filter(function(pair) pair$paired, pairs_of(names(curves), TRUE))) {
+    if (is.na(stated(name <- paste0(pair$prefix, "permutation.p")))) next
+    both <- on_shared_rows(curves[pair$names])
+    ranks <- sapply(both, function(curve) rank(curve$sign * curve$measured))
+    if (anyDuplicated(ranks[, 1]) || anyDuplicated(ranks[, 2])) next
+    is_case <- both[[1]]$original.response
+    gap <- function(a, b) 2 * sum(abs(which(is_case[order(a)]) - which(is_case[order(b)])))
+    check(paste0(pair$prefix, "permutation.statistic"), observed <- gap(ranks[, 1], ranks[, 2]))
+    as_large <- replicate(min(max(5e5 %/% nrow(ranks), 50), 1000), {
+      swapped <- runif(nrow(ranks)) < 0.5
+      # Where swapping makes equal ranks meet, a coin decides.
+      coin <- runif(nrow(ranks), -0.1, 0.1)
+      jittered <- cbind(ranks[, 1] + coin[ranks[, 1]], ranks[, 2] - coin[ranks[, 2]])
+      gap(ifelse(swapped, jittered[, 2], jittered[, 1]), ifelse(swapped, jittered[, 1], jittered[, 2])) >= observed
+    })
+    check_within(name, mean(c(TRUE, as_large)), (1 + count * range_of_rate(as_large, count)) / (1 + count))
   }
 }
 

@@ -8,6 +8,8 @@ from importlib import metadata
 import pytest
 
 from roc_docs_plugin.export import verifying
+from roc_engine import roc
+from roc_engine.results.published import read_published
 from tests.plugin.sites import CT, RATINGS, STUDY, block, study_csv
 
 
@@ -42,12 +44,91 @@ def test_the_zip_runs_on_its_own_engine_and_names_its_needs(site, tmp_path):
     assert ended.returncode == 1 and re.search(r"(?m)^auc\.low .* DIFFERS", ended.stdout)
 
 
+def in_r(program, folder):
+    return subprocess.run([program, "reproduce.R"], cwd=folder, capture_output=True, text=True)
+
+
+def publish(folder, name, value):
+    """Put another number in place of a published one."""
+    file = folder / "published.csv"
+    text, count = re.subn(rf'(?m)^("{name}","\w+",)"[^"]*"', rf'\1"{value}"', file.read_text())
+    assert count == 1
+    file.write_text(text)
+
+
+def test_r_ends_with_one_verdict_and_confirms_no_value_by_unchecked_ones(
+    site, tmp_path, r_with_proc
+):
+    site.write("data/study.csv", study_csv())
+    sums = "derive: {twice: 2 * auc, mixed: roc:private.auc - auc, further: mixed + 1, more: n + 1}"
+    clustered = "simulate: {seed: 1, cases: 30, controls: 60, auc: 0.8, cluster_size: 3, icc: 0.5}"
+    site.page(
+        block("id: ct", RATINGS, sums),
+        block("id: private", *STUDY),
+        block("id: last", clustered, "cluster: cluster", "interval: logit"),
+        "`roc:ct.auc` `roc:private.auc`",
+    )
+    public, private = (value["data-source"] for value in site.built().select("a.roc-value"))
+    assert "are private" in private and "private" not in public
+    publish((folder := site.unzip(tmp_path / "reader")) / "ct", "auc", 0.9)
+    ended = in_r(r_with_proc, folder)
+    verdict = ended.stdout.splitlines()[-1]
+    assert verdict.startswith("FAILED in ct. INCOMPLETE, as private could not be run.")
+    assert ended.returncode == 1 and "NULL" not in ended.stdout
+    publish(folder / "ct", "auc", roc(dataset="hanley1982")["auc"])
+    for ended in (in_r(r_with_proc, folder), python(folder)):
+        assert ended.returncode == 2 and "ct.more = n + 1 = 110" in ended.stdout
+        assert re.findall(r"(?m)^ct\.(\w+) .*is not checked", ended.stdout) == ["mixed", "further"]
+
+
+SMALL = "simulate: {seed: 1, cases: 40, controls: 50, auc: 0.75"
+# For each block, a value that rests on resamples or on a plan, and a wrong one.
+RESAMPLED = [
+    ([SMALL + "}", "optimism: bootstrap"], "at.youden.corrected.sensitivity", 0.03),
+    ([SMALL + "}", "interval: bootstrap", "cutoffs: {}"], "auc.low", 0.04),
+    ([SMALL + "}", "partial: {sensitivity: [0.5, 1]}", "cutoffs: {}"], "partial_auc.se", 0.02),
+    ([SMALL + "}", "method: precision-recall"], "average_precision.se", 0.03),
+    (
+        [SMALL + ", scores: {a: {}, b: {auc: 0.7}}}", "permutation: true", "cutoffs: {}"],
+        "a.vs.b.permutation.p",
+        0.2,
+    ),
+    (
+        [*STUDY[:3], "publish: true", "method: model", "predictors: [marker]", "added: [other]"],
+        "corrected.auc",
+        0.01,
+    ),
+    (["method: simulation", SMALL + ", round: 1}"], "at.youden.youden.optimism", 0.03),
+    (["method: sample-size", "sensitivity: 0.9", "width: 0.1", "prevalence: 0.2"], "n", 1),
+    (
+        ["method: sample-size", "auc: 0.8", "against: 0.7", "correlation: -0.3", "power: 0.9"]
+        + ["width: 0.2", "cluster_size: 2.5", "icc: 0.2", "sides: 1"],
+        "clusters",
+        1,
+    ),
+]
+
+
+def test_r_checks_resampled_values_and_sample_sizes(site, tmp_path, r_with_proc):
+    site.write("data/study.csv", study_csv())
+    blocks = [block(f"id: b{at}", *own[0], "show: []") for at, own in enumerate(RESAMPLED)]
+    site.page(*blocks, "`roc:b0.auc`").built()
+    folder = site.unzip(tmp_path / "reader")
+    assert in_r(r_with_proc, folder).stdout.splitlines()[-1].startswith("PASSED.")
+    for at, (_, name, error) in enumerate(RESAMPLED):
+        right = read_published(folder / f"b{at}/published.csv")[name].plain
+        publish(folder / f"b{at}", name, right + error)
+    outputs = in_r(r_with_proc, folder).stdout.split("\n== b")[1:]
+    for output, (_, name, _) in zip(outputs, RESAMPLED, strict=True):
+        assert re.search(rf"(?m)^{name} .* DIFFERS", output)
+
+
 def test_r_fails_if_a_value_differs(site, tmp_path, r_with_proc):
     site.page(block(RATINGS, "band: true")).built()
     folder = site.unzip(tmp_path / "reader")
     [published] = folder.glob("*/published.csv")
     published.write_text(published.read_text().replace("0.893171", "0.893172"))
-    ended = subprocess.run([r_with_proc, "reproduce.R"], cwd=folder, capture_output=True, text=True)
+    ended = in_r(r_with_proc, folder)
     assert ended.returncode == 1 and re.search(r"(?m)^auc .* DIFFERS", ended.stdout)
     assert "band.10.sensitivity.low" in ended.stdout.partition("Not checked")[2]
 
@@ -75,8 +156,7 @@ def test_one_zip_prints_every_number_of_its_page(site, tmp_path, r_with_proc):
     with zipfile.ZipFile(site.root / "site" / link["href"]) as archive:
         archive.extractall(folder := tmp_path / "reader")
     assert len(list(folder.rglob("roc_engine"))) == 1
-    in_r = subprocess.run([r_with_proc, "reproduce.R"], cwd=folder, capture_output=True, text=True)
-    for ended in (python(folder), in_r):
+    for ended in (python(folder), in_r(r_with_proc, folder)):
         assert ended.returncode == 0 and re.search(r"(?m)^auc +0\.75", ended.stdout)
         assert re.search(r"gap +=? *auc - roc:b.md#far.auc += +0\.143171", ended.stdout)
 
