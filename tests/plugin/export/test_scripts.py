@@ -152,7 +152,7 @@ def test_one_zip_prints_every_number_of_its_page(site, tmp_path, r_with_proc):
     site.page(block("id: far", "cases: [2, 4]", "controls: [1, 3]", "show: []"), name="b.md")
     hidden = block("id: ct", RATINGS, "derive: {gap: auc - roc:b.md#far.auc}", "show: []")
     content = site.page(hidden, "`roc:ct.gap`").built()
-    link = content.select_one(content.select_one("a.roc-value")["href"]).a
+    link = content.select_one(".roc-page-download[download]")
     with zipfile.ZipFile(site.root / "site" / link["href"]) as archive:
         archive.extractall(folder := tmp_path / "reader")
     assert len(list(folder.rglob("roc_engine"))) == 1
