@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,8 +20,13 @@ pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    site = Folder(tmp_path_factory.mktemp("browser"))
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("browser")
+
+
+@pytest.fixture(scope="module")
+def address(root):
+    site = Folder(root)
     for folder in ("docs", "data"):
         shutil.copytree(PROJECT / folder, site.root / folder)
     shutil.copy(PROJECT / "mkdocs.yml", site.root)
@@ -40,6 +47,19 @@ def address(tmp_path_factory):
 def visit(address, program):
     with visitor(address, program) as opened:
         yield opened
+
+
+@pytest.mark.usefixtures("address")
+def test_every_script_passes_as_downloaded(root, tmp_path, r_with_proc):
+    archives = list((root / "site").rglob("*reproduce.zip"))
+    assert len(archives) >= len(GUIDES)
+    for archive in archives:
+        shutil.unpack_archive(archive, folder := tmp_path / archive.stem)
+        # R goes first, so that it has nothing that Python wrote.
+        for command in ([r_with_proc, "reproduce.R"], [sys.executable, "-E", "reproduce.py"]):
+            ended = subprocess.run(command, cwd=folder, input="", capture_output=True, text=True)
+            assert ended.returncode == 0, (archive.name, ended.stdout[-2000:], ended.stderr)
+            assert not re.search(r"(?m)^NULL", ended.stdout), archive.name
 
 
 def shown(page):

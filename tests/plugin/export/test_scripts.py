@@ -101,8 +101,10 @@ RESAMPLED = [
     (["method: simulation", SMALL + ", round: 1}"], "at.youden.youden.optimism", 0.03),
     (["method: sample-size", "sensitivity: 0.9", "width: 0.1", "prevalence: 0.2"], "n", 1),
     (
-        ["method: sample-size", "auc: 0.8", "against: 0.7", "correlation: -0.3", "power: 0.9"]
-        + ["width: 0.2", "cluster_size: 2.5", "icc: 0.2", "sides: 1"],
+        [
+            *("method: sample-size", "auc: 0.8", "against: 0.7", "correlation: -0.3", "sides: 1"),
+            *("power: 0.9", "width: 0.2", "cluster_size: 2.5", "icc: 0.2"),
+        ],
         "clusters",
         1,
     ),
