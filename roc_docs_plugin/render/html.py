@@ -52,7 +52,9 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
         if isinstance(part, Table):
             # The notes follow the caption's slot, so that the author's words can replace them.
             table = replace(named.get(name, part), notes=())
-            html = macros.table(table, [offer(part.name, "csv", table_csv(part))])
+            html = macros.table(
+                table, [offer(part.name, "csv", table_csv(part))], part.interval_columns
+            )
             return Piece(name, "table", str(html), part.caption)
         if isinstance(part, Figure):
             html = macros.figure(*drawn(part))

@@ -10,9 +10,11 @@ from roc_docs_plugin.config.options import IntendedChange
 from roc_docs_plugin.config.presentation import FigureKeys, Labels, OutputKeys, TableLook
 from roc_docs_plugin.config.style import Style
 from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.views.exclusions import selection
 from roc_docs_plugin.render.views.parts import Table
 from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.render.views.typesetting import styled
 from roc_engine.errors import InputError
 from roc_engine.results.record import Record, Value
 
@@ -80,6 +82,9 @@ def _part(borrowed: Borrowed) -> Figure | Table:
         raise InputError(
             f"`{borrowed.id}` is not a figure or table of that block, or it is withheld."
         )
+    if isinstance(part, Table):  # whom each analysis is of is often all that differs
+        with styled(subject.style):
+            return replace(part, notes=list(dict.fromkeys([*selection(subject), *part.notes])))
     return part
 
 

@@ -4,7 +4,6 @@ A view writes plain text, so it is run once more with values that cite themselve
 sentence takes those citations only if it is otherwise the same, so what prints never changes.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from roc_docs_plugin.render.views.citing import cited_numbers, uncited
 from roc_docs_plugin.render.views.formatting import in_full
+from roc_docs_plugin.render.views.notes import sentences_of
 from roc_docs_plugin.render.views.parts import Cell, Part, Prose, Shown, Table
 from roc_docs_plugin.render.views.showing import cited_parts
 from roc_docs_plugin.render.views.subject import Subject
@@ -60,25 +60,21 @@ def _table(table: Table, cited: Table, values: Mapping[str, Value]) -> Table:
 
 def _prose(prose: Prose, cited: Prose, values: Mapping[str, Value]) -> Prose:
     twins: dict[str, str] = {}
-    for sentence in (own for text in cited.paragraphs for own in _sentences(text)):
+    for sentence in (own for text in cited.paragraphs for own in sentences_of(text)):
         # Two sentences that read alike cannot be told apart.
         plain = uncited(sentence)
         twins[plain] = sentence if twins.get(plain, sentence) == sentence else plain
     paragraphs = [
-        Markup(" ").join(_html(own, twins.get(own, own), values) for own in _sentences(text))
+        Markup(" ").join(_html(own, twins.get(own, own), values) for own in sentences_of(text))
         for text in prose.paragraphs
     ]
     return replace(prose, paragraphs=paragraphs)
 
 
-def _sentences(text: str) -> list[str]:
-    return re.split(r"(?<=\.) ", text)
-
-
 def _html(plain: str, cited: str, values: Mapping[str, Value]) -> str:
     def named(number: str, name: str) -> str:
         value = values[name]
-        rest = " (further digits are private)" if value.printable and not value.given else ""
+        rest = ", with further digits private" if value.printable and not value.given else ""
         return f'<span title="{escape(name)} = {in_full(value)}{rest}">{number}</span>'
 
     if cited == plain or uncited(cited) != plain:

@@ -53,12 +53,13 @@ def summary(analysis: Analysis) -> list[Table]:
         for own in analysis.curves
     ]
     by_group = grouping.by_group(analysis, {c.name: analysis.sizes(c) for c in analysis.curves})
-    sizes = per_curve.shared_sizes(analysis) or list(map(": ".join, by_group.items()))
+    sizes = per_curve.shared_sizes(analysis) or [f"{n} for {own}" for own, n in by_group.items()]
     notes = [
         "Net benefit is true positives per person, less false positives weighted by the "
-        "threshold's odds. Treating nobody has 0. Interventions avoided are per person, against "
-        "treating all, and net of the cases missed.",
-        f"{'; '.join(sizes)}, at {_prevalence(analysis)}. {_intervals(analysis)}",
+        "threshold's odds. It is 0 if nobody is treated. Interventions avoided are per "
+        "person, against treating all, and net of the cases missed.",
+        f"The data are from {'; '.join(sizes)}. Net benefit is at {_prevalence(analysis)}.",
+        _intervals(analysis),
         *censoring(analysis),
         *per_curve.study_notes(analysis),
     ]
@@ -129,7 +130,7 @@ def curve(analysis: Analysis) -> list[Chart]:
             )
         else:
             policies["Treat all"] = Line(series["x"], series["treat_all"], None, "Treat all")
-    layers.append(Points([], [], None, "Marks: the chosen thresholds"))
+    layers.append(Points([], [], None, "Chosen thresholds"))
     layers += [*policies.values(), Line((start, end), (0, 0), None, "Treat none", solid=True)]
     return [
         Chart(

@@ -46,7 +46,7 @@ def _amount(formulas: Formulas, name: str, at: str = "") -> str:
 def _assumptions(formulas: Formulas) -> list[str]:
     constants = [name for name in formulas.keys.names if name in formulas]
     given = [f"{_words(formulas, name)}\xa0=\xa0{_amount(formulas, name)}" for name in constants]
-    return [f"Calculated for {joined(given)}."] if given else []
+    return [f"The values are for {joined(given)}."] if given else []
 
 
 def _drawn(formulas: Formulas) -> list[str]:

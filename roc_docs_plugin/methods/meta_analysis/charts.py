@@ -86,7 +86,9 @@ def _forest(analysis: Analysis, measure: str) -> Chart:
 
 
 def forest(analysis: Analysis) -> list[Panels]:
-    description = f"Forest plots of {wording.sizes(analysis)}: {_summary_words(analysis)}."
+    description = (
+        f"Forest plots of {wording.sizes(analysis)}. They show {_summary_words(analysis)}."
+    )
     return [Panels("forest", description, [_forest(analysis, measure) for measure in MEASURES])]
 
 
@@ -125,7 +127,7 @@ def curve(analysis: Analysis) -> list[Chart]:
     return [
         Chart(
             "summary-roc",
-            f"Summary ROC plot of {wording.sizes(analysis)}: {_summary_words(analysis)}.",
+            f"Summary ROC plot of {wording.sizes(analysis)}. It shows {_summary_words(analysis)}.",
             Axis("1 − specificity"),
             Axis("Sensitivity"),
             layers,

@@ -50,7 +50,7 @@ def summary(analysis: Analysis) -> list[Table]:
             capitalized(f"{own} ({wording.count(analysis, at)})") for at, own in groups.items()
         ]
     notes = [
-        f"From {wording.sizes(analysis)}, by {wording.model(analysis)}. The summary is the "
+        f"We combined {wording.sizes(analysis)} by {wording.model(analysis)}. The summary is the "
         f"accuracy in a typical study, and the ratios follow from it. {analysis.ci}s of "
         f"sensitivity and specificity are {wording.summary_intervals(analysis)}.",
         *exclusions(analysis),

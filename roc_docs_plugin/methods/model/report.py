@@ -76,7 +76,7 @@ def _terms(analysis: Analysis) -> Iterator[str]:
 
 def _ratio(analysis: Analysis, form: Form, ratio: terms.Ratio) -> str:
     name, [contrast] = wording.predictor(analysis, form), ratio.contrasts
-    words = f"for {name} {contrast}" if form.levels else f"{contrast} of {name}"
+    words = f"for {name} ({contrast})" if form.levels else f"{contrast} of {name}"
     if form.model:
         words = f"per unit of the log odds from {name}"
     return f"{analysis.estimate(f'odds_ratio.{ratio.name}', 2)} {words} {ratio.holding}".strip()

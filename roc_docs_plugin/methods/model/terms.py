@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from roc_docs_plugin.api import Area, Axis, Cell, Chart, Layer, Line, Rules, Table, constant, joined
+from roc_docs_plugin.api import (
+    Area,
+    Axis,
+    Cell,
+    Chart,
+    Layer,
+    Line,
+    Rules,
+    Table,
+    constant,
+    joined,
+)
 from roc_docs_plugin.methods.model import wording
 from roc_docs_plugin.methods.model.wording import Analysis
 from roc_engine.methods.model.forms import Form, partners
@@ -45,7 +56,7 @@ def _contrasts(analysis: Analysis, form: Form) -> list[str]:
         return [steps.get(form.per) or f"per {constant(form.per or 1)}-fold increase"]
     unit = analysis.column_unit(form.term.column)
     if form.per in (None, 1):
-        return [f"per unit ({unit})" if unit else "per unit"]
+        return [f"per {analysis.level_label(form.term.column, '1')}" if unit else "per unit"]
     return [f"per {constant(form.per or 1)} {unit or 'units'}"]
 
 
@@ -73,7 +84,7 @@ def coefficients(analysis: Analysis) -> list[Table]:
     is_plain = not any(form.knots or form.parts or form.per for form in forms)
     header = ["Predictor", "Odds ratio", analysis.style.p_letter, "Coefficient"]
     rows = [row for form in forms for row in _rows(analysis, form)]
-    notes = [f"With Wald {analysis.ci}s and tests."]
+    notes = [f"The {analysis.ci}s and tests are Wald's."]
     if is_plain:
         own = "coefficient.intercept"
         rows.append([Cell("Intercept"), Cell(""), analysis.cell(f"{own}.p"), analysis.cell(own)])

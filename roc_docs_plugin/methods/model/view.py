@@ -61,7 +61,7 @@ def added(analysis: Analysis) -> list[Table]:
     p = analysis.style.p_letter
     header = ["Added", p, "Corrected gain in AUC", "Apparent gain in AUC", "χ²", "df"]
     caption = f"Added value beyond {wording.predictors(analysis, 'predictors')}"
-    note = f"By the {wording.test_name(analysis)} of two models fitted to the same participants."
+    note = f"The {wording.test_name(analysis)} compares two models fitted to the same participants."
     return [
         Table("added", caption, header, [row], [f"{note} {wording.bartlett(analysis)}".strip()])
     ]

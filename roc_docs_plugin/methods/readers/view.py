@@ -8,6 +8,7 @@ from roc_docs_plugin.api import (
     exclusions,
     joined,
     measures,
+    per_curve,
     report_output,
 )
 from roc_docs_plugin.methods.readers import charts, cutoffs, wording
@@ -25,8 +26,7 @@ def summary(analysis: Analysis) -> list[Table]:
     ]
     notes = [
         f"{wording.sizes(analysis)} {random_effects(analysis)}{wording.scale_of_means(analysis)}",
-        f"A case has the outcome “{analysis.curves[0].positive}”.",
-        *exclusions(analysis),
+        *per_curve.study_notes(analysis),
     ]
     header = ["Modality", "Mean AUC", analysis.ci]
     return [
@@ -46,7 +46,10 @@ def comparison(analysis: Analysis) -> list[Table]:
         ]
         for pair, labels in pairs.items()
     ]
-    notes = [f"Test of equal mean AUCs: {wording.test(analysis)}.", random_effects(analysis)]
+    notes = [
+        f"The test of equal mean AUCs gave {wording.test(analysis)}.",
+        random_effects(analysis),
+    ]
     header = ["Modalities", "Difference", analysis.ci, *tests.values()]
     return [Table("comparison", "Differences in mean AUC", header, rows, notes)] if rows else []
 
@@ -61,8 +64,8 @@ def readers(analysis: Analysis) -> list[Table]:
     ]
     rows.append(["Mean", *(analysis.cell(f"{at}.{name}") for _, at, name in columns)])
     note = (
-        f"{wording.sizes(analysis)} A reader's {analysis.ci} allows for the sampling of subjects "
-        f"({wording.covariances(analysis)} variance), and a mean's for that of readers too."
+        f"{wording.sizes(analysis)} A reader's {analysis.ci} allows for the sampling of "
+        f"participants ({wording.covariances(analysis)} variance), and a mean's for that of readers too."
         f"{wording.scale_of_means(analysis)}{wording.own_intervals(analysis)}"
     )
     header = ["Reader", *(heading for heading, _, _ in columns)]
@@ -84,7 +87,8 @@ def _methods(analysis: Analysis) -> list[str]:
         *cutoffs.methods(analysis),
         f"Confidence intervals (CIs){' and tests' if analysis.several else ''} used the "
         f"Obuchowski-Rockette method with {wording.covariances(analysis)} covariances and "
-        f"{wording.degrees_of_freedom(analysis)}, treating both readers and subjects as random.",
+        f"{wording.degrees_of_freedom(analysis)}, treating both readers and participants as "
+        "random.",
         "Intervals of mean AUCs were on the logit scale."
         if analysis.keys.interval == "auto"
         else "",

@@ -94,8 +94,9 @@ def degrees_of_freedom(analysis: Analysis) -> str:
 
 def random_effects(analysis: Analysis) -> str:
     return (
-        f"{analysis.ci}s allow for the sampling of both readers and subjects (Obuchowski-Rockette, "
-        f"with {covariances(analysis)} covariances and {degrees_of_freedom(analysis)})."
+        f"{analysis.ci}s allow for the sampling of both readers and participants "
+        f"(Obuchowski-Rockette, with {covariances(analysis)} covariances and "
+        f"{degrees_of_freedom(analysis)})."
     )
 
 

@@ -68,7 +68,7 @@ def _roc_curve(analysis: Analysis, horizon: WordedHorizon) -> Chart:
         Axis(f"Sensitivity for the event by {horizon.words}"),
         layers,
         [
-            f"At {horizon.words}: {wording.sizes(analysis, horizon)}",
+            wording.sizes(analysis, horizon),
             *_rows_remarks(analysis),
             *per_curve.coarseness(analysis, "segment"),
         ],
@@ -80,7 +80,9 @@ def over_time(analysis: Analysis) -> list[Chart | Prose]:
     if not horizons:
         return []
     if not per_curve.is_drawn(analysis, "over_time"):
-        why = "At no time are there enough cases, and enough people still followed, to draw it."
+        why = (
+            "At no time are there enough cases, and enough participants still followed, to draw it."
+        )
         return [Prose("The AUC over time is not drawn", [why])]
     has_bands = len(analysis.curves) <= MOST_BANDS
     layers: list[Layer] = []
@@ -98,7 +100,7 @@ def over_time(analysis: Analysis) -> list[Chart | Prose]:
             f"{analysis.text(name)} at {at.words}" for name, at in zip(names, horizons, strict=True)
         )
         found.append(f"{analysis.heading(own)}: {', '.join(marks)}")
-    layers.append(Points([], [], None, "Marks: the chosen horizons"))
+    layers.append(Points([], [], None, "Chosen horizons"))
     if has_bands:
         layers.append(Area([], [], [], None if analysis.several else 0, f"Pointwise {analysis.ci}"))
     layers.append(Rules(y=[0.5], label="Chance"))

@@ -38,11 +38,7 @@ def methods(analysis: Analysis) -> list[str]:
 
 
 def results(analysis: Analysis) -> list[str]:
-    endings = [f"{analysis.text('events')} had the event"]
-    if analysis.keys.competing:
-        endings.append(f"{analysis.text('competing')} had a competing event")
-    endings.append(wording.counted(analysis, "censored", "was censored", "were censored"))
-    sentences = [f"Of {wording.people(analysis)}, {joined(endings)}."]
+    sentences = [wording.cohort(analysis)]
     horizons = wording.estimated_horizons(analysis)
     if horizons:
         counts = [f"{analysis.text(at.prefix + 'cases')} by {at.words}" for at in horizons]

@@ -1,6 +1,6 @@
 """Build the tables of a follow-up study."""
 
-from roc_docs_plugin.api import Cell, Table, capitalized, exclusions
+from roc_docs_plugin.api import Cell, Table, capitalized, exclusions, plural
 from roc_docs_plugin.methods.time_dependent import wording
 from roc_docs_plugin.methods.time_dependent.wording import Analysis
 
@@ -20,7 +20,7 @@ def summary(analysis: Analysis) -> list[Table]:
     notes = [
         f"{wording.definitions(analysis)} {wording.weighting(analysis)}",
         f"{analysis.ci}s are from {wording.auc_intervals(analysis)}. "
-        f"{wording.directions(analysis)} In all, {wording.cohort(analysis)}.",
+        f"{wording.directions(analysis)} {wording.cohort(analysis)}",
         *exclusions(analysis),
     ]
     header = ["Horizon", *areas, *counts.values()]
@@ -40,7 +40,7 @@ def concordance(analysis: Analysis) -> list[Table]:
         f"censoring. {analysis.ci}s are from {wording.concordance_intervals(analysis)}.",
         *wording.concordance_remarks(analysis),
     ]
-    notes.append(f"{wording.cohort(analysis)}.")
+    notes.append(wording.cohort(analysis))
     return [Table("concordance", "Concordance", ["Score", *names.values()], rows, notes)]
 
 
@@ -65,7 +65,7 @@ def cutoffs(analysis: Analysis) -> list[Table]:
     ]
     if "ppv" in names:
         notes.append("PPV and NPV are the predictive values, at this study's risk of the event.")
-    header = ["Positive if", "Cut-off was", *names.values()]
+    header = ["Positive if", "Source of cut-off", *names.values()]
     caption = "Sensitivity and specificity at each horizon"
     return [Table("cutoffs", caption, header, rows, notes)] if rows else []
 
@@ -83,7 +83,7 @@ def comparison(analysis: Analysis) -> list[Table]:
         for measure, words in measures.items()
     ]
     note = (
-        f"The scores are compared on the same rows. {analysis.ci}s and "
+        f"The scores are compared on the same {plural(analysis.noun)}. {analysis.ci}s and "
         f"{wording.test_letter(analysis)} tests are from the difference of their influence "
         f"functions{wording.clustering(analysis)}. The {analysis.style.p_letter}-values are not "
         "adjusted for the number of tests."

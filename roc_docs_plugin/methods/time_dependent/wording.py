@@ -71,19 +71,24 @@ def counted(analysis: Analysis, name: str, one: str, many: str) -> str:
 
 
 def sizes(analysis: Analysis, horizon: WordedHorizon) -> str:
-    """Word the counts, as in `85 cases and 159 controls; 68 censored by then`."""
+    """Say in a sentence how many were cases, controls and censored at a horizon."""
     labels, at = analysis.labels, horizon.prefix
     cases = counted(analysis, f"{at}cases", labels.cases or "case", analysis.cases)
     controls = counted(analysis, f"{at}controls", labels.controls or "control", analysis.controls)
-    return f"{cases} and {controls}; {analysis.text(at + 'censored')} censored by then"
+    censored = _censored(analysis, f"{at}censored")
+    return f"At {horizon.words} there were {cases} and {controls}, and {censored} by then."
 
 
 def cohort(analysis: Analysis) -> str:
-    """Word the cohort, as in `312 participants: 125 events and 187 censored`."""
-    endings = [counted(analysis, "events", "event", "events")]
+    """Say in a sentence how follow-up ended."""
+    endings = [f"{analysis.text('events')} had the event"]
     if analysis.keys.competing:
-        endings.append(counted(analysis, "competing", "competing event", "competing events"))
-    return f"{people(analysis)}: {joined([*endings, analysis.text('censored') + ' censored'])}"
+        endings.append(f"{analysis.text('competing')} had a competing event")
+    return f"Of {people(analysis)}, {joined([*endings, _censored(analysis, 'censored')])}."
+
+
+def _censored(analysis: Analysis, name: str) -> str:
+    return f"{analysis.text(name)} {'was' if analysis.number(name) == 1 else 'were'} censored"
 
 
 def people(analysis: Analysis) -> str:

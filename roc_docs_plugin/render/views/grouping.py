@@ -90,7 +90,8 @@ def named(subject: Subject[Any], curve: Curve) -> str:
         return f"{score(subject, curve)} ({group_tag(subject, curve)})"
     if split_by(subject):
         return f"{score(subject, curve)} in {group(subject, curve)}"
-    return re.sub(r"^Score(?=$| \(apparent)", "the score", subject.label(curve))
+    label = subject.label(curve)
+    return re.sub(r"^(Score|Test)(?=$| \(apparent)", lambda own: f"the {own[0].lower()}", label)
 
 
 def measured(subject: Subject[Any], curve: Curve) -> str:

@@ -1,5 +1,6 @@
 """The generated notes under a table or paragraph, or at the end of a figure's caption."""
 
+import re
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
@@ -30,10 +31,15 @@ def _of_panels(charts: Sequence[Chart | Flow]) -> list[str]:
 
 def merged_notes(notes: Mapping[str, Sequence[str]]) -> list[str]:
     """Give the notes that several parts all have, and then each part's own after its name."""
+    notes = {name: sentences_of(" ".join(texts)) for name, texts in notes.items()}
     first = next(iter(notes.values()), ())
     shared = [text for text in first if all(text in own for own in notes.values())]
     own = {name: " ".join(t for t in texts if t not in shared) for name, texts in notes.items()}
     return shared + [f"{name} {text}" for name, text in own.items() if text]
+
+
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z\d])", text) if text else []
 
 
 def with_notes(part: Part, texts: Sequence[str]) -> Part:

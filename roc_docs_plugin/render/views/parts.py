@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from msgspec import Struct, field
 
@@ -20,12 +20,14 @@ class Cell(NamedTuple):
     reason: str | None = None  # why it, or its detail, is not defined; becomes a footnote
 
 
+def _has_limits(text: str) -> TypeGuard[Printed]:
+    return isinstance(text, Printed) and any(key.endswith(" lower") for key in text.values)
+
+
 def on_one_line(cell: Cell) -> Cell:
     """Put a cell's interval beside its estimate: `0.74 (0.70 to 0.79)`."""
     text, interval = cell.text, cell.detail
-    if not isinstance(text, Printed) or not isinstance(interval, Printed) or cell.reason:
-        return cell
-    if not any(key.endswith(" lower") for key in interval.values):
+    if not isinstance(text, Printed) or not _has_limits(interval) or cell.reason:
         return cell
     both = f"{text} {interval}" if interval.startswith("[") else f"{text} ({interval})"
     return Cell(Printed(both, {**text.values, **interval.values}))
@@ -51,6 +53,12 @@ class Table(Struct, frozen=True, dict=True):
         return {
             i for i, cells in columns if all(c.text[:1].isalpha() and not c.reason for c in cells)
         }
+
+    @property
+    def interval_columns(self) -> set[int]:
+        """Find the columns in which an estimate has its interval beside it."""
+        texts = ((at, cell.text) for row in self.cells for at, cell in enumerate(row))
+        return {at for at, text in texts if _has_limits(text) and "" in getattr(text, "values", ())}
 
     @property
     def footnotes(self) -> list[str]:

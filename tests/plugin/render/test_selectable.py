@@ -30,7 +30,7 @@ def test_a_private_score_has_no_more_digits_than_print(site):
     site.write("data/study.csv", study_csv())
     keys = ["method: describe", *STUDY, "columns: [marker]"]
     text, _, full = named(site.page(block(*keys)).built().tbody)[0]
-    assert full == f"{float(text):.12g} (further digits are private)"
+    assert full == f"{float(text):.12g}, with further digits private"
 
 
 def test_a_hidden_block_has_its_settings_at_the_foot(site):

@@ -228,7 +228,7 @@ def _check_ties(findings: Findings, ranking: Ranking, rule: Rule, equals: int) -
         best = f"the {CRITERIA[rule.rule]}"
     else:
         return  # only one cut-off is best at a target
-    warning = f"{equals} cut-offs tie for {best}; the most sensitive is shown."
+    warning = f"Of the {equals} cut-offs that tie for {best}, the most sensitive is shown."
     passed = f"Only one cut-off has {best}."
     findings.notes.append(
         verdict("tied-cutoffs", ranking.sample.curve, equals > 1, warning, passed)
