@@ -83,7 +83,7 @@ def _drop_near_twins(screen: Screen, is_split: bool) -> None:
             _drop(screen, [smaller], screen.second)
             # It names no score, as only a page knows the author's labels.
             text = (
-                "A score is left out where its rows differ from another's by fewer than "
+                "A score is left out where those who have it differ from another's by fewer than "
                 f"{screen.fewest} people, as {PRIVATE}."
             )
             if (note := Note("group-left-out", text, "warning")) not in screen.notes:

@@ -69,7 +69,7 @@ def _alone(test: Test, curve: Curve) -> Table:
         [heading, *_apart(test, curve.prefix + name, decimals)]
         for name, (heading, decimals) in measures.MEASURES.items()
     ]
-    caption = f"{grouping.title(test, curve)}: accuracy in {test.sizes(curve)}"
+    caption = f"Accuracy of {grouping.named(test, curve)} in {test.sizes(curve)}"
     return Table("accuracy", caption, ["Measure", "Estimate", test.ci], rows, _notes(test))
 
 
@@ -86,15 +86,14 @@ def _side_by_side(test: Test) -> Table:
 
 def confusion(test: Test) -> list[Table]:
     def caption(curve: Curve) -> str:
-        name = grouping.title(test, curve)
-        return f"{name}: result by outcome" if curve.name else "Test result by outcome"
+        return f"Results of {grouping.named(test, curve)}, by outcome"
 
     return [measures.confusion_table(test, curve.prefix, caption(curve)) for curve in test.curves]
 
 
 def comparison(test: Test) -> list[Table]:
     rows = [
-        (pair.prefix, Cell(differences.heading(test, pair), f"{test.text(pair.prefix + 'n')} rows"))
+        (pair.prefix, Cell(differences.heading(test, pair), test.people(f"{pair.prefix}n")))
         for pair in differences.pairs(test)
     ]
     return [*differences.tables(test, rows), *noninferiority.tables(test, rows)]

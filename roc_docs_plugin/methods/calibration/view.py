@@ -41,7 +41,7 @@ def summary(analysis: Analysis) -> list[Table]:
         "intercept means that the risks are too high, and a slope below 1 that they are too "
         "extreme. A lower Brier score is better.",
         f"The intercept is fitted with the slope held at 1. "
-        f"{analysis.ci}s are below each estimate{variances(analysis)}.",
+        f"{analysis.ci}s are Wald intervals{variances(analysis)}.",
         *censoring(analysis),
     ]
     caption = f"Calibration of the predicted risks{follow_up.by_horizon(analysis)}"
@@ -66,11 +66,11 @@ def bins(analysis: Analysis) -> list[Table]:
     method = measures.binomial_method(
         analysis.keys.proportions, "" if is_plain else ", at the effective sample size"
     )
-    risks = f"predicted and observed risk{follow_up.by_horizon(analysis)}"
+    risks = f"Predicted and observed risk{follow_up.by_horizon(analysis)}"
     return [
         Table(
             "bins",
-            f"{grouping.title(analysis, own)}: {risks}, from lowest to highest",
+            f"{risks} for {grouping.named(analysis, own)}, from lowest to highest",
             ["Bin", "Participants", capitalized(analysis.cases), "Mean predicted", "Observed"],
             [row(*numbered) for numbered in enumerate(_bins(analysis, own), 1)],
             [f"{analysis.ci}s are {method}.", *follow_up.method(analysis, "within each bin")],

@@ -65,7 +65,8 @@ def readers(analysis: Analysis) -> list[Table]:
     rows.append(["Mean", *(analysis.cell(f"{at}.{name}") for _, at, name in columns)])
     note = (
         f"{wording.sizes(analysis)} A reader's {analysis.ci} allows for the sampling of "
-        f"participants ({wording.covariances(analysis)} variance), and a mean's for that of readers too."
+        f"participants ({wording.covariances(analysis)} variance), and a mean's for that of "
+        "readers too."
         f"{wording.scale_of_means(analysis)}{wording.own_intervals(analysis)}"
     )
     header = ["Reader", *(heading for heading, _, _ in columns)]
