@@ -59,7 +59,7 @@ class Options(Keys, frozen=True, kw_only=True):
     ] = False
     style: Annotated[Preset | StyleKeys | None, about("How numbers print.")] = None
     bibliography: Annotated[
-        str | None, about("The BibTeX, RIS or CSL JSON file whose entries `[@key]` cites.")
+        str | None, about("The BibTeX or CSL JSON file whose entries `[@key]` cites.")
     ] = None
     csl: Annotated[
         str | None, about("A journal's style for citations, as a CSL file. Default: the AMA's.")

@@ -23,7 +23,8 @@ from roc_docs_plugin.site import Site
 log = logging.getLogger("mkdocs.plugins.roc-docs")
 
 # Pandoc's syntax in brackets, as in `[see @a, p. 3; @b]`, unless it is the text of a link.
-CITATION = r"(?<!!)\[(?:[^\[\]@\x02]{0,200}[\s;])?-?@\w[^\[\]\x02]{0,2000}\](?![(])"
+_BRACKETED = r"\[(?:[^\[\]@\x02]{0,200}[\s;])?-?@\w[^\[\]\x02]{0,2000}\](?![(])"
+CITATION = rf"(?<!!){_BRACKETED}(?: ?{_BRACKETED})*"
 CITED = "roc-cited"
 USUAL_STYLE = Path(__file__).parents[1] / "templates/site/american-medical-association.csl"
 
@@ -31,6 +32,8 @@ _PANDOC = (
     *("--from=markdown-raw_html-raw_tex-raw_attribute-yaml_metadata_block", "--to=html"),
     *("--wrap=none", "--citeproc", "--metadata=link-citations"),
 )
+_NO_STYLE = "this is not a CSL style. Download it again."
+_PARENT = re.compile(rb'<link(?=[^>]*"independent-parent")[^>]*href="([^"]*)"')
 
 
 def cite(root: Element, md: Markdown, site: Site, page: Page) -> None:
@@ -42,11 +45,15 @@ def cite(root: Element, md: Markdown, site: Site, page: Page) -> None:
     order = {element: at for at, element in enumerate(root.iter())}
     marks.sort(key=lambda each: order[each[1]])
     typed = [" ".join("".join(mark.itertext()).split()) for _, mark in marks]
+    # Side by side, citations 1 and 2 would read as 12.
+    typed = [re.sub(r"\] ?\[", "; ", each) for each in typed]
     try:
         citations, references = _formatted(typed, site, page)
     except NoPandocError as error:
         # A preview is still of use, and `--strict` keeps it from being published.
-        log.warning(f"{page.place_of(typed[0])}: citations are left as typed: {error.message}")
+        log.warning(
+            f"{page.place_of(typed[0].partition(';')[0])}: citations are left as typed: {error.message}"
+        )
         return
     for (parent, mark), html in zip(marks, citations, strict=True):
         mark[:], mark.text = [], AtomicString(md.htmlStash.store(html))
@@ -68,6 +75,10 @@ def _formatted(typed: list[str], site: Site, page: Page) -> tuple[list[str], str
     name = Path(options.bibliography or "").name
     try:
         style = _read(project, options.csl) if options.csl else USUAL_STYLE.read_bytes()
+        if parent := _PARENT.search(style):  # pandoc would fetch it at each build
+            address = parent[1].decode()
+            message = f"this style only points to another. Download that one, from {address}."
+            raise ProblemError.at(Place(options.csl or "", 1), message)
         files = {name: _read(project, options.bibliography or ""), "style.csl": _explicit(style)}
         arguments = *_PANDOC, f"--bibliography={name}", "--csl=style.csl"
         output, warnings = _remembered(site, arguments, "\n\n".join(typed), files)
@@ -76,20 +87,25 @@ def _formatted(typed: list[str], site: Site, page: Page) -> tuple[list[str], str
         raise ProblemError.at(config, f"{message} Paths start from this file's folder.") from None
     except ElementTree.ParseError as error:
         place = Place(options.csl or "", error.position[0])
-        raise ProblemError.at(place, "this is not a CSL style. Download it again.") from None
+        raise ProblemError.at(place, _NO_STYLE) from None
     except NoPandocError:
         raise
     except PandocError as error:
-        line = re.search(r"line (\d+)", error.message)
-        place = Place(options.bibliography or "", int(line[1])) if line else config
-        raise ProblemError.at(place, " ".join(error.message.split())) from None
+        cause, line = " ".join(error.message.split()), re.search(r"line (\d+)", error.message)
+        if "Citeproc" in cause and options.csl:
+            raise ProblemError.at(Place(options.csl, 1), f"{_NO_STYLE} ({cause})") from None
+        place = Place(options.bibliography or "", int(line[1]) if line else 1)
+        message = "this cannot be read. Export it as BibTeX (.bib) or CSL JSON (.json), in UTF-8."
+        raise ProblemError.at(place, f"{message} ({cause})") from None
     if unknown := re.findall(r"citation (\S+) not found", "\n".join(warnings)):
         lacks = f"`{options.bibliography}` has no entry"
         raise ProblemError(
             Problem(page.place_of(f"@{key}"), f"{lacks} `{key}`. Add it, or correct the key.")
             for key in unknown
         )
-    cited, start, listed = output.decode().partition('<div id="refs"')
+    # An entry from elsewhere may have any address, such as a script.
+    html = re.sub(r'<a href="(?!#|https?:|ftp:)[^"]*"', "<a", output.decode())
+    cited, start, listed = html.partition('<div id="refs"')
     if not start or "doc-noteref" in cited:
         message = "this style cites in footnotes, or lists no references. Choose another."
         raise ProblemError.at(Place(options.csl or config.file, 1), message)

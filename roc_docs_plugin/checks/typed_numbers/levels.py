@@ -62,8 +62,9 @@ def mislabelled_intervals(site: Site, pages: list[Page]) -> list[Problem]:
 def _in_titles(site: Site, block: Block) -> Iterator[Problem]:
     """Check the levels that a block's titles, captions and notes give to its own intervals."""
     keys = block.page_keys
-    worded = {("figure",): keys.figure, **{("outputs", n): o for n, o in keys.outputs.items()}}
-    for path, words in worded.items():
+    worded: list[tuple[list[str], object]] = [(["figure"], keys.figure)]
+    worded += [(["outputs", name], own) for name, own in keys.outputs.items()]
+    for path, words in worded:
         for key in ("title", "caption", "notes"):
             # A sentence that quotes a limit is checked against that limit.
             sentences = (getattr(words, key, None) or "").split(". ")

@@ -33,6 +33,16 @@ def test_citations_are_numbered_in_reading_order_as_the_ama_sets_them(site):
     assert len(listing.select(".csl-entry")) == 3
 
 
+def test_citations_side_by_side_are_one(site):
+    assert words(site.page("So [@ames][@bell] [@dunn].").built().p) == "So.1–3"
+
+
+def test_an_entry_cannot_link_to_a_script(site):
+    site.write("refs.bib", "@misc{a, title={<script>}, url={javascript:run()}}")
+    listing = site.page("So [@a].").built().select_one(".roc-references")
+    assert "javascript:run()" in listing.text and not listing.select("script, [href]")
+
+
 def test_a_journals_own_style(site):
     style = USUAL_STYLE.read_text("utf-8").replace('vertical-align="sup"', 'prefix="[" suffix="]"')
     site.write("journal.csl", style)
@@ -51,6 +61,7 @@ def test_addresses_and_links_are_not_citations(site):
         ("docs/index.md", "\n\nSee [@amez].", "docs/index.md:3: `refs.bib` has no entry `amez`"),
         ("refs.bib", f"{BIB}@article{{x, author=", "refs.bib:5: "),
         ("journal.csl", "<html><p>", "journal.csl:1: this is not a CSL style"),
+        ("journal.csl", '<link href="PARENT" rel="independent-parent"/>', "that one, from PARENT"),
         ("other.csl", "", "`journal.csl` cannot be read"),
     ],
 )
