@@ -38,9 +38,9 @@ def test_citations_side_by_side_are_one(site):
 
 
 def test_an_entry_cannot_link_to_a_script(site):
-    site.write("refs.bib", "@misc{a, title={<script>}, url={javascript:run()}}")
+    site.write("refs.bib", "@misc{a, title={<script>}, url={javascript://run()}}")
     listing = site.page("So [@a].").built().select_one(".roc-references")
-    assert "javascript:run()" in listing.text and not listing.select("script, [href]")
+    assert "javascript://run()" in listing.text and not listing.select("script, [href]")
 
 
 def test_a_journals_own_style(site):
