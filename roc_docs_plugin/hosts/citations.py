@@ -51,9 +51,8 @@ def cite(root: Element, md: Markdown, site: Site, page: Page) -> None:
         citations, references = _formatted(typed, site, page)
     except NoPandocError as error:
         # A preview is still of use, and `--strict` keeps it from being published.
-        log.warning(
-            f"{page.place_of(typed[0].partition(';')[0])}: citations are left as typed: {error.message}"
-        )
+        place = page.place_of(typed[0].partition(";")[0])
+        log.warning(f"{place}: citations are left as typed: {error.message}")
         return
     for (parent, mark), html in zip(marks, citations, strict=True):
         mark[:], mark.text = [], AtomicString(md.htmlStash.store(html))
