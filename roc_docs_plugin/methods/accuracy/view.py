@@ -101,7 +101,8 @@ def comparison(test: Test) -> list[Table]:
 
 def _heterogeneity(test: Test) -> str:
     clustered = ", with Donner's adjustment for clusters" if measures.is_clustered(test) else ""
-    return f"Pearson's χ² test that the levels are alike{clustered}"
+    sparse = "or, with an expected count below 5, the likelihood-ratio test if more cautious"
+    return f"Pearson's χ² test that the levels are alike ({sparse}){clustered}"
 
 
 def by_subgroup(test: Test) -> list[Table]:
