@@ -4,6 +4,7 @@ from roc_docs_plugin.api import (
     Cell,
     Chart,
     Printed,
+    Prose,
     Table,
     capitalized,
     constant,
@@ -25,7 +26,9 @@ def nomograms(analysis: Analysis) -> list[Chart]:
     return [drawn(cut) for cut in wording.cuts(analysis) if cut.exists]
 
 
-def rows(analysis: Analysis) -> list[Table]:
+def rows(analysis: Analysis) -> list[Table] | list[Prose]:
+    if analysis.keys.imputation is not None:
+        return [Prose("Not listed", ["Each imputed data set has its own values for each person."])]
     tables = analysis.record.tables
     return [_rows(analysis, own) for own in analysis.curves if tables.get(f"{own.prefix}rows")]
 
@@ -58,8 +61,9 @@ def _rows(analysis: Analysis, first: Curve) -> Table:
     ]
     end = "highest" if wording.direction(analysis, first) == "higher" else "lowest"
     notes = [f"They are ranked by {_name(analysis, first)}, with the {end} first."]
-    if len(listed) < sum(analysis.number(first.prefix + own) or 0 for own in ("cases", "controls")):
-        notes.append(f"Only the first {constant(len(listed))} are listed.")
+    if len(listed) < (analysis.number(f"{first.prefix}n") or 0):
+        everybody = analysis.people(f"{first.prefix}n")
+        notes.append(f"Only {constant(len(listed))} of the {everybody} are listed.")
     where = f", in {grouping.group(analysis, first)}" if grouping.split_by(analysis) else ""
     return Table(
         "rows",

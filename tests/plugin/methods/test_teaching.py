@@ -85,7 +85,16 @@ def test_paired_scores_are_listed_together_and_both_scripts_check_them(site, r_w
 
 def test_a_long_list_says_that_it_is_cut_short(site):
     content = site.page(block("dataset: wdbc", "score: mean_radius", "show: [rows]")).built()
-    assert listed(content.table)[1][1] == "28.11" and "Only the first 200" in words(content)
+    assert listed(content.table)[1][1] == "28.11" and "Only 200 of the 569" in words(content)
+
+
+def test_imputed_sets_are_not_listed_as_people(site):
+    rows = (f"{own},{at % 2},{at + own * (at == 3)}" for own in (1, 2) for at in range(12))
+    site.write("data/sets.csv", "\n".join(["set,y,x", *rows]))
+    keys = "data: data/sets.csv", "publish: true", "outcome: y", "score: x", "imputation: set"
+    site.page(block("id: s", *keys, "show: [rows]"))
+    assert not site.built().select("table") and "Not listed" in words(site.html())
+    assert "rows.1." not in site.cli("values", "docs/index.md").output
 
 
 def test_a_private_files_rows_are_never_listed(site):

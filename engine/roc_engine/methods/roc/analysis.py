@@ -108,7 +108,8 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
             add_band(own, own_stops, keys.level, resampler, widens=keys.interval == "auto")
         add_listings(own, own_stops, keys.prevalence)
         check_curve(own, ranking, keys)
-    add_rows(findings, study)
+    if keys.imputation is None:
+        add_rows(findings, study)
     thresholds = add_cutoffs(findings, study, stops, keys, resampler, repeater)
     for each in stops if keys.band == "simultaneous" else ():
         own = findings.under(each.ranking.sample.curve.name)
