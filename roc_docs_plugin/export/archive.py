@@ -44,7 +44,7 @@ def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> byte
         files |= {f"{folder}/{name}": content for name, content in kit.files.items()}
         for path in (f"{_DATASETS}{name}.csv" for name in kit.datasets):
             files[path] = source_of(ENGINE)[path]
-    for name in ("preparing.R", "resampling.R"):
+    for name in ("preparing.R", "resampling.R", "weighted.R"):
         if any(f"../{name}" in (kit.r or "") for kit in kits.values()):
             files[name] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/{name}"]
     packages = tuple(sorted({package for kit in kits.values() for package in kit.packages}))

@@ -135,6 +135,7 @@ class WeightedEstimate(NamedTuple):
     design_df: float
     # The errors that `Sampling.missed` people would add, which are no part of `se`.
     allowance: _Floats = np.zeros(0)
+    least_df: float = 1  # below which Satterthwaite's do not go
 
     def minus(self, other: "WeightedEstimate") -> "WeightedEstimate":
         df = min(self.design_df, other.design_df)
@@ -160,7 +161,7 @@ class WeightedEstimate(NamedTuple):
         total = squares.sum()
         unevenness = squares @ squares - total**2 / len(squares)
         own = 2 * total**2 / unevenness if unevenness > 0 else math.inf
-        return float(max(min(self.design_df, own), 1))
+        return float(max(min(self.design_df, max(own, self.least_df)), 1))
 
     def interval(self, level: float, scale: Scale = "plain") -> Interval | Undefined:
         """Return the t interval on a scale, with the estimate's own standard error."""

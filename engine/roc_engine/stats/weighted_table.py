@@ -26,6 +26,7 @@ from roc_engine.stats.sampling import NO_DEGREES, Sampling, Scale, WeightedEstim
 from roc_engine.stats.weighted_curve import design_df
 
 _SCALES: dict[Kind, Scale] = {"proportion": "logit", "number": "log", "bounded": "atanh"}
+_LEAST_DF = 10  # a logit or a logarithm already allows for the skew of a small count
 _STEP = 1e-5  # of the numerical derivative, as a share of a cell
 
 
@@ -103,7 +104,8 @@ class WeightedTable(Struct, frozen=True, dict=True):
         least, most = {"logit": (0, 1), "log": (0, math.inf), "atanh": (-1, 1)}[scale]
         found = None
         if least + 1e-14 < value < most - 1e-14:
-            found = self.linearized(name, self._missed).interval(self.measurer.level, scale)
+            estimate = self.linearized(name, self._missed)._replace(least_df=_LEAST_DF)
+            found = estimate.interval(self.measurer.level, scale)
         return Interval(*found[:2]) if isinstance(found, Interval) else Interval(value, value)
 
     def estimates(self) -> dict[str, tuple[float | Undefined, Interval | Undefined]]:

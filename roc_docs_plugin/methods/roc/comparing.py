@@ -38,7 +38,9 @@ class CutPair(Struct, frozen=True):
 
     @property
     def ignores_choice(self) -> bool:
-        return self.is_chosen and not self.repeats_choice
+        analysis, name = self.first.analysis, f"{self.prefix}method"
+        is_tested = name not in analysis or analysis.text(name) != "none"
+        return self.is_chosen and is_tested and not self.repeats_choice
 
     @property
     def conditions(self) -> str:
@@ -69,8 +71,6 @@ def compares_at_cutoffs(analysis: Analysis) -> bool:
 
 def choice_test(analysis: Analysis) -> str:
     """Name the test at chosen cut-offs, after "by"."""
-    if weighting.is_weighted(analysis):
-        return "the difference alone, without a test"
     resamples = repeats(analysis, analysis.curves[0])
     return f"a t test and interval from {resamples}, in each of which the choice was repeated"
 

@@ -120,7 +120,8 @@ class Cut(Struct, frozen=True):
         if rule.miss_cost is None:
             return ""
         prevalence = rule.prevalence or self.analysis.keys.prevalence
-        at = f"a prevalence of {percent(prevalence)}" if prevalence else "the sample's prevalence"
+        whose = "estimated" if weighting.is_weighted(self.analysis) else "sample's"
+        at = f"a prevalence of {percent(prevalence)}" if prevalence else f"the {whose} prevalence"
         return f"lowest cost at {at} if a miss costs {_false_alarms(rule.miss_cost)}"
 
 

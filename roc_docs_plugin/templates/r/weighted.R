@@ -242,7 +242,9 @@ check_weighted_test <- function(curve, at, g, positive, level, prevalence = NULL
               youden = "atanh", mcc = "atanh", lr_positive = "log", lr_negative = "log", odds_ratio = "log")
   for (name in names(scales)) {
     both <- lapply(list(0, added), function(more) weighted_measure(g, positive, name, prevalence, unseen, more))
-    limits <- quietly(range(sapply(both, function(e) c(e$value, limits_of(e, level, scales[[name]]))), na.rm = TRUE))
+    limits <- quietly(range(sapply(both, function(e) {
+      c(e$value, limits_of(modifyList(e, list(df = min(g$df, max(e$df, 10)))), level, scales[[name]]))
+    }), na.rm = TRUE))
     check_estimate(paste0(prefix, name), both[[1]]$value, if (g$df < 1) c(NA, NA) else limits)
   }
   list(g = g, positive = positive)

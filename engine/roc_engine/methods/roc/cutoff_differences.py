@@ -84,15 +84,17 @@ class _Choices(Struct, frozen=True):
         is_empty = all(isinstance(each.value, Undefined) for each in found.values())
         repeats = self.keys.optimism is not False and any(chosen)
         between = ".vs.".join(each.sample.curve.name for each in pair)
-        method = "bootstrap" if repeats else "fixed"
+        method = "fixed" if not repeats else "none" if pair[0].sample.sampling else "bootstrap"
         self.findings.add(f"{between}.at.{self.name}.method", method, "text")
         if not repeats or is_empty:
             return found
         rules = [self.keys.rule_for(self.cutoff, each.sample.curve) for each in pair]
-        if any(
+        if method == "none":
+            resampled: Floats | Undefined = _WEIGHTED
+        elif any(
             is_own and r and r.value is not None for is_own, r in zip(chosen, rules, strict=True)
         ):
-            resampled: Floats | Undefined = _NO_RULE
+            resampled = _NO_RULE
         else:
             resampled = self._resample(pair, rules) if self.keys.optimism else _NOT_ASKED
         df = min(min(group_units(each.sample)) for each in pair) - 1
@@ -111,8 +113,6 @@ class _Choices(Struct, frozen=True):
         used, _ = self.design.comparable(pair)
         if isinstance(used, Undefined):
             return used
-        if used[0].sample.sampling:
-            return _WEIGHTED
         if why := too_few(used[0].sample) or too_few(used[1].sample):
             return why
         curves, everyone = [r.sample.curve for r in pair], [r.sample.curve for r in self.rankings]
