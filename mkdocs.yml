@@ -27,7 +27,7 @@ markdown_extensions:
   - admonition
   - attr_list
   - md_in_html
-  - tables
+  - tables: {use_align_attribute: true}
   - toc: {permalink: true}
   - pymdownx.arithmatex: {generic: true}
   - pymdownx.blocks.caption

@@ -9,8 +9,9 @@ from bs4 import Tag
 from roc_docs_plugin.export.word.markup import element, styled, words
 from roc_docs_plugin.render.figures import lettering
 
-# In points, as reference/styles.xml has them. The figures' font is wider than the tables' Arial.
-_SIZE, _PADDING = 8.5, 8.0
+# In points, as reference/styles.xml has them. Text is measured in the figures' font, which at 7.8
+# is still a little wider than the tables' Arial at 8.5.
+_SIZE, _PADDING = 7.8, 8.0
 _LONGEST_WORD = 110.0  # a longer one, such as an address, may break
 _MOST_ROWS_KEPT = 25  # on one page
 _NUMBER = re.compile(r"[<>≤≥~±(\[+−-]?\s*[.,]?\d")
@@ -44,7 +45,7 @@ def place_tables(page: Tag, room: float) -> None:
         else:
             parts = [table]
         for part in reversed(parts):
-            _style_cells(part, is_followed=bool(notes) and part is parts[-1])
+            _style_cells(part)
             if part is not table:
                 table.insert_after(part)
         for part in parts[:-1] if notes else parts:
@@ -146,12 +147,11 @@ def _shares(widths: list[Width], room: float) -> list[float]:
     return [(width + spare) / room for width in given]
 
 
-def _style_cells(table: Tag, *, is_followed: bool) -> None:
-    """Style the cells so that a table stays on one page, unless it is long."""
+def _style_cells(table: Tag) -> None:
+    """Style the cells so that a table stays on one page with what follows, unless it is long."""
     grid = _grid(table)
     for at, row in enumerate(grid):
         is_kept = len(grid) <= _MOST_ROWS_KEPT or at < 2 or at >= len(grid) - 2
-        is_kept = is_kept and (is_followed or row is not grid[-1])
         for cell in row:
             body = "Table Text Kept" if is_kept else "Table Text"
             content = cell.contents if words(cell) or cell.img else ["\xa0"]
