@@ -66,7 +66,7 @@ def without_result(absent: Mask | None, indeterminate: WordCells | None) -> Mask
     """Return those of the absent rows that have no result at all."""
     if absent is None or indeterminate is None:
         return absent
-    return absent & (indeterminate.codes == 0)
+    return np.asarray(absent & (indeterminate.codes == 0))
 
 
 def restored(

@@ -114,7 +114,8 @@ def _terms(sample: Sample, limits: Limits) -> Floats | Undefined:
 def _fit(controls: _Rows, counts: Counts) -> Floats:
     """Return the least-squares coefficients. A resample may lack a category, and so its term."""
     weighted = controls.terms.T * counts
-    return np.linalg.lstsq(weighted @ controls.terms, weighted @ controls.scores, 1e-13)[0]
+    fit = np.linalg.lstsq(weighted @ controls.terms, weighted @ controls.scores, 1e-13)
+    return np.asarray(fit[0], np.float64)
 
 
 def _auc(cases: _Rows, controls: _Rows, case_counts: Counts, control_counts: Counts) -> float:
