@@ -53,9 +53,10 @@ def pooled(analyse: Callable[[Any, Limits], R], keys: TableKeys, limits: Limits)
 
 def _findings(together: Findings, sets: list[Findings], level: float) -> Findings:
     first, count = sets[0], len(sets)
+    fewest = max((curve.smallest_group for curve in first.curves), default=0)
     findings = Findings(
         first.method,
-        values=pooled_values(together.values, [own.values for own in sets], level),
+        values=pooled_values(together.values, [own.values for own in sets], level, fewest),
         curves=first.curves,
         notes=_notes(sets),
         late_notes=first.late_notes,

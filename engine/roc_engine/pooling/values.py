@@ -27,11 +27,15 @@ Values = Mapping[str, Value]
 
 _RATIO = r"(.*\.)?(lr_positive|lr_negative|likelihood_ratio|observed_expected|odds_ratio(\..*)?)"
 _SIGNED = r"(.*\.)?(difference|youden|mcc|gain)"
+_SIZE = r"(.*\.)?(n|cases|controls|clusters|missing)"
 _NOT_POOLED = Undefined("this test cannot be pooled over imputed sets")
 _NO_VARIANCE = Undefined("the estimated variance is zero")
 
 
-def pooled_values(together: Values, sets: list[Values], level: float) -> dict[str, Value]:
+def pooled_values(
+    together: Values, sets: list[Values], level: float, fewest: int
+) -> dict[str, Value]:
+    """Pool every value. A set of under `fewest` people is never rounded up to that many."""
     names = sets[0].keys()
     for lacking in (names ^ own.keys() for own in sets):
         if lacking:
@@ -51,7 +55,14 @@ def pooled_values(together: Values, sets: list[Values], level: float) -> dict[st
         if name.rpartition(".")[2] == "p" and pool.first[name].kind == "p":
             pool.add_test(name.removesuffix("p"))
     pool.adjust_tests()
-    return {name: pool.values.get(name) or pool.plain(name) for name in names}
+    values = {name: pool.values.get(name) or pool.plain(name) for name in names}
+    for name, value in values.items():
+        is_size = (
+            value.kind == "count" and isinstance(value.value, int) and re.fullmatch(_SIZE, name)
+        )
+        if is_size and mean_of(pool.numbers(name)) < fewest:
+            values[name] = Value(min(int(value.value or 0), fewest - 1), "count")
+    return values
 
 
 class _Pool:

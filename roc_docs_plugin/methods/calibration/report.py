@@ -40,7 +40,8 @@ def variances(analysis: Analysis) -> str:
         return ", with design-based variances"
     if analysis.keys.time is not None:
         clusters = " and for clustering" if is_clustered(analysis) else ""
-        return f", with sandwich variances that allow for the estimated weights{clusters}"
+        student = "Student's t and " if analysis.keys.robust else ""
+        return f", with {student}sandwich variances that allow for the estimated weights{clusters}"
     if is_clustered(analysis):
         student = " and Student's t" if analysis.keys.robust else ""
         return f", with sandwich variances{student} to allow for clustering"

@@ -11,6 +11,7 @@ shared:
   - &grades {data: study.csv, outcome: grade, classes: [mild, moderate, severe], resamples: 40}
 
 roc:
+  - {<<: *study, score: [marker, other], imputation: fold}  # the folds stand in for imputed sets
   - {dataset: hanley1982, prevalence: 0.1, smooth: maximum-likelihood}
   - {dataset: hanley1982, interval: delong, proportions: exact, level: 0.9, cutoffs: {x: 4}}
   - {dataset: hanley1982, interval: logit, cutoffs: {}}
@@ -39,10 +40,14 @@ accuracy:
   - {<<: *study, test: test, test_positive: "yes", group: fold, margin: 0.1}
   - {<<: *study, test: test, test_positive: "yes", group: fold, margin: 0.1, cluster: family}
 calibration:
+  - {<<: *risk, time: years, horizon: 4, subgroups: [fold]}
+  - {<<: *risk, outcome: grade, positive: severe, competing: moderate, time: years, horizon: 4, censoring: cox}
+  - {<<: *risk, imputation: fold}
   - {<<: *risk}
   - {<<: *risk, bins: 3, cluster: family, level: 0.9}
   - {<<: *risk, bins: 4, group: site, where: {site: [north, south]}, smallest_group: 5}
 decision-curve:
+  - {<<: *risk, time: years, horizon: 4, cluster: family}
   - {<<: *risk}
   - {<<: *risk, thresholds: {low: 0.125, high: 0.4}, prevalence: 0.2, cluster: family}
   - {<<: *risk, group: site, where: {site: [north, south]}, thresholds: {low: 0.3}, smallest_group: 5}

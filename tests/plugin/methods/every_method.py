@@ -30,6 +30,12 @@ RISKS = {
     "simulate": {"seed": 1, "n": 300, "prevalence": 0.2, "distribution": "risk", "auc": 0.8}
     | {"scores": {"A": {"slope": 1}, "B": {"slope": 0.6}}}
 }
+BY_HORIZON = {
+    "data": "data/simulated-follow-up.csv",
+    "define": {"risk": "1 - 0.68 ^ (size / 20)", "large": "size > 20"},
+    "score": "risk",
+} | {"time": "years", "time_unit": "years", "horizon": 4.5}
+BY_HORIZON |= {"outcome": "status", "positive": "relapse", "competing": "death"}
 FEW = {"resamples": 100}
 RULES = {"cutoff_1": 12.5, "youden": "youden", "cost_1": {"miss_cost": 2.5}}
 BLOCKS = [
@@ -50,6 +56,8 @@ BLOCKS = [
     | {"group": "sex_c", "margin": 0.125},
     TWO | FEW | {"method": "precision-recall"},
     RISKS | {"method": "calibration"},
+    BY_HORIZON | {"method": "calibration", "subgroups": "large"},
+    BY_HORIZON | {"method": "decision-curve"},
     RISKS | {"method": "decision-curve", "thresholds": {"low": 0.125, "high": 0.4}},
     COHORT | {"method": "describe", "columns": ["age_y", "sex_c", "marker_x"]},
     COHORT | FEW | {"method": "model", "predictors": ["age_y", "sex_c"], "added": ["marker_x"]},

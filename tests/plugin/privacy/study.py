@@ -66,8 +66,13 @@ BLOCKS = {
         ],
     ],
     "precision-recall": [[*MARKER, FEW]],
-    "calibration": [[*RISK, "bins: 10"], [*RISK, "bins: 12"], [*RISK, "group: site"]],
-    "decision-curve": [RISK],
+    "calibration": [
+        [*RISK, "bins: 10"],
+        [*RISK, "bins: 12"],
+        [*RISK, "group: site"],
+        [*RISK, "time: years", "horizon: 4", "subgroups: site"],
+    ],
+    "decision-curve": [RISK, [*RISK, "time: years", "horizon: 4"]],
     "multiclass": [
         [FILE, "outcome: grade", "classes: [mild, moderate, severe]", "score: marker", FEW]
     ],

@@ -6,6 +6,7 @@ correlations, because a normal one fails where a heavily weighted kind is rare.
 """
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -165,6 +166,8 @@ class WeightedLedger(Ledger):
     def __init__(self, weighted: Weighted, keys: DecisionCurveKeys) -> None:
         super().__init__(weighted.sample, keys)
         self.weighted, self.everyone = weighted, np.ones(len(weighted), bool)
+        # Each threshold asks for the same few policies several times.
+        self._split_of = lru_cache(4)(self._split)
 
     @property
     def prevalence(self) -> float:
@@ -172,7 +175,10 @@ class WeightedLedger(Ledger):
 
     def split(self, policy: Policy) -> tuple[Linearized, Linearized] | Undefined:
         """Estimate the shares that are treated controls, and treated cases."""
-        rows = self.everyone & policy
+        return self._split_of((self.everyone & policy).tobytes())
+
+    def _split(self, policy: bytes) -> tuple[Linearized, Linearized] | Undefined:
+        rows = np.frombuffer(policy, bool)
         treated = self.weighted.mean(rows)
         if isinstance(risk := self.weighted.risk(rows) if rows.any() else treated, Undefined):
             return Undefined("nobody at or above the threshold was followed to the horizon")
