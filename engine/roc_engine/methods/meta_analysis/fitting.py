@@ -45,7 +45,7 @@ class StudiesFit(Struct, frozen=True):
 def fit(correct: Counts, totals: Counts, members: Mask) -> StudiesFit | Undefined:
     """Fit each measure in each group that has anyone. The arguments are `LaplaceLikelihood`'s."""
     fitted = members.T @ (totals > 0)
-    measures = fitted.any(axis=0)
+    measures: Mask = np.any(fitted, axis=0)
     free = np.array([*fitted.flat, measures[0], measures.all(), measures[1]])
     spare = np.count_nonzero(totals, axis=0) - fitted.sum(axis=0)
     is_few = spare[measures].min() + 1 < _FEW_STUDIES

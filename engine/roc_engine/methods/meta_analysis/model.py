@@ -113,7 +113,8 @@ class ReviewModel(Struct, frozen=True):
         group. For g groups, that is too little by a further (k − 1) / (k − g).
         """
         df = np.array([max(self.df(name), 1) for name in MEASURES])
-        return np.sqrt(1 + self.uses_t * (self.fitted.sum(axis=0) - 1) / df)
+        factors: Floats = np.sqrt(1 + self.uses_t * (self.fitted.sum(axis=0) - 1) / df)
+        return factors
 
     def _widened(self, found: StudiesFit) -> StudiesFit:
         """Add to the means' covariance what maximum likelihood leaves out."""

@@ -47,7 +47,7 @@ class StudyTables(Struct, frozen=True):
     @property
     def sizes(self) -> Counts:
         """Count each group's studies that have cases, and those that have controls."""
-        return self.members.T @ np.sign(self.totals)
+        return self.members.T.astype(np.int64) @ np.sign(self.totals)
 
     def named(self, group: int) -> dict[str, int]:
         """Return a group's rows by name. A repeated name gets `_2`, `_3`, and so on."""

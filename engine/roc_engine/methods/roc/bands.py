@@ -5,12 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from roc_engine.authoring import Findings, InputError, Undefined, Withheld, aliases, suggestion
-from roc_engine.methods.roc.cutoffs import given_score
 from roc_engine.methods.roc.keys import RocKeys
 from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats.confusion import Measurer
 from roc_engine.stats.independence import independent_units
-from roc_engine.stats.printing import score_text, threshold_value
+from roc_engine.stats.printing import given_score, score_text, threshold_value
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study

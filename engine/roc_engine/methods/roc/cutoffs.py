@@ -1,12 +1,10 @@
 """Cut-offs: given, carried from another sample, or chosen from the data."""
 
 import math
-from typing import get_args
 
 from roc_engine.authoring import (
     CHOSEN_WARNING,
     CRITERIA,
-    Criterion,
     Findings,
     InputError,
     Rule,
@@ -19,11 +17,9 @@ from roc_engine.authoring import (
     group_label,
     group_name,
     identifiers,
-    meaning,
     score_name,
     stored,
     suggestion,
-    tidy,
     verdict,
 )
 from roc_engine.methods.roc.keys import RocKeys
@@ -32,7 +28,7 @@ from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats.choosing import choose
 from roc_engine.stats.coarsening import withheld
 from roc_engine.stats.extremes import add_extremes_at
-from roc_engine.stats.printing import midpoint_value, score_text, threshold_value
+from roc_engine.stats.printing import given_score, midpoint_value, score_text, threshold_value
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.resampling import Resampler
 from roc_engine.stats.sample import Study
@@ -76,7 +72,8 @@ def add_cutoffs(
                 is_seen = source is ranking or study.share_clusters(source.sample, ranking.sample)
                 origin = "chosen" if is_seen else "carried"
             else:
-                threshold, equals = given_score(rule.value, ranking, "cutoffs", cutoff), 0
+                threshold = given_score(rule.value, ranking, "cutoffs", cutoff, rules=[*CRITERIA])
+                equals = 0
                 origin = "prespecified" if rule.prespecified else rule.origin or "given"
             thresholds[name][ranking] = threshold
             own.add("origin", origin, "text")
@@ -157,21 +154,6 @@ def _source(
             *("cutoffs", cutoff, "chosen_in"),
         )
     return source
-
-
-def given_score(value: float | str, ranking: Ranking, *key: str) -> float:
-    """Return a number as it is, or the place of a grade among the levels."""
-    levels = ranking.sample.levels or ()
-    if not levels and (number := as_number(value) if isinstance(value, str) else value) is not None:
-        return number
-    meant = [meaning(tidy(level)) for level in levels]
-    if (asked := meaning(tidy(str(value)))) in meant:
-        return meant.index(asked) + 1
-    kinds = "not a level of the score" if levels else "no number"
-    if key[0] != "cutoffs":
-        raise InputError(f"`{value}` is {kinds}. {suggestion(str(value), levels)}".strip(), *key)
-    hint = suggestion(str(value), [*levels, *get_args(Criterion)])
-    raise InputError(f"`{value}` is {kinds}, and no rule. {hint}", *key)
 
 
 def _choose(
