@@ -98,11 +98,14 @@ def run(block: Path, as_json: bool) -> None:
 @main.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--paper", is_flag=True, help="Start with a manuscript in STARD's order.")
-def init(folder: Path, paper: bool) -> None:
+@click.option("--tripod", is_flag=True, help="Start with a prediction-model paper (TRIPOD+AI).")
+def init(folder: Path, paper: bool, tripod: bool) -> None:
     """Make a new site that builds as it is."""
     from roc_docs_plugin.cli.init import make_site
 
-    make_site(folder, paper)
+    if paper and tripod:
+        raise click.UsageError("--paper and --tripod start different manuscripts. Give one.")
+    make_site(folder, "tripod" if tripod else "paper" if paper else "site")
 
 
 @main.command()

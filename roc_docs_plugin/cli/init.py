@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from roc_docs_plugin.cli.cohort import cohort_csv
+from roc_docs_plugin.cli.cohort import cohort_csv, model_cohorts
 from roc_docs_plugin.cli.lock import lock_site
 from roc_docs_plugin.config.files import write_atomically
 from roc_docs_plugin.config.project import ZENSICAL_TOML
@@ -25,16 +25,23 @@ _FILES = {
     ".gitignore": "gitignore",
     ".github/workflows/docs.yml": "workflow.yml",
 }
-# Those of which a manuscript has its own version.
-_OF_A_PAPER = ("mkdocs.yml", "index.md", "gitignore")
+# The folders of the templates that each kind of site has in place of the usual ones.
+_PAPER = dict.fromkeys(("mkdocs.yml", "index.md", "gitignore"), "paper")
+_OWN = {
+    "site": {},
+    "paper": _PAPER,
+    "tripod": _PAPER | dict.fromkeys(("index.md", "references.bib"), "tripod"),
+}
 
 
-def make_site(folder: Path, paper: bool = False) -> None:
+def make_site(folder: Path, kind: str = "site") -> None:
     """Write a site's files and its first lock, over nothing that is there."""
-    files = {"data/simulated-paper.csv": cohort_csv()} if paper else {}
+    data = {"data/simulated-paper.csv": cohort_csv()} if kind == "paper" else {}
+    data |= model_cohorts() if kind == "tripod" else {}
+    files = dict(data)
     for name, template in _FILES.items():
-        kind = "paper" if paper and template in _OF_A_PAPER else "site"
-        files[name] = render(f"{kind}/{template}.jinja", requirement=_requirement())
+        path = f"{_OWN[kind].get(template, 'site')}/{template}.jinja"
+        files[name] = render(path, requirement=_requirement(), simulated=data)
     if taken := [name for name in (*files, "roc.lock", ZENSICAL_TOML) if (folder / name).exists()]:
         raise click.UsageError(f"{folder} already has {', '.join(taken)}. Choose a new folder.")
     try:

@@ -79,6 +79,14 @@ def test_the_knots_of_one_result_can_be_given_to_another():
     assert len(settings) == 6 and all(other[name] == result[name] for name in settings)
 
 
+def test_imputed_sets_repeat_people_and_so_bring_no_knot_nearer_to_them():
+    data = cohort(size=80) | {"ca": np.random.default_rng(1).lognormal(size=80)}
+    sets = {name: np.tile(own, 20) for name, own in data.items()} | {"m": np.arange(1600) // 80 + 1}
+    result = model(sets, predictors=["spline(ca)"], imputation="m", **KEYS)
+    knots, ordered = [result[f"term.ca.knot.{at}"] for at in (1, 2, 3, 4)], np.sort(data["ca"])
+    assert not np.isin(knots, ordered).any() and ordered[4] <= knots[0] < knots[3] <= ordered[-5]
+
+
 def test_per_is_the_same_as_another_unit():
     result = model(D, predictors=["age", "log(ca)"], per={"age": 10, "ca": 2}, **KEYS)
     scaled = model(

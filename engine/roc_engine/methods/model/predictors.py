@@ -18,6 +18,7 @@ from roc_engine.authoring import (
     meaning,
     meanings,
     natural_order,
+    rows_per_person,
     suggestion,
     term_values,
     unusable,
@@ -30,6 +31,7 @@ from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices
 
 MOST_LEVELS = 50
+_LEAST_AROUND = 5  # people whom a default knot is rounded over, even in a published file
 
 
 class Predictor(Struct, frozen=True):
@@ -75,12 +77,12 @@ def read_predictors(rows: CompleteRows, keys: ModelKeys) -> list[Predictor]:
         elif rows.by_path[key].labels is not None or keys.reference_of(form) is not None:
             own = _category(rows, key, form, keys.reference_of(form))
         else:
-            own = _measurement(rows, key, form, bool(partners(form, forms.values())))
+            own = _measurement(rows, key, form, keys)
         read[form.name] = own
     return [read[form.name] for form in forms.values()]
 
 
-def _measurement(rows: CompleteRows, key: KeyPath, form: Form, interacts: bool) -> Predictor:
+def _measurement(rows: CompleteRows, key: KeyPath, form: Form, keys: ModelKeys) -> Predictor:
     variable, column = rows.by_path[key], form.term.column
     values = term_values(Term(column), variable.values)
     if not (is_finite := np.isfinite(term_values(form.term, values))).all():
@@ -88,8 +90,9 @@ def _measurement(rows: CompleteRows, key: KeyPath, form: Form, interacts: bool) 
     is_second = _second_of_two(values)
     if is_second is not None:  # a category in numbers
         _require_level_sizes(np.bincount(is_second), rows.smallest_group, f"`{column}`", key)
+    fewest = max(rows.smallest_group, _LEAST_AROUND) * rows_per_person(keys)
     if form.knot_count and not form.knots:
-        knots = default_knots(values, form.knot_count, rows.smallest_group)
+        knots = default_knots(values, form.knot_count, fewest)
         if len(knots) < form.knot_count:
             fewer = f"Try `spline({form.term.predictor}, {len(knots)})`, give"
             raise InputError(
@@ -99,8 +102,8 @@ def _measurement(rows: CompleteRows, key: KeyPath, form: Form, interacts: bool) 
                 *key,
             )
         form = replace(form, knots=knots)
-    if form.at is None and (interacts or form.knots):
-        [middle] = round_quantiles(values, [0.5], rows.smallest_group)
+    if form.at is None and (form.knots or partners(form, keys.forms.values())):
+        [middle] = round_quantiles(values, [0.5], fewest)
         form = replace(form, at=middle if is_second is None else float(values.min()))
     _require_stretches(form, [values], rows.smallest_group, key)
     return Predictor(key, form, values)

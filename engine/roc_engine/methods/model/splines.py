@@ -10,22 +10,21 @@ from roc_engine.stats.ranking import Floats
 
 # By their number, the share of the people below the first knot, as R's rms has it.
 _OUTER = {3: 0.1, 4: 0.05, 5: 0.05, 6: 0.05, 7: 0.025}
-_LEAST_BEYOND = 5
 
 
-def default_knots(values: Floats, count: int, smallest_group: int) -> tuple[float, ...]:
+def default_knots(values: Floats, count: int, fewest: int) -> tuple[float, ...]:
     """Return round numbers near Harrell's quantiles. Where many values tie, there are fewer."""
     shares = np.linspace(_OUTER[count], 1 - _OUTER[count], count)
-    return tuple(sorted(set(round_quantiles(values, shares.tolist(), smallest_group))))
+    return tuple(sorted(set(round_quantiles(values, shares.tolist(), fewest))))
 
 
-def round_quantiles(values: Floats, shares: Sequence[float], smallest_group: int) -> list[float]:
+def round_quantiles(values: Floats, shares: Sequence[float], fewest: int) -> list[float]:
     """Round quantiles, so that none gives away a person's value or comes near the extremes.
 
-    Each keeps the fewest digits that leave it within 1% of the people, or a few, of where it was.
+    Each is the roundest number in a window of more than `fewest` values, or of 2% of them, and
+    has at least `fewest` on either side.
     """
     ordered, last = np.sort(values), len(values) - 1
-    fewest = max(smallest_group, _LEAST_BEYOND)
     reach = min(max((fewest + 1) // 2, len(values) // 100), last // 2)
     margin = min(reach + fewest - 1, last // 2)
     places = (min(max(math.floor(share * last + 0.5), margin), last - margin) for share in shares)
