@@ -30,7 +30,7 @@ COLUMNS = {
 AUTHORS = ["Papadimitriou-Vasilakopoulou and Featherstonehaugh", "Li", "van der Westhuizen et al."]
 LEVELS = {"Female": "Postmenopausal or perimenopausal women", "Unaided": "Unaided radiologists"}
 LONG_WORDS = set(re.findall(r"[\w-]{8,}", str([WORDS, COLUMNS, AUTHORS, LEVELS])))
-A4 = {"format": "A4", "margin": dict.fromkeys(["top", "right", "bottom", "left"], "20mm")}
+A4 = {"format": "A4", "margin": dict.fromkeys(["top", "right", "bottom", "left"], "25mm")}
 
 # Each line of text in each figure that shows: its size in pixels, and its place.
 TEXTS = """() => [...document.querySelectorAll('svg.roc-chart')]
@@ -88,11 +88,15 @@ def site(tmp_path_factory):
     site.write("data/wards.csv", "\n".join(["status,ward", *levels]))
     table = ["method: describe", "data: data/wards.csv", "outcome: status", "positive: ill"]
     site.page(block(*table, "columns: [ward]"), "A line.\n\n" * 40, name="table.md")
+    hidden = block(RATINGS, "show: []") + "\n"
     sections = (
-        f"## Heading {at}\n\n" + block(RATINGS, f"show: [{shown}]") + "A line.\n\n" * (at % 7)
+        f"## Heading {at}\n\n{hidden * (at % 2)}"
+        + block(RATINGS, f"show: [{shown}]")
+        + "A line.\n\n" * (at % 7)
         for at, shown in enumerate(["curve", "summary", "report"] * 5)
     )
-    site.page(*sections, name="headings.md")
+    tall = "## Forest\n\n" + block(*meta, "data: data/sixty.csv")
+    site.page(*sections, tall, name="headings.md")
     three = "panels: [index.md#own.curve, index.md#own.distribution, index.md#own.curve]"
     site.page(block("method: panels", three, "columns: 3"), name="three.md")
     assert site.build() == ""
@@ -115,7 +119,7 @@ def overlap(a, b):
     return across > 1 and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 3
 
 
-@pytest.mark.parametrize("width", [360, 660, 1280])
+@pytest.mark.parametrize("width", [360, 645])  # a phone, and the least room for a wide form
 def test_no_text_on_a_screen_is_under_10_px_or_broken_or_hidden(visit, width):
     with visit("", **PHONE | {"viewport": {"width": width, "height": 700}}) as page:
         figures = page.evaluate(TEXTS)

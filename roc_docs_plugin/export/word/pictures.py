@@ -66,10 +66,13 @@ class Pictures:
         for shown in page.select("figure.roc-figure"):
             # Those that look alike on the page may still differ in their `width`.
             if alike := charts.get(_drawing(shown)):
-                pictures = self._pictures(alike.pop(0) if alike[1:] else alike[0], warnings)
+                *earlier, last = self._pictures(alike.pop(0) if alike[1:] else alike[0], warnings)
                 for drawing in shown.select(":scope > :not(figcaption)"):
                     drawing.extract()
-                shown.insert(0, *pictures)
+                # Only the last page of a long figure is kept with the caption.
+                shown.insert(0, last)
+                for picture in earlier:
+                    shown.insert_before(styled("Figure", [picture]))
         return warnings
 
     def _pictures(self, figure: Figure, warnings: list[str]) -> Iterator[Tag]:

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from roc_docs_plugin.render.figures import layout, rows
-from roc_docs_plugin.render.figures.chart import Axis, Chart, Flow, Panels, Rows
+from roc_docs_plugin.render.figures.chart import Chart, Flow, Panels, Rows
 from roc_docs_plugin.render.figures.geometry import Box, Point
 from roc_docs_plugin.render.figures.scene import PAGE_HEIGHT, PAGE_WIDTH, Scene
 
@@ -52,7 +52,7 @@ def _side_by_side(band: Sequence[Lettered], share: float) -> Scene:
         return layout.lay_out(chart, share, letter, corner)
 
     scenes = list(map(placed, range(len(band))))
-    has_axes = [isinstance(chart, Chart) and isinstance(chart.y, Axis) for _, chart in band]
+    has_axes = [isinstance(chart, Chart) and bool(chart.scale("y")) for _, chart in band]
     top = max(scene.plot.top for scene in scenes)
     left = max((s.plot.left for s, has in zip(scenes, has_axes, strict=True) if has), default=0)
     whole = Scene(scenes[0].plot, -GAP)

@@ -13,7 +13,7 @@ from roc_docs_plugin.render.figures.scene import LEADING, MARGIN, OVERHANG, SMAL
 
 _GAP, _INDENT, _PADDING = 10.0, 10.0, 7.0
 _LINE = SMALL * LEADING
-_LEAST_PLOT, _MOST_PLOT = 100.0, 260.0
+_LEAST_PLOT, _MOST_PLOT = 90.0, 260.0
 _LEAST_NAMES, _MOST_NAMES = 110.0, 200.0  # for names that must wrap
 
 

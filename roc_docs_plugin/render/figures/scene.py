@@ -17,7 +17,7 @@ OVERHANG = 20.0  # room for half of the last tick's label
 # On paper, no text may be under 7 pt. A4 with margins of 25 mm then holds a figure of this size,
 # and its caption. On a phone 360 px wide none may be under 10 px, even inside an admonition.
 LEAST_SCALE = 7.05 / SMALL
-PAGE_WIDTH, PAGE_HEIGHT, PHONE_WIDTH = 750.0, 1030.0, 360.0
+PAGE_WIDTH, PAGE_HEIGHT, PHONE_WIDTH = 730.0, 1030.0, 360.0
 
 Align = Literal["left", "center", "right"]
 
