@@ -61,7 +61,8 @@ end_block <- function(status) {
 # Where an analysis took every row of its file, the counts of rows and of exclusions follow.
 check_whole_file <- function(size) {
   for (prefix in sub("n$", "", grep("(^|[.])n$", outcome$confirmed, value = TRUE))) {
-    if (!identical(stated(paste0(prefix, c("n", "filtered"))), c(size, 0))) next
+    used <- size - sum(stated(paste0(prefix, "indeterminate.n")), na.rm = TRUE)
+    if (!identical(stated(paste0(prefix, c("n", "filtered"))), c(used, 0))) next
     left_out <- published$name[startsWith(paste0(published$name, "."), paste0(prefix, "excluded."))]
     check(setdiff(paste0(prefix, c("rows", "selected")), outcome$checked), size)
     check(setdiff(c(paste0(prefix, "filtered"), left_out), outcome$checked), 0)

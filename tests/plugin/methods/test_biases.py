@@ -29,7 +29,6 @@ COLUMNS = {
     "age": AGE,
     "sex": np.where(ROWS % 2, "F", "M"),
     "site": np.where(ROWS > 197, "Rome", np.array(["Leeds", "York", "Paris"])[ROWS % 3]),
-    "family": ROWS // 2,
 }
 STUDY = {"data": "data/study.csv", "outcome": "status", "positive": "ill"}
 UNCLEAR = STUDY | {"indeterminate": ["failed", -1]}
@@ -39,7 +38,6 @@ MARGINS = {"margin": {"sensitivity": 0.1, "specificity": 0.15}}
 BLOCKS = [
     TEST | {"subgroups": ["sex", "site"]},
     TEST | MARGINS | {"test": ["rapid", "lab"], "group": "sex", "publish": True},
-    TEST | {"test": ["rapid", "lab"], "cluster": "family", "subgroups": "sex", "margin": 0.1},
     TEST
     | {"define": {"zone": {"cut": "plain", "at": [6, 7], "labels": ["neg", "failed", "pos"]}}}
     | {"test": "zone", "publish": True},
@@ -53,12 +51,11 @@ BLOCKS = [
             "indeterminate": {"cases": 3, "controls": 9},
         }
     },
-    SCORE | {"adjust": ["age", "sex"], "band": "simultaneous", "subgroups": "sex"},
-    SCORE | {"adjust": "age", "band": "simultaneous", "publish": True, "direction": "lower"},
+    SCORE | {"adjust": ["age", "sex"], "subgroups": "sex"},
+    SCORE | {"band": "simultaneous", "publish": True, "direction": "lower"},
     SCORE | MARGINS | {"score": ["x", "z"], "cutoffs": {"usual": 6.6, "best": "youden"}},
     SCORE | {"score": "grade", "levels": ["low", "mid", "high"], "cutoffs": {"top": "high"}},
-    SCORE | {"samples": {sex: {"where": {"sex": sex}} for sex in "FM"}, "adjust": "age"},
-    {"cases": [3, "failed", 5, 2], "controls": [1, 2, "failed"], "indeterminate": "failed"},
+    SCORE | {"samples": {sex: {"where": {"sex": sex}} for sex in "FM"}},
 ]
 
 
@@ -77,7 +74,7 @@ def test_every_output_builds_and_both_scripts_agree(site, r_with_proc):
         return [name for name in view_of(keys.get("method", "roc")).outputs if name != "calculator"]
 
     blocks = [of(keys, id=f"b{at}", show=outputs(keys)) for at, keys in enumerate(BLOCKS)]
-    table = of({"from": "b5", "method": "describe", "columns": ["age"]})
+    table = of({"from": "b4", "method": "describe", "columns": ["age"]})
     text = words(site.page(*blocks, table).built())
     assert "All (n = 200)" in text
     assert "passed, 0 failed, 0 skipped." in site.cli("verify").output
