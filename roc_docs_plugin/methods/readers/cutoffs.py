@@ -10,14 +10,13 @@ from roc_docs_plugin.methods.readers.wording import RATES, Analysis
 def means(analysis: Analysis) -> list[Table]:
     rows: list[list[Cell | str]] = [
         [
-            wording.modality(analysis, own),
-            positive,
+            Cell(wording.modality(analysis, own), f"positive if {positive}"),
             *(analysis.cell(f"{own.prefix}{at}.{rate}") for rate in RATES),
         ]
         for at, positive in wording.cutoffs(analysis).items()
         for own in analysis.curves
     ]
-    header = ["Modality", "Positive if", *(f"Mean {rate} ({analysis.ci})" for rate in RATES)]
+    header = ["Modality", *(f"Mean {rate} ({analysis.ci})" for rate in RATES)]
     notes = [f"{wording.sizes(analysis)} {wording.random_effects(analysis)}"]
     caption = "Sensitivity and specificity, averaged over readers"
     return [Table("cutoffs", caption, header, rows, notes)] if rows else []
@@ -28,15 +27,14 @@ def comparison(analysis: Analysis) -> list[Table]:
     tests = {"p": p, "p_holm": f"Holm's {p}"} if len(pairs) > 1 else {"p": p}
     rows: list[list[Cell | str]] = [
         [
-            f"{rate.capitalize()}, {' − '.join(labels)}",
-            positive,
+            Cell(f"{rate.capitalize()}, {' − '.join(labels)}", f"positive if {positive}"),
             *(analysis.cell(f"{pair}.{at}.{rate}.{part}") for part in ("difference", *tests)),
         ]
         for at, positive in wording.cutoffs(analysis).items()
         for rate in RATES
         for pair, labels in pairs.items()
     ]
-    header = ["Comparison", "Positive if", f"Difference ({analysis.ci})", *tests.values()]
+    header = ["Comparison", f"Difference ({analysis.ci})", *tests.values()]
     caption = "Differences in mean sensitivity and specificity"
     notes = [wording.random_effects(analysis)]
     return [Table("cutoff-comparison", caption, header, rows, notes)] if rows else []

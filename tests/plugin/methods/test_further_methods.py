@@ -77,8 +77,8 @@ def test_every_output_builds_and_shows_no_private_risk(site, risks, method):
 def test_python_and_r_reproduce_the_values(site, risks, r_with_proc):
     site.page(*(lines for method in BLOCKS for lines in every_output(method)))
     output = site.cli("verify").output
-    # Two plans and the simulations have no R script.
-    assert (output.count("Python passed"), output.count("R passed")) == (15, 11)
+    # The simulations, of random sizes and of one case, have no R script.
+    assert (output.count("Python passed"), output.count("R passed")) == (15, 13)
 
 
 def rows(page):
