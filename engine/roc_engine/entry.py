@@ -58,11 +58,13 @@ def _of_table(
 ) -> tuple[R, Any]:
     """Analyse a table, which may hold imputed sets. Return the keys that read its rows too."""
     check_imputation(keys)
-    if keys.imputation is not None and keys.imputed_sets == "pooled":
+    if keys.imputation is None:
+        return analyse(keys, limits), keys
+    if keys.imputed_sets == "pooled":
         return pooled(analyse, keys, limits), keys
-    if keys.imputation is not None:
-        keys = in_set(keys, 0, SharedBySets())
-    return analyse(keys, limits), keys
+    result = analyse(in_set(keys, 0, SharedBySets()), limits)
+    result._findings.note("imputed", "These are the values as measured, before any imputation.")
+    return result, in_set(keys, 0, SharedBySets())  # without the table that was read
 
 
 def _by_name(

@@ -161,7 +161,7 @@ def test_a_file_of_imputed_sets_needs_the_key(name):
     data = DATA.rename(columns={".imp": name})
     with pytest.raises(InputError, match=f"count many times. Add `imputation: {name}`"):
         roc(data, outcome="ill", score="b")
-    assert roc(data, outcome="ill", score="b", where={name: 1})["n"] == PEOPLE
+    assert roc(data, outcome="ill", score="b", where={name: 1})["rows"] == PEOPLE
 
 
 def test_a_column_that_only_has_such_a_name_is_left_alone():

@@ -135,10 +135,16 @@ class _Pool:
                     name: stored(size, "count") for name, size in zip(names, rounded, strict=True)
                 }
         for name in [name for name in self.values if name.endswith(".n")]:
-            sides = [name[:-1] + side for side in ("cases", "controls")]
+            sides = [
+                name[:-1] + side
+                for side in ("cases", "controls")
+                if name[:-1] + side in self.values
+            ]
             if (
-                set(sides) <= self.values.keys()
-                and self.numbers(name) == np.add(*map(self.numbers, sides)).tolist()
+                np.array_equal(
+                    np.sum([self.numbers(side) for side in sides], 0), self.numbers(name)
+                )
+                and sides[1:]
             ):
                 self.put(name, sum(int(self.values[side].value or 0) for side in sides))
 

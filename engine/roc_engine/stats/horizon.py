@@ -23,24 +23,40 @@ class Horizon(Struct, frozen=True, dict=True):
     is_followed: Mask  # the controls that are known to be free of any event at it
     covariates: Floats  # for a Cox model of censoring
     weighting: str  # the key `censoring`
+    copies: int = 1  # of each person, where the rows are several imputed sets
 
     @classmethod
     def at(
-        cls, time: float, censoring: Censoring, is_event: Mask, covariates: Floats, weighting: str
+        cls,
+        time: float,
+        censoring: Censoring,
+        is_event: Mask,
+        covariates: Floats,
+        weighting: str,
+        copies: int,
     ) -> "Horizon":
         earlier, ended = censoring.ended_around(time)
         is_followed = censoring.is_censored.copy()
         is_followed[:earlier], is_followed[ended:] = False, True
         is_case = is_event & ~is_followed
         is_control = is_followed | ~(is_event | censoring.is_censored)
-        return cls(censoring, earlier, is_case, is_control, is_followed, covariates, weighting)
+        return cls(
+            censoring, earlier, is_case, is_control, is_followed, covariates, weighting, copies
+        )
 
     def within(self, kept: Mask, weighting: str) -> "Horizon":
         """Take some of the rows, whose weights are then estimated from them alone."""
         censoring = Censoring(self.censoring.times[kept], self.censoring.is_censored[kept])
-        states = (state[kept] for state in (self.is_case, self.is_control, self.is_followed))
-        earlier = int(np.count_nonzero(kept[: self.earlier]))
-        return Horizon(censoring, earlier, *states, self.covariates[:, kept], weighting)
+        return Horizon(
+            censoring,
+            int(np.count_nonzero(kept[: self.earlier])),
+            self.is_case[kept],
+            self.is_control[kept],
+            self.is_followed[kept],
+            self.covariates[:, kept],
+            weighting,
+            self.copies,
+        )
 
     @property
     def followed(self) -> int:
@@ -50,13 +66,14 @@ class Horizon(Struct, frozen=True, dict=True):
     def dependent_sets(self) -> RiskSets | None:
         """Return the risk sets of censoring, if the weights should come from a Cox model."""
         is_lost = ~(self.is_case | self.is_control)
-        fewest = FEWEST_FOR_COX if self.weighting == "auto" else 1
+        fewest = FEWEST_FOR_COX * self.copies if self.weighting == "auto" else 1
         if self.weighting == "kaplan-meier" or np.count_nonzero(is_lost) < fewest:
             return None
         if not (self.is_followed.any() and self.is_case.any()):
             return None
         sets = RiskSets(self.censoring, is_lost)
-        is_dependent = trend_statistics(sets, self.covariates).max() > critical_z(1 - DEPENDENCE_P)
+        trend = trend_statistics(sets, self.covariates).max() / self.copies**0.5
+        is_dependent = trend > critical_z(1 - DEPENDENCE_P)
         return sets if is_dependent or self.weighting == "cox" else None
 
     @cached_property

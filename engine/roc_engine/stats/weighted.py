@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from roc_engine.errors import InputError
 from roc_engine.keys.follow_up import RiskKeys
+from roc_engine.keys.imputation import rows_per_person
 from roc_engine.results.findings import Findings, Undefined
 from roc_engine.stats.censoring import Censoring
 from roc_engine.stats.dropout import normal_scores
@@ -61,7 +62,7 @@ class Weighted(Struct, frozen=True, dict=True):
 
     @cached_property
     def weights(self) -> Floats:
-        return self._sampling.weights / self._sampling.weights.mean()
+        return np.asarray(self._sampling.weights / self._sampling.weights.mean())
 
     def influence(self, terms: Floats) -> Floats:
         """Add the estimation of the weights, if any, to each row's influence at known weights."""
@@ -85,7 +86,7 @@ class Weighted(Struct, frozen=True, dict=True):
     def covariance(self, influences: Floats) -> Floats:
         """Estimate the covariance of estimates, each of which has a row of `influences`."""
         errors = np.array(list(map(self._sampling.errors, influences)))
-        return errors @ errors.T
+        return np.asarray(errors @ errors.T)
 
     @cached_property
     def plain_size(self) -> float:
@@ -134,7 +135,9 @@ class CensoringWeighted(Weighted, frozen=True):
         grades = (np.unique(each.scores, return_inverse=True)[1] for each in (sample, *others))
         covariates = np.array([normal_scores(own)[order] for own in grades])
         censoring = Censoring(times[order], is_censored[order])
-        horizon = Horizon.at(end, censoring, sample.is_case[order], covariates, keys.censoring)
+        horizon = Horizon.at(
+            end, censoring, sample.is_case[order], covariates, keys.censoring, rows_per_person(keys)
+        )
         return CensoringWeighted(sample, order, horizon)
 
     def describe(self, findings: Findings, keys: RiskKeys) -> None:

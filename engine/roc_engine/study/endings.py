@@ -46,7 +46,7 @@ def read_endings(rows: SelectedRows, positive: Given, negative: Given, competing
 
 
 def _sorted_outcomes(
-    outcome: ColumnLabels, positive: Given, negative: Given, others: Given
+    outcome: ColumnLabels, positive: Given, negative: Given, rivals: Given
 ) -> tuple[list[str], list[str], list[str]]:
     """List the outcomes that mean the event, a competing event and censoring."""
     if not positive and not is_binary(outcome):
@@ -56,7 +56,7 @@ def _sorted_outcomes(
             "outcome",
         )
     events = outcome.named(positive or "1")
-    competing, censored = outcome.named(others), outcome.named(negative)
+    competing, censored = outcome.named(rivals), outcome.named(negative)
     outcome.require(outcome.named(positive), "positive")
     outcome.require(competing, "competing")
     for key, own, others in (

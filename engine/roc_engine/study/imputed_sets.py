@@ -40,7 +40,7 @@ class ImputedRows(NamedTuple):
 
     numbers: Indices  # the set of each row of the file
     is_read: Mask
-    count: int  # how many sets are read
+    copies: int  # how many sets are read
 
     def restricted(self, selection: Selection) -> Selection:
         """Drop the other sets' rows. They are nobody, so they count as neither used nor lost."""
@@ -55,7 +55,7 @@ class ImputedRows(NamedTuple):
     def enter(self, rows: SelectedRows) -> None:
         """Tell apart the sets that are read together, and one cluster's copies in them."""
         rows.in_sets = self.is_read
-        if self.count == 1:
+        if self.copies == 1:
             return
         numbers, column = self.numbers[rows.kept], rows.whole[SET_NUMBERS].take(rows.kept)
         rows.columns[SET_NUMBERS] = ReadColumn(column, "number", numbers, keep_missing=True)
@@ -63,7 +63,7 @@ class ImputedRows(NamedTuple):
             ids = np.unique(cluster.values * len(self.numbers) + numbers, return_inverse=True)[1]
             rows.columns["cluster",] = replace(cluster, values=ids)
         if rows.smallest_group > 1:
-            rows.smallest_group *= self.count  # fewer rows could be of too few people
+            rows.smallest_group *= self.copies  # fewer rows could be of too few people
 
 
 def read_imputed(
@@ -121,20 +121,24 @@ def _set_numbers(column: Column) -> tuple[Indices, list[int]]:
     return numbers, list(sizes)
 
 
-def refuse_unnamed_sets(
+def unnamed_set(
     keys: TableKeys, table: DataTable, kept: Indices | None, limits: Limits
-) -> None:
-    """Refuse a file of imputed sets without `imputation`, unless `where` keeps just one."""
+) -> ImputedRows | None:
+    """Refuse a file of imputed sets without `imputation`, or find the one that `where` keeps."""
     for name in (name for name in table.header if loose_name(name).strip() in _TIDIED):
         column = fetch(keys, {SET_NUMBERS: name}, limits)[1][SET_NUMBERS]
         numbers = numbers_if_any(column)
         sizes = np.unique(numbers[numbers > 0], return_counts=True)[1]
         # A column called `imp` or `imputation` may well be something else.
         looks_imputed = name in _EXPORTED or (len(sizes) > 1 and len(set(sizes)) == 1)
-        if looks_imputed and len(np.unique(numbers if kept is None else numbers[kept])) > 1:
+        used = np.unique(numbers if kept is None else numbers[kept])
+        if looks_imputed and kept is not None and len(used) == 1 and np.isfinite(numbers).all():
+            return ImputedRows(numbers.astype(np.intp), numbers == used[0], 1)
+        if looks_imputed and len(used) > 1:
             raise InputError(
                 f"{column.title} numbers imputed sets, so each person would count many times. "
                 f"Add `imputation: {name}` to pool them. If the column means "
                 "something else, rename it.",
                 "data",
             )
+    return None

@@ -16,7 +16,7 @@ from roc_engine.keys.preparing import ONE_ROW
 from roc_engine.keys.sampling import weighting_key
 from roc_engine.stats.sample import Indices
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
-from roc_engine.study.imputed_sets import SET_NUMBERS, Fetched, read_imputed, refuse_unnamed_sets
+from roc_engine.study.imputed_sets import SET_NUMBERS, Fetched, read_imputed, unnamed_set
 from roc_engine.study.indeterminate import with_indeterminate
 from roc_engine.study.pseudonyms import with_real_ids
 from roc_engine.study.rows import Omitted, SelectedRows
@@ -27,6 +27,7 @@ from roc_engine.study.where import select
 from roc_engine.tables.cells import Numbers, if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.datasets import DEFAULTS
+from roc_engine.tables.predicted import RiskCells
 from roc_engine.tables.source import fetch
 from roc_engine.tables.table import DataTable
 
@@ -50,11 +51,11 @@ def read_rows(
     numeric = [path for path, one in asked.items() if one.role in ("number", "number or label")]
     read = partial(_fetched, keys, given, [*scores, *numeric], limits)
     if keys.imputation is None:
-        (table, whole, tests, (kept, filtered, undecided)), sets = read(), None
-        refuse_unnamed_sets(keys, table, kept, limits)
+        table, whole, tests, selection = read()
+        sets = unnamed_set(keys, table, selection.kept, limits)
     else:
         (table, whole, tests, selection), sets = read_imputed(keys, given, read)
-        kept, filtered, undecided = sets.restricted(selection)
+    kept, filtered, undecided = sets.restricted(selection) if sets else selection
     size = _common_length(list(whole.values()))
     if table.preparation and keys.one_row:
         passing = np.arange(size) if kept is None else kept
@@ -92,7 +93,10 @@ def read_rows(
         rows.columns[path] = weights.get(path) or read_column(column, role, keep_missing)
     if table.is_file:
         for own in rows.columns.values():
-            if own.role == "number":
+            if isinstance(risks := own.column.cells, RiskCells):
+                for predictor in risks.measurements:
+                    refuse_sentinels(keys, [(predictor, predictor.numbers())])
+            elif own.role == "number":
                 refuse_sentinels(keys, [(own.column, Numbers(own.values, own.absent))])
         refuse_sentinels_in_tests(keys, whole, kept)
         refuse_sentinels_in_formulas(keys, table, kept)

@@ -113,7 +113,7 @@ def _histograms(analysis: Analysis, top: float) -> list[Layer]:
         if analysis.several:
             layers.append(Line([x[0], *x, x[-1]], [0, *y, 0], style, thin=True, solid=True))
         else:
-            layers.append(Area(x, [0] * len(x), y, None, "Distribution of the predicted risks"))
+            layers.append(Area(x, [0] * len(x), y, None))
     return layers
 
 
@@ -154,6 +154,7 @@ def curve(analysis: Analysis) -> list[Chart]:
     top = 1.0 if reach > 0.7 else max(1.1 * reach, 1e-4)
     layers.append(Line((0, top), (0, top), None, "Perfect calibration"))
     if histograms := _histograms(analysis, top):
+        layers += [] if analysis.several else [Area([], [], [], None, "Distribution of the risks")]
         remarks.append(
             "The histogram along the foot shows how the predicted risks are distributed, on a "
             "scale of its own."

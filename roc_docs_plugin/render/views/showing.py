@@ -7,6 +7,7 @@ from msgspec.structs import astuple, replace
 
 from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.privacy.gate import Formats, with_values
+from roc_docs_plugin.render.figures.chart import Chart
 from roc_docs_plugin.render.views import view_of, weighting
 from roc_docs_plugin.render.views.choices import table_look, with_choices
 from roc_docs_plugin.render.views.citing import Cited, citations_in
@@ -43,6 +44,9 @@ def _shown(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:
         if parts and (texts := subject.remarks("warning", unsaid & outputs[name].claims(subject))):
             parts[0] = with_notes(parts[0], texts)
             unsaid -= outputs[name].claims(subject)
+        if "imputations" in subject and shown:  # the first part has the full note
+            pooled = f"The results are pooled over {subject.text('imputations')} imputed data sets."
+            parts = [with_notes(own, [pooled]) if isinstance(own, Chart) else own for own in parts]
         shown += [Shown(_id(name, at), name, part) for at, part in enumerate(parts, 1)]
     unclaimed = unsaid.difference(*(output.warnings for output in outputs.values()))
     # An output that is asked for and has nothing to show still owes its warnings.

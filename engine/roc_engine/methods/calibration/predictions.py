@@ -79,7 +79,7 @@ class Predictions(Struct, frozen=True, dict=True):
         """Mark these rows in the weighted sample."""
         return self._in_sample(np.ones(len(self))) > 0
 
-    def _in_sample(self, values: Floats) -> Floats:
+    def _in_sample(self, values: Floats | Mask) -> Floats:
         assert self.weighted is not None
         whole = np.zeros(len(self.weighted))
         whole[self.places] = values
@@ -97,7 +97,7 @@ class Predictions(Struct, frozen=True, dict=True):
 
     def outcome_mean(self, values: Floats | Mask) -> Linearized:
         if self.weighted:
-            return self.weighted.outcome_mean(self._in_sample(values * 1.0), self.among)
+            return self.weighted.outcome_mean(self._in_sample(values), self.among)
         mean = float(values.mean())
         return Linearized(mean, (values - mean) / len(self))
 

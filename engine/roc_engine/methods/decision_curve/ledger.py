@@ -91,7 +91,7 @@ class Ledger:
         covariance = errors.T * copies @ errors * copies.sum() / max(copies.sum() - 1, 1)
         if self.clusters:
             sizes = np.array(list(map(effective_size, shares, covariance.diagonal(), rows.T)))
-        return Shares(shares, covariance, sizes)
+        return Shares(shares, covariance, sizes.astype(np.float64))
 
     @property
     def critical(self) -> float:
@@ -106,7 +106,7 @@ class Ledger:
             intervals.binomial(share * size, size, level, "wilson")[:2]
             for share, size in zip(shares.values, sizes, strict=True)
         ]
-        return np.array(limits) - shares.values[:, None]
+        return np.asarray(np.array(limits) - shares.values[:, None])
 
     def treated(self, risks: Floats, grid: Floats) -> tuple[Floats, Floats]:
         """Return the shares that are true and false positives at each threshold."""

@@ -18,6 +18,7 @@ from roc_engine.authoring import (
     load_rows,
     positive_outcome,
     read_endings,
+    rows_per_person,
     with_apparent,
 )
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
@@ -52,9 +53,12 @@ class Cohort(Struct, frozen=True, dict=True):
     competing: list[str]  # those outcomes, as the data spell them
     covariates: Floats  # each score's normal scores, for a model of censoring
     weighting: str  # the key `censoring`
+    copies: int  # of each person, where the rows are several imputed sets
 
     def at(self, time: float) -> Horizon:
-        return Horizon.at(time, self.censoring, self.is_event, self.covariates, self.weighting)
+        return Horizon.at(
+            time, self.censoring, self.is_event, self.covariates, self.weighting, self.copies
+        )
 
     @cached_property
     def samples(self) -> dict[str, Sample]:
@@ -106,5 +110,13 @@ def load_cohort(keys: TimeDependentKeys, limits: Limits) -> Cohort:
     censoring = Censoring(time.values[order], is_censored[order])
     covariates = np.array([normal_scores(score.grades) for score in scores])
     return Cohort(
-        rows, is_event, censoring, clusters, scores, endings.competing, covariates, keys.censoring
+        rows,
+        is_event,
+        censoring,
+        clusters,
+        scores,
+        endings.competing,
+        covariates,
+        keys.censoring,
+        rows_per_person(keys),
     )
