@@ -77,7 +77,7 @@ def test_codes_are_categories_if_all_have_labels(tmp_path):
 
 def test_a_group_without_values_keeps_its_names():
     result = describe({"g": ["a", "b"], "x": [2, None]}, group="g", columns=["x"])
-    assert result.reason("b.x.mean") == "no row has a value"
+    assert result.reason("b.x.mean") == "nobody has a value"
     assert (result["a.x.mean"], result.reason("a.x.sd")) == (2, "there is only one value")
 
 

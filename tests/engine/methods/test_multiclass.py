@@ -104,5 +104,5 @@ def test_the_interval_covers():
 
 def test_a_class_of_one_row_leaves_the_other_pairs_their_intervals():
     result = multiclass(rows(sizes=(30, 30, 1)), **BY_CLASS)
-    assert "fewer than two rows" in result.reason("auc.low")
+    assert "fewer than two participants" in result.reason("auc.low")
     assert result["a.vs.b.auc.low"] < result["a.vs.b.auc"]

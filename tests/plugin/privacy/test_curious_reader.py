@@ -210,7 +210,7 @@ def test_the_drawn_path_gives_the_order_only_when_asked_to(site, publish, fewest
     x, y = max((d for d in drawn if (np.diff(d * [1, -1], axis=0) >= 0).all()), key=len).T
     found = cuts({"x": (x - x[0]) / (x[-1] - x[0]), "y": (y - y[0]) / (y[-1] - y[0])})
     assert len(found) > 8 and smallest_gap(found) == fewest
-    assert ("each segment spans at least 5 people" in words(content)) == (fewest == 5)
+    assert ("each segment spans at least 5 participants" in words(content)) == (fewest == 5)
     assert not recovered(all_that_leaves(site))
 
 
@@ -268,7 +268,7 @@ def test_the_report_holds_no_score(site, flags):
     archive = zipfile.ZipFile(io.BytesIO(next(each for each in files if each[:2] == b"PK")))
     files += map(archive.read, filter(is_ours, archive.namelist()))
     assert not recovered(text + b"\n".join(files).decode("utf-8", "replace"))
-    assert ("spans at least 5 people" in text) == (not flags)
+    assert ("spans at least 5 participants" in text) == (not flags)
 
 
 def test_the_authors_own_view_leaves_nothing_behind(site):

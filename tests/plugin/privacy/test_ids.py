@@ -24,15 +24,15 @@ def site(site):
 @pytest.mark.parametrize(
     ("keys", "sentence"),
     [
-        (["where: {patient: {not: P7011}}"], "Of 60 rows, 1 was excluded by id."),
-        ([f"where: {{patient: {KEPT}}}"], "Of 60 rows, 20 were excluded by id."),
+        (["where: {patient: {not: P7011}}"], "Of 60 participants, we excluded 1 individually."),
+        ([f"where: {{patient: {KEPT}}}"], "Of 60 participants, we excluded 20 individually."),
         (
             ["where: {patient: {not: [p7011, P7040, NA]}, site: north}", "publish: true"],
-            "Of 60 rows, 2 were excluded by id, and 27 of the others had site north.",
+            "we excluded 2 individually, and selected the 27 whose site was “north”.",
         ),
         (
             ["where: {patient: {not: P7011}}", "cluster: family", "resamples: 20", SAMPLES],
-            "For b, of 60 rows, 4 were excluded by id, and 25 of the others had site south.",
+            "b sample, of 60 participants, we excluded 4 individually, and selected the 25 whose",
         ),
     ],
     ids=["not", "list", "published", "samples"],

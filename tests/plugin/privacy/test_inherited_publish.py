@@ -77,4 +77,4 @@ def test_the_exact_curve_passes_on_by_the_same_rule(site, child, is_exact):
     site.write("data/study.csv", ROWS)
     parent = block("id: parent", *PARENT, "score: marker", "publish: exact", "show: []")
     content = site.page(parent, block("from: parent", child, "show: [curve]")).built()
-    assert ("spans at least 5 people" not in content.text) == is_exact
+    assert ("spans at least 5 participants" not in content.text) == is_exact

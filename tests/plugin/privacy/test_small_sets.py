@@ -204,7 +204,7 @@ def test_a_tiny_group_is_left_out_alike_whatever_its_outcomes(site):
     left = []
     for rome in ([1, 3], [1, 2]):
         page = page_of(site, study(Rome=rome), "score: marker", "group: site")
-        left.append(re.findall(r"Groups with[^.]*|Rows excluded[^.]*", words(page)))
+        left.append(re.findall(r"Groups with[^.]*|We excluded[^.]*", words(page)))
         assert "Rome" not in str(page)
     assert left[0] == left[1] and len(left[0]) == 2
 
@@ -305,7 +305,7 @@ def test_an_earlier_releases_results_obey_the_rule_without_their_data(site):
     assert len(after) == len(before)
     assert after["index_study-24717f8e.json"] == before["index_study-24717f8e.json"]
     page = site.built()
-    assert "1 was excluded by id" in words(page)
+    assert "we excluded 1 individually" in words(page)
     assert table_rows(site.html("describe/index.html"))["Rare levels"] == ["4 (6.7%)", "<5", "<5"]
     assert table_rows(site.html("roc/index.html"))["site: east"][-3:-1] == ["<5", "<5"]
     assert "east" not in str(site.html("calibration/index.html")).replace("least", "")

@@ -67,5 +67,6 @@ def test_a_table_of_samples_says_nothing_false_of_a_small_one(site):
     samples = [f"  {name}: {{where: {{site: {name}}}}}" for name in ("York", "Rome", "Leeds")]
     keys = ["id: t", "method: describe", "data: data/study.csv", "columns: [sex]", "samples:"]
     text = words(site.page(block(*keys, *samples), "[`roc:t.Rome.rows`] [`roc:t.Rome.n`]").built())
-    assert "For York, of 120 rows, 40 had site York. For Rome, the rows had site Rome." in text
+    assert "of 120 participants, we selected the 40 whose site was “York”." in text
+    assert "We selected participants whose site was “Rome” for the Rome sample." in text
     assert "without a value" not in text and "[withheld" in text and text.endswith("[<5]")
