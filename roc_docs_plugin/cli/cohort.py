@@ -31,7 +31,7 @@ def cohort_csv() -> str:
 def model_cohorts() -> dict[str, str]:
     """Simulate a prediction model's two cohorts, by the name of their file."""
     return {
-        "data/simulated-development.csv": _admissions(1, 1200, "ABC", baseline=-2.4),
+        "data/simulated-development.csv": _admissions(10, 1200, "ABC", baseline=-2.4),
         # The predictors act alike here, but the complication is rarer.
         "data/simulated-validation.csv": _admissions(2, 1800, "DEF", baseline=-2.9),
     }

@@ -154,7 +154,7 @@ def _effect(analysis: Analysis, form: Form) -> Chart:
     name, unit = analysis.column_label(form.term.column), analysis.column_unit(form.term.column)
     x_label = analysis.at_start(f"{name} ({unit})" if unit else name)
     against = ", ".join(filter(None, [_at(analysis, form), _holding(analysis, others)]))
-    caption = f"Odds ratio by {name}, compared with {against}"
+    caption = f"Odds ratio by {name}, compared with {against}."
     adjusted = "is adjusted for the other predictors, and " if wording.forms(analysis)[1:] else ""
     remarks = [
         f"Shading shows the {analysis.ci}.",
@@ -163,7 +163,7 @@ def _effect(analysis: Analysis, form: Form) -> Chart:
     ]
     return Chart(
         f"effect-{form.name}",
-        f"{caption}.",
+        caption,
         Axis(x_label, form.knots[0], form.knots[-1], log=form.term.is_log, bounded=False),
         Axis("Odds ratio", math.exp(bottom) / 1.1, math.exp(top) * 1.1, log=True),
         layers,

@@ -115,5 +115,6 @@ def every_output(site, style):
     for unread in content.select(".roc-reproduce, .roc-downloads"):
         unread.decompose()
     # An equation is for a program to read, and so has the file's names and Python's numbers.
-    content.find(string=re.compile("^Risk = logistic")).extract()
+    for equation in content.find_all(string=re.compile("^Risk = logistic")):
+        equation.extract()
     return content.select(".roc-block")
