@@ -54,6 +54,7 @@ nav:
       - guides/biases.md
       - guides/added-value.md
       - guides/beyond-auc.md
+      - guides/validating-a-model.md
       - guides/follow-up.md
       - guides/readers.md
       - guides/meta-analysis.md
