@@ -66,7 +66,9 @@ MARGIN = f"""{_RATES}
 SUBGROUPS = f"""{_RATES}
     overall <- measures(rows$y, rows$new)
     each <- lapply(split(rows, rows$site), function(own) rates(own$y, own$new))
-    test <- function(own) chisq.test(table(own$site, own$new), correct = FALSE)$p.value
+    test <- function(own) with(chisq.test(table(own$site, own$new), correct = FALSE), {{
+      ratio <- if (min(expected) < 5) 2 * sum(observed * log(observed / expected), na.rm = TRUE)
+      unname(pchisq(min(statistic, ratio), parameter, lower.tail = FALSE)) }})
     list(subgroup.site.sensitivity.p = test(rows[rows$y, ]),
          subgroup.site.specificity.p = test(rows[!rows$y, ]))
 """
