@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
+from roc_docs_plugin.render.views.notes import sentences_of
 from roc_docs_plugin.render.views.parts import Explorer, Part, Prose, Shown, Table, Warnings
 from roc_docs_plugin.render.views.subject import Subject
 
@@ -99,7 +100,7 @@ def _sentences(part: Table | Prose | Warnings) -> list[str]:
         texts: Sequence[str] = [part.caption, *part.notes]
     else:
         texts = [*part.paragraphs, *part.notes] if isinstance(part, Prose) else part.texts
-    return [each for text in texts for each in re.split(r"(?<=\.) (?=[A-Z])", text)]
+    return [each for text in texts for each in sentences_of(text)]
 
 
 def _cells(old: Table, new: Table) -> Iterator[Reworded]:

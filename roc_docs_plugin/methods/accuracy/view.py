@@ -135,7 +135,7 @@ def _methods(test: Test) -> Iterator[str]:
     else:
         yield f"We assessed {test.labels.marker or 'the test'} in {test.sizes(test.curves[0])}."
     yield measures.study_words(test)
-    yield from exclusions(test, in_prose=True)
+    yield from exclusions(test)
     yield from (note.text for note in test.record.notes if note.code == "group-left-out")
     yield from weighting.methods(test)
     yield from measures.method_sentences(test)

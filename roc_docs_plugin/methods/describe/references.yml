@@ -9,3 +9,8 @@
     area.q3: ["Third quartile", "782.70"]
     cases.area.mean: ["Mean of the malignant tumours", "978.37642"]
     cases.area.q3: ["Their third quartile", "1203.75"]
+- title: Standardized difference in tumour area, malignant minus benign
+  source: R 4.2.2, by mean and var.
+  keys: {dataset: wdbc, columns: {area: mean_area}, standardized: true}
+  values:
+    area.smd: ["Standardized difference", "1.861605"]

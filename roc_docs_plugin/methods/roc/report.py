@@ -54,7 +54,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     keys, first = analysis.keys, analysis.curves[0]
     yield f"We assessed {grouping.subjects(analysis)}."
     yield measures.study_words(analysis)
-    yield from exclusions(analysis, in_prose=True)
+    yield from exclusions(analysis)
     yield from (note.text for note in analysis.record.notes if note.code == "group-left-out")
     yield from weighting.methods(analysis)
     yield wording.directions(analysis)

@@ -68,7 +68,7 @@ def _selected(subject: Subject[Any], label: str, prefix: str, where: Where) -> s
     return f"{opening} {counted(total, noun)}, we {', and '.join(steps)}." if steps else ""
 
 
-def exclusions(subject: Subject[Any], *, in_prose: bool = False) -> list[str]:
+def exclusions(subject: Subject[Any]) -> list[str]:
     """Write sentences on how the data were prepared, who was selected, and who was excluded."""
     sentences = []
     for label, prefix, _ in filters_of(subject):

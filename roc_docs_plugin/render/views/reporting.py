@@ -38,7 +38,7 @@ def about_rows(subject: Subject[Any]) -> Iterator[str]:
     yield study_words(subject)
     if not any(f"{curve.prefix}true_auc" in subject for curve in subject.curves):
         yield simulated(subject)  # else `study_words` has said so
-    yield from exclusions(subject, in_prose=True)
+    yield from exclusions(subject)
     yield from (note.text for note in subject.record.notes if note.code in _ABOUT_ROWS)
 
 

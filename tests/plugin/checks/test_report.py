@@ -51,13 +51,13 @@ def test_it_compares_what_is_really_printed(site, show, old, is_printed):
 
 
 def test_a_house_style_and_a_tables_digits_count(site):
-    site.configure({"style": {"digits": 2}})
-    site.page(block("id: ct", RATINGS, "show: [summary]", "tables: {digits: 1}"), "`roc:ct.auc`")
-    locked_otherwise(site, auc=0.88)
+    site.configure({"style": {"digits": 3}})
+    site.page(block("id: ct", RATINGS, "show: [summary]", "tables: {digits: 2}"), "`roc:ct.auc`")
+    locked_otherwise(site, auc=0.888)
     report = site.cli("check", status=1).output
-    assert "read 0.88, now reads 0.89" in report and "Table" not in report  # 0.9, as before
+    assert "read 0.888, now reads 0.893" in report and "Table" not in report  # 0.89, as before
     locked_otherwise(site, auc=0.84)
-    assert "AUC: 0.8 → 0.9" in site.cli("check", status=1).output
+    assert "AUC: 0.84 → 0.89" in site.cli("check", status=1).output
 
 
 @pytest.mark.parametrize("flags", [[], ["--markdown"]])

@@ -139,5 +139,5 @@ def test_in_word_it_has_the_same_tables(site, report, program):
         list(map(words, row.select("th, td"))) for row in page.select("tr")
     ]
     assert paper.text.startswith("Ours From study.csv.") and "Reproduce" not in paper.text
-    assert paper.text.index("clearly below 0.5") < paper.text.index("Area under")
+    assert paper.text.index("clearly below 0.5") < paper.text.index("Accuracy at each")
     assert len(list(paper.pictures())) == len(page.select("figure"))

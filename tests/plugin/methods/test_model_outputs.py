@@ -28,7 +28,7 @@ def test_the_corrected_auc_leads_and_the_test_is_the_likelihood_ratio(site):
     assert "likelihood-ratio test" in text and "DeLong's test" not in text
     _, corrected, _, apparent = content.select_one("tbody tr").select("th, td")
     assert " to " in words(corrected) and " to " not in words(apparent)
-    assert "for smoking current versus never" in text and "per unit of log(usual)" in text
+    assert "for smoking (current versus never)" in text and "per unit of log(usual)" in text
 
 
 @pytest.mark.usefixtures("r_with_proc")

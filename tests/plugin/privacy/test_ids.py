@@ -99,4 +99,4 @@ def test_a_pseudonym_needs_the_file_that_it_was_made_with(site):
 
 def test_a_category_is_no_id(site):
     page = site.page(block(*MARKER, "where: {site: {not: east}, marker: {min: 15}}")).built()
-    assert "had site other than east and marker of at least 15" in words(page)
+    assert "whose site was not “east” and whose marker was at least 15" in words(page)

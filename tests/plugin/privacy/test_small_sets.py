@@ -195,8 +195,8 @@ def test_another_packages_method_gets_the_rule_by_its_names():
 def test_a_tiny_level_prints_as_fewer_than_five(site):
     page = page_of(site, study(Rome=[1]), "score: marker", "subgroups: site", "show: [subgroups]")
     rows = table_rows(page)
-    assert rows["site: Rome"][-3:-1] == ["<5", "<5"] and rows["site: Paris"][-3:-1] == ["25", "25"]
-    assert rows["site: Leeds"][-3:-1] == ["withheld", "withheld"]
+    assert rows["Site: Rome"][-3:-1] == ["<5", "<5"] and rows["Site: Paris"][-3:-1] == ["25", "25"]
+    assert rows["Site: Leeds"][-3:-1] == ["withheld", "withheld"]
     assert "it is about fewer than 5 people" in words(page) and "Not defined" not in words(page)
 
 
@@ -307,7 +307,7 @@ def test_an_earlier_releases_results_obey_the_rule_without_their_data(site):
     page = site.built()
     assert "we excluded 1 individually" in words(page)
     assert table_rows(site.html("describe/index.html"))["Rare levels"] == ["4 (6.7%)", "<5", "<5"]
-    assert table_rows(site.html("roc/index.html"))["site: east"][-3:-1] == ["<5", "<5"]
+    assert table_rows(site.html("roc/index.html"))["Site: east"][-3:-1] == ["<5", "<5"]
     assert "east" not in str(site.html("calibration/index.html")).replace("least", "")
     text = all_that_leaves(site)
     old_hashes = [json.loads(t)["analysis"].get("where") for t in before.values() if b"P7011" in t]
