@@ -64,18 +64,24 @@ def study(
     rng: Generator, size: int, population: RiskPopulation, per_cluster: int
 ) -> dict[str, Verdict]:
     rows = population.draw(rng, size, per_cluster)
-    result = calibration(**rows)
+    return judged(rng, calibration(**rows), rows["score"], population)
+
+
+def judged(
+    rng: Generator, result: Any, risks: Any, population: RiskPopulation
+) -> dict[str, Verdict]:
+    """Judge the measures, one bin and one point of the curve."""
     verdicts = {ROWS[name]: covers(result, name, own) for name, own in truths(population).items()}
 
     number = rng.integers(result.bins) + 1
     start = sum(result[f"bin.{earlier}.n"] for earlier in range(1, number))
-    held = np.sort(rows["score"])[start : start + result[f"bin.{number}.n"]]
+    held = np.sort(risks)[start : start + result[f"bin.{number}.n"]]
     in_bin = population.true_risk(logit(held)).mean()
     verdicts["A bin's observed risk"] = covers(result, f"bin.{number}.observed", in_bin)
 
     band, limits, truth = result.record().series["smooth"], {".low": None, ".high": None}, 0.0
     if "low" in band:
-        at = np.abs(np.subtract(band["x"], rng.choice(rows["score"]))).argmin()
+        at = np.abs(np.subtract(band["x"], rng.choice(risks))).argmin()
         limits = {f".{side}": band[side][at] for side in ("low", "high")}
         truth = population.true_risk(logit(band["x"][at]))
     return verdicts | {"The smooth curve, at one person's risk": covers(limits, "", truth)}

@@ -30,7 +30,7 @@ def study(
     cases: int = 0,
 ) -> dict[str, Verdict]:
     """With `cases`, draw that many and the rest as controls, and state the prevalence."""
-    prevalence, (own, other, everyone) = truths(population, threshold)
+    prevalence = truths(population, threshold)[0]
     rows = population.draw(rng, 100 * size if cases else size, per_cluster)
     if cases:
         groups = np.flatnonzero(rows["outcome"]), np.flatnonzero(~rows["outcome"])
@@ -44,17 +44,21 @@ def study(
         thresholds={"x": threshold},
         prevalence=float(prevalence) if cases else None,
     )
+    verdicts = judged(result, population, threshold)
+    return {words: own for words, own in verdicts.items() if not cases or words != "Treating all"}
+
+
+def judged(result: Any, population: RiskPopulation, threshold: float) -> dict[str, Verdict]:
+    own, other, everyone = truths(population, threshold)[1]
     avoided = (own - everyone) * (1 - threshold) / threshold
-    verdicts = {
+    return {
         "Net benefit": covers(result, "score.at.x.net_benefit", own),
         "Interventions avoided": covers(result, "score.at.x.interventions_avoided", avoided),
         "A difference in net benefit": covers(
             result, "score.vs.noisy.at.x.difference", own - other
         ),
+        "Treating all": covers(result, "score.at.x.treat_all", everyone),
     }
-    if not cases:
-        verdicts["Treating all"] = covers(result, "score.at.x.treat_all", everyone)
-    return verdicts
 
 
 def design(words: str, size: int, mean: float, threshold: float, **keys: Any) -> Design:

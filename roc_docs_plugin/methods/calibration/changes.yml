@@ -20,3 +20,6 @@
   values: [bin.*.observed.low, bin.*.observed.high]
   before:
     keys: {proportions: wilson}
+- release: 0.3.0
+  reason: The calibration plot shows how the predicted risks are distributed.
+  values: [distribution]
