@@ -39,6 +39,7 @@ SPLIT = {
     "groups": CUT | BY_SITE,
     "pairwise": CUT | {"score": ["marker", "other"], "missing": "pairwise"},
     "accuracy": TEST | BY_SITE,
+    "rates": TEST | {"subgroups": ["sex", "site", "stage"]},
     "tests": TEST | {"test": ["test", "retest"], "missing": "pairwise"},
     "recall": MARKER | BY_SITE | FEW | {"method": "precision-recall"},
     "calibration": RISK | BY_SITE | {"method": "calibration"},
