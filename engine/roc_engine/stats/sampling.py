@@ -76,6 +76,12 @@ class Sampling(Struct, frozen=True, dict=True):
         held = self.strata.of_unit[np.flatnonzero(np.bincount(self.units))]
         return len(held) - int(np.count_nonzero(np.bincount(held)))
 
+    @cached_property
+    def effective_units(self) -> float:
+        """Return Kish's effective number of units, by the totals of their weights."""
+        totals = np.bincount(self.units[: len(self.weights)], self.weights)
+        return float(totals.sum() ** 2 / (totals @ totals))
+
     def effective_size(self, rows: Any = slice(None)) -> float:
         """Return Kish's effective sample size: how many equal weights would be as precise."""
         weights = self.weights[rows]
@@ -85,12 +91,12 @@ class Sampling(Struct, frozen=True, dict=True):
         return float(self.weights[rows].sum()) / self.effective_size(rows)
 
     def opposite_weights(self, is_case: _Mask) -> _Floats:
-        """Return what each row would weigh if it had the other outcome.
+        """Return what each row would weigh, or less, if it had the other outcome.
 
         The lightest case and the lightest control show how far sampling went by the outcome.
         """
         ratio = self.weights[is_case].min() / self.weights[~is_case].min()
-        return np.minimum(self.weights * np.where(is_case, 1 / ratio, ratio), self.weights.max())
+        return np.asarray(self.weights * np.where(is_case, min(1 / ratio, 1), min(ratio, 1)))
 
     def missed(self, is_case: _Mask, results: _Indices | int = 0) -> _Floats:
         """Spread the weight of a case and a control that the sample may have missed over its rows.
@@ -101,9 +107,12 @@ class Sampling(Struct, frozen=True, dict=True):
         the people who were seen counts. The squares sum to it.
         """
         cells, weights = 2 * results + is_case, self.weights
-        totals, squares = (np.bincount(cells, w, cells.max() + 2) for w in (weights, weights**2))
-        seen = (squares / np.where(totals > 0, totals, 1))[cells ^ 1]
-        excess = self.opposite_weights(is_case) ** 2 - (1 + 1e-9) * seen**2
+        totals = np.bincount(cells, weights, cells.max() + 2)
+        seen, unseen = (
+            np.bincount(cells, weights * own, len(totals)) / np.where(totals > 0, totals, 1)
+            for own in (weights, self.opposite_weights(is_case))
+        )
+        excess = unseen[cells] ** 2 - (1 + 1e-9) * seen[cells ^ 1] ** 2
         return np.asarray(np.sqrt(excess.clip(0) * weights / totals[cells]))
 
     def placed(self, values: _Floats) -> _Floats:
@@ -151,8 +160,9 @@ class WeightedEstimate(NamedTuple):
 
     @property
     def spread(self) -> float:
-        """Return the standard error with the allowance."""
-        return math.sqrt(self.errors @ self.errors + self.allowance @ self.allowance)
+        """Return the standard error with the allowance, raised as a jackknife's is in few units."""
+        variance = self.errors @ self.errors + self.allowance @ self.allowance
+        return math.sqrt(variance * (1 + 1 / max(self.design_df, 1)))
 
     @property
     def df(self) -> float:

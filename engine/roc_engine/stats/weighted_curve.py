@@ -34,10 +34,11 @@ def without_noise(share: float) -> float:
     return min(max(round(float(share), 13), 0.0), 1.0)
 
 
-def design_df(sample: Sample) -> int:
+def design_df(sample: Sample) -> float:
     """Return the degrees of freedom of an estimate that needs both cases and controls."""
     assert sample.sampling is not None
-    return min(sample.sampling.df, min(group_units(sample)) - 1)
+    effective = max(sample.sampling.effective_units - 1, 1)
+    return min(sample.sampling.df, min(group_units(sample)) - 1, effective)
 
 
 def weighted_auc(sample: Sample) -> WeightedEstimate:

@@ -38,7 +38,7 @@ class WeightedTable(Struct, frozen=True, dict=True):
     cells: Indices  # of the rows
     totals: Floats  # of their weights
     errors: Floats  # of the totals, a row for each
-    df: int
+    df: float
     measurer: Measurer
 
     @classmethod

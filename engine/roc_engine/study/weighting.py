@@ -9,6 +9,7 @@ from roc_engine.errors import InputError
 from roc_engine.keys.data import TableKeys
 from roc_engine.keys.sampling import weighting_key
 from roc_engine.results.curves import group_label, group_name
+from roc_engine.stats.independence import independent_units
 from roc_engine.stats.sample import Sample, Study
 from roc_engine.stats.sampling import Sampling, Strata
 from roc_engine.stats.verification import (
@@ -56,10 +57,17 @@ def _verifications(groups: list[list[Sample]], is_split: bool) -> list[Sampling]
     made: list[Sampling] = []
     for (sample, *_), everybody, own in zip(groups, tested, units, strict=True):
         is_verified = np.arange(len(own)) < len(sample.scores)
+        where = f" in `{group_label(sample.curve)}`" if is_split else ""
+        fewest, lacking = sample.curve.smallest_group, sample.unverified
+        if lacking and 0 < independent_units(~lacking.is_case, lacking.clusters) < fewest:
+            raise InputError(
+                f"fewer than {fewest} participants{where} are unverified, and the correction "
+                "would show their results. Add `publish: exact` if those may be shown.",
+                "verification",
+            )
         try:
             classes = classes_of([each.scores for each in everybody], is_verified)
         except NobodyVerifiedError as error:
-            where = f" in `{group_label(sample.curve)}`" if is_split else ""
             raise InputError(
                 f"none of {error.args[0]:,} participants{where} with similar results was "
                 "verified, so nobody can stand for them, and sensitivity and specificity cannot "

@@ -26,9 +26,9 @@ sampled_group <- function(design, among, is_case, w) {
   units <- function(rows) length(unique(design$unit[rows]))
   df <- units(among) - length(unique(design$stratum[among]))
   list(w = w, case = among & is_case, control = among & !is_case, tested = among, errors = design$errors,
-       opposite = pmin(w * ifelse(is_case, 1 / ratio, ratio), max(w)), design_df = df,
+       opposite = w * pmin(ifelse(is_case, 1 / ratio, ratio), 1), design_df = df,
        units = c(units(among & is_case), units(among & !is_case)),
-       df = min(df, units(among & is_case) - 1, units(among & !is_case) - 1))
+       df = min(df, units(among & is_case) - 1, units(among & !is_case) - 1, max(sum(w) / typical(rowsum(w, design$unit)) - 1, 1)))
 }
 
 # The likelihood-ratio statistic of `hits` verified among the first `below` of `size` rows.
@@ -94,7 +94,7 @@ missed <- function(g, results = 0) {
   for (result in unique(results)) for (own in list(g$case, g$control)) {
     rows <- own & results == result
     seen <- g$w[g$w > 0 & !own & results == result]
-    excess <- g$opposite[rows]^2 - (1 + 1e-9) * (if (length(seen)) typical(seen)^2 else 0)
+    excess <- weighted.mean(g$opposite[rows], g$w[rows])^2 - (1 + 1e-9) * (if (length(seen)) typical(seen)^2 else 0)
     spread[rows] <- sqrt(pmax(excess, 0) * g$w[rows] / sum(g$w[rows]))
   }
   spread
@@ -107,7 +107,7 @@ estimate_of <- function(value, errors, most, allowance = 0) {
   uneven <- sum(errors^4) - variance^2 / length(errors)
   exists <- most >= 1 && isTRUE(sqrt(variance) > 1e-9 * max(abs(value), 1e-3))
   list(value = value, errors = errors, allowance = allowance, most = most, se = if (exists) sqrt(variance) else NA,
-       spread = if (exists) sqrt(variance + sum(allowance^2)) else NA,
+       spread = if (exists) sqrt((variance + sum(allowance^2)) * (1 + 1 / most)) else NA,
        df = max(min(most, if (isTRUE(uneven > 0)) 2 * variance^2 / uneven), 1))
 }
 
@@ -178,7 +178,8 @@ check_all_aucs <- function(prefix, aucs) {
   errors <- sapply(gaps, function(gap) c(gap$errors, gap$allowance))
   values <- sapply(gaps, `[[`, "value")
   k <- length(gaps)
-  statistic <- if (min(sapply(gaps, `[[`, "most")) < k) NA else quietly(sum(values * solve(crossprod(errors), values, tol = 1e-10)))
+  most <- min(sapply(gaps, `[[`, "most"))
+  statistic <- if (most < k) NA else quietly(sum(values * solve(crossprod(errors) * (1 + 1 / most), values, tol = 1e-10)))
   check(paste0(prefix, c("statistic", "df", "p")), c(statistic, k, pf(statistic / k, k, min(sapply(gaps, `[[`, "df")), lower.tail = FALSE)))
 }
 

@@ -64,7 +64,7 @@ class WeightedDesign(Design):
                 for each in differences
             ]
         )
-        return errors @ errors.T
+        return errors @ errors.T * (1 + 1 / min(each.design_df for each in differences))
 
 
 def add_uncorrected(
