@@ -24,7 +24,8 @@ SURVEY = """
     placements <- function(w, rows) {{
       cases <- rowsum(w * rows$y, rows$a) / sum(w * rows$y)
       controls <- rowsum(w * (1 - rows$y), rows$a) / sum(w * (1 - rows$y))
-      list(cases = cases, below = cumsum(controls) - controls / 2, above = 1 - cumsum(cases) + cases / 2)
+      list(cases = cases, below = cumsum(controls) - controls / 2,
+           above = 1 - cumsum(cases) + cases / 2)
     }}
     auc <- function(w, rows) with(placements(w, rows), sum(cases * below))
     rates <- function(d) c(

@@ -109,7 +109,7 @@ def test_selective_verification_stops_the_block_until_the_author_chooses():
         (roc, {"score": "a"}),
         (roc, {"score": "a", "samples": {"all": {}}}),
     ]:
-        with pytest.raises(InputError, match="`verification: partial`.*verified-only"):
+        with pytest.raises(InputError, match=r"`verification: partial`.*verified-only"):
             method(data, outcome="y", **keys)
         result = method(data, outcome="y", verification="verified-only", **keys)
         assert result["excluded.outcome"] == np.isnan(data["y"]).sum()

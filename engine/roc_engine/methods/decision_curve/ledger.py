@@ -6,6 +6,7 @@ correlations, because a normal one fails where a heavily weighted kind is rare.
 """
 
 import math
+from functools import cached_property
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -93,7 +94,7 @@ class Ledger:
             sizes = np.array(list(map(effective_size, shares, covariance.diagonal(), rows.T)))
         return Shares(shares, covariance, sizes.astype(np.float64))
 
-    @property
+    @cached_property
     def critical(self) -> float:
         """Return Student's t, which allows for a variance that is estimated from few clusters."""
         return critical_t(self.keys.level, self.clusters - 1 if self.clusters else math.inf)
@@ -129,7 +130,7 @@ class SampledLedger(Ledger):
     def prevalence(self) -> float:
         return self.sample.prevalence
 
-    @property
+    @cached_property
     def critical(self) -> float:
         return critical_t(self.keys.level, max(design_df(self.sample), 1))
 
