@@ -6,8 +6,7 @@ correlations, because a normal one fails where a heavily weighted kind is rare.
 """
 
 import math
-from functools import cached_property
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
