@@ -65,6 +65,8 @@ nav:
       - manual/pages.md
       - manual/teaching.md
       - manual/papers.md
+      - manual/notes.md
+      - manual/side-by-side.md
       - manual/word.md
       - manual/calculator.md
   - Your data:

@@ -33,12 +33,13 @@ def tables(analysis: Analysis) -> list[Table]:
 
 def _table(analysis: Analysis, curve: Curve) -> Table:
     def row(heading: str, prefix: str) -> list[Cell | str]:
-        sizes = f"{analysis.text(prefix + 'cases')} of {analysis.text(prefix + 'n')}"
+        cases, everybody = analysis.text(f"{prefix}cases"), analysis.text(f"{prefix}n")
+        sizes = worded(f"{cases} of {everybody}", n=cases, of=everybody)
         return [heading, sizes, *(analysis.cell(prefix + name) for name in MEASURES.values())]
 
     rows, notes = [row("Overall", curve.prefix)], list[str]()
     for column in subgroups.columns(analysis, curve):
-        start = analysis.at_start(column.label)
+        start = capitalized(column.label)
         rows += [row(f"{start}: {level}", prefix) for prefix, level in column.levels.items()]
         notes += subgroups.left_out(analysis, column, [])
     return Table(
@@ -59,7 +60,10 @@ def sentences(analysis: Analysis, curve: Curve) -> Iterator[str]:
     for column in subgroups.columns(analysis, curve):
         ratios, slopes = (
             joined(
-                [f"{analysis.estimate(at + name)} for {own}" for at, own in column.levels.items()]
+                [
+                    f"{analysis.estimate(at + name)} for {subgroups.in_quotes(own)}"
+                    for at, own in column.levels.items()
+                ]
             )
             for name in ("observed_expected", "slope")
         )

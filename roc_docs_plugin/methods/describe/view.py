@@ -170,17 +170,16 @@ def _sentence(analysis: Analysis, column: Described) -> str:
     return f"{text}."
 
 
-def _differences(analysis: Analysis, columns: list[Described]) -> Iterator[str]:
-    each = [
-        f"{analysis.text(name, 2)} for {column.label}{words}"
-        for column in columns
-        for level, words in (
-            {f".{at}": f" “{own}”" for at, own in column.levels.items()} or {"": ""}
-        ).items()
-        if (name := f"{column.name}{level}.smd") in analysis
-    ]
+def _differences(analysis: Analysis, columns: list[Described]) -> str:
+    """Give the standardized differences in a sentence."""
+    names = {}
+    for column in columns:
+        levels = {f".{at}": f" “{own}”" for at, own in column.levels.items() if at != "rare_levels"}
+        for level, words in (levels if column.levels else {"": ""}).items():
+            names[f"{column.name}{level}.smd"] = column.label + words
+    each = [f"{analysis.text(name, 2)} for {words}" for name, words in names.items()]
     between = " minus ".join(_named_groups(analysis))
-    yield f"The standardized difference, {between}, was {joined(each)}."
+    return f"The standardized difference, {between}, was {joined(each) or 'withheld'}."
 
 
 def report(analysis: Analysis) -> list[Prose]:
@@ -192,7 +191,7 @@ def report(analysis: Analysis) -> list[Prose]:
     opening += f": {f'by {by}, ' if by else ''}{joined(sizes)}." if sizes else "."
     sentences = [opening, *(_sentence(analysis, column) for column in columns)]
     if _has_differences(analysis):
-        sentences += _differences(analysis, columns)
+        sentences.append(_differences(analysis, columns))
     if any("withheld" in sentence for sentence in sentences):
         sentences.append("What is withheld would tell of a few people, whose data are private.")
     return [Prose("Methods and results", [" ".join(sentences + _notes(analysis, columns))])]

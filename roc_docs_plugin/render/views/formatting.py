@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from roc_docs_plugin.compute.computed import NotStoredError
 from roc_docs_plugin.privacy.digits import (
     knows,
@@ -67,19 +69,20 @@ def with_limits(values: Mapping[str, Value], name: str) -> list[float]:
     return [own.value for own in found if own and isinstance(own.value, float)]
 
 
-def shared_format(numbers: list[float], spec: str) -> str:
+def shared_format(numbers: list[float], spec: str, kind: str) -> str:
     """Add decimals to a format until it tells these numbers apart, and from 0 and 1."""
-    kind, first = type_and_precision(spec)
-    shift, width = 2 * (kind == "%"), max(numbers) - min(numbers)
+    letter, first = type_and_precision(spec)
+    shift, width = 2 * (letter == "%"), max(numbers) - min(numbers)
+    unit = 10.0 ** -(first + shift)
     # An estimate that all but touches a limit is not worth more digits.
     pairs = [(a, b) for a, b in combinations(numbers, 2) if abs(a - b) > width / 100]
-    pairs += [
-        (a, b) for a in numbers for b in (0, 1) if abs(a - b) > 10.0 ** -(first + shift + 3) / 2
-    ]
-    close = [(a, b) for a, b in pairs if abs(a - b) < 10.0 ** -(first + shift)]
+    # Nor is the end of an interval that spans most of its scale, which prints as ">0.999".
+    ends = numbers if kind == "number" or width < 0.5 or min(numbers) < 0 else []
+    pairs += [(a, b) for a in ends for b in (0, 1) if abs(a - b) > unit / 2000]
+    close = [(a, b) for a, b in pairs if abs(a - b) < unit]
     for places in range(first, _MOST_DECIMALS + 1):
         if all(rounded(a, places + shift) != rounded(b, places + shift) for a, b in close):
-            return f".{places}{kind}"
+            return f".{places}{letter}"
     return spec
 
 
@@ -87,7 +90,9 @@ def in_prose(value: Value, spec: str = "", shared: list[float] | None = None) ->
     """Print a value in a sentence. Unless it has a format, it has the digits of `shared`."""
     if _prints_as_in_tables(value, spec):
         return _tabled(value, table_formats(value, shared=shared))
-    return printed(value, spec or (shared_format(shared, usual_format(value)) if shared else ""))
+    if shared and not spec:
+        return _tabled(value, [shared_format(shared, usual_format(value), value.kind)])
+    return printed(value, spec)
 
 
 def prose_formats(value: Value, spec: str) -> list[str]:
@@ -173,7 +178,7 @@ def table_formats(value: Value, decimals: int = 3, shared: list[float] | None = 
         kind, first = "f", decimals if own.digits is None else own.digits + max(decimals - 3, 0)
     tried = [f".{first}{kind}"]
     if shared:
-        return [shared_format(shared, tried[0])]
+        return [shared_format(shared, tried[0], value.kind)]
     if not 0 < min(abs(number), abs(number - 1)) < 10.0**-first:  # it cannot round to 0 or 1
         return tried
     while knows(value, tried[-1]) and printed_number(value, tried[-1]) in (0, 1):
@@ -186,6 +191,8 @@ def table_formats(value: Value, decimals: int = 3, shared: list[float] | None = 
 def _tabled(value: Value, formats: list[str]) -> str:
     if value.kind == "p" and isinstance(value.value, float):
         return _p_value(value, value.value)
+    # As a proportion does, an AUC that would round to 1 prints as just short of it.
+    value = replace(value, kind="proportion") if value.kind == "bounded" else value
     return printed(value, formats[-1])
 
 

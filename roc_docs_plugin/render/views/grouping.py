@@ -114,13 +114,6 @@ def first_heading(subject: Subject[Any]) -> str:
     return capitalized(column)
 
 
-def title(subject: Subject[Any], curve: Curve) -> str:
-    """Write a curve's name in full, for a table or figure of its own."""
-    if not split_by(subject):
-        return subject.heading(curve)
-    return subject.at_start(named(subject, curve))
-
-
 def mention(subject: Subject[Any], curve: Curve) -> str:
     """Name a curve in a sentence."""
     if not split_by(subject):

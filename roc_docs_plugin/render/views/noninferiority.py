@@ -66,7 +66,7 @@ def tables(
     header = ["Pair", "Measure", "Difference", *tests, "Non-inferiority"]
     notes = [
         "Non-inferiority is shown if the data rule out a loss as large as the margin.",
-        f"It was tested by {_test(subject, method)}, at {_level(subject)}.",
+        f"Non-inferiority was tested by {_test(subject, method)}, at {_level(subject)}.",
     ]
     if indeterminate.are_counted(subject):
         notes.append("Indeterminate results are left out, and so do not count against a test.")

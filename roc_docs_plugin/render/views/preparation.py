@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from roc_docs_plugin.render.views.subject import Subject, counted, joined
+from roc_docs_plugin.render.views.typesetting import typeset_note
 from roc_engine.expressions.wording import in_words
 from roc_engine.keys.columns import asked_columns
 from roc_engine.keys.data import TableKeys
@@ -74,7 +75,8 @@ def _defined(subject: Subject[Any], name: str, definition: Definition) -> str:
     if isinstance(definition, Recode):
         each = [f"“{new}” ({joined(as_list(old), 'or')})" for new, old in definition.to.items()]
         return f"grouped {label(definition.recode)} as {joined(each)}"
-    return f"defined {label(name)} as {in_words(definition, label).removeprefix('defined as ')}"
+    words = in_words(definition, label).removeprefix("defined as ")
+    return f"defined {label(name)} as {typeset_note(words)}"
 
 
 def one_row(subject: Subject[Any], keys: TableKeys) -> str:

@@ -114,6 +114,9 @@ def every_output(site, style):
     content = site.page(*map(showing_all, BLOCKS)).built()
     for unread in content.select(".roc-reproduce, .roc-downloads"):
         unread.decompose()
+    for number in content.select("span[title]"):
+        number.unwrap()
+    content.smooth()
     # An equation is for a program to read, and so has the file's names and Python's numbers.
     for equation in content.find_all(string=re.compile("^Risk = logistic")):
         equation.extract()

@@ -91,7 +91,7 @@ def rows(page):
         # By hand: precision is 1 at recall 1/2, and 2 of 4 at recall 1.
         (
             ["method: precision-recall", "controls: [1, 3, 4]", "cases: [2, 5]"],
-            r"2 cases and 3 controls ?0\.750000 .*40\.0%",
+            r"2 cases and 3 controls ?0\.750 <0\.001 to >0\.999 ?40\.0%",
             "Chance, at the sample's prevalence of 40.0%",
         ),
         # Half are cases at both risks: as many as expected, and a slope of 0.
@@ -159,7 +159,7 @@ LABELS = "labels: {marker: QRISK, cases: strokes, population: adults, reference:
             [
                 "We assessed QRISK in 2 strokes and 3 controls. The population was adults. "
                 "The reference standard was MRI. Higher values counted as positive.",
-                "The average precision was 0.750000 (95% CI 0.000011 to 0.999999)",
+                "The average precision was 0.750 (95% CI <0.001 to >0.999)",
                 "about the prevalence, 40.0%.",
             ],
         ),
