@@ -46,6 +46,7 @@ from roc_docs_plugin.render.views.subject import (
     Subject,
     capitalized,
     counted,
+    in_quotes,
     joined,
     of_column,
     plural,

@@ -9,8 +9,10 @@ from roc_docs_plugin.api import (
     capitalized,
     follow_up,
     grouping,
+    in_quotes,
     joined,
     subgroups,
+    worded,
 )
 from roc_engine.authoring import Curve
 from roc_engine.methods.calibration.keys import CalibrationKeys
@@ -61,7 +63,7 @@ def sentences(analysis: Analysis, curve: Curve) -> Iterator[str]:
         ratios, slopes = (
             joined(
                 [
-                    f"{analysis.estimate(at + name)} for {subgroups.in_quotes(own)}"
+                    f"{analysis.estimate(at + name)} for {in_quotes(own)}"
                     for at, own in column.levels.items()
                 ]
             )

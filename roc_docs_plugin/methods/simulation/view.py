@@ -138,7 +138,7 @@ def optimism(repeats: Repeats) -> list[Chart]:
         values += [*series["true"], *series["apparent"]]
     if not values:
         return []
-    drawn = max(len(layer.x) for layer in layers)
+    drawn = max(len(layer.x) for layer in layers if isinstance(layer, Points))
     low, high = min(values) - 0.02, max(values) + 0.02
     entries = "; ".join(layer.label for layer in layers)
     return [

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from roc_docs_plugin.config.presentation import TableLook
 from roc_docs_plugin.privacy.gate import Formats, with_values
@@ -38,7 +38,7 @@ def _shown(subject: Subject[Any], show: Sequence[str]) -> list[Shown]:
             raise InputError(message, "figure", "curves", name)
     outputs = view_of(subject.record.method).outputs
     unsaid = {note.code for note in subject.record.notes}
-    shown = []
+    shown: list[Shown] = []
     for name in show:
         parts = _parts(subject, name)
         if parts and (texts := subject.remarks("warning", unsaid & outputs[name].claims(subject))):
@@ -93,7 +93,7 @@ def printed_formats(subject: Subject[Any], show: Sequence[str], names: Iterable[
 def cited_parts(subject: Subject[Any], show: Sequence[str], names: Iterable[str]) -> list[Shown]:
     """Make the outputs with a citation after each of these values. Without any, make none."""
     values = subject.record.named()
-    if not (cited := {name: Cited(*astuple(values[name]), name) for name in names}):
+    if not (cited := {name: Cited(**asdict(values[name]), name=name) for name in names}):
         return []
     record = with_values(subject.record, cited)
     # An old result's values have their own type, which supplies the names that they lack.

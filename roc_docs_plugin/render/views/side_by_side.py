@@ -88,10 +88,10 @@ def _as_column(table: Table) -> Iterator[tuple[Place, Cell]]:
         return
     indent = _INDENT if len(table.cells) > 1 else ""
     for number, row in enumerate(table.cells):
-        for at, ((repeat, heading), cell) in enumerate(
+        for at, ((repeat, words), cell) in enumerate(
             zip(_numbered(table.header), row, strict=True)
         ):
-            yield ((number, repeat), Cell(indent + heading if at else heading)), cell
+            yield ((number, repeat), Cell(indent + words if at else words)), cell
 
 
 def _numbered(headings: Iterable[str]) -> list[tuple[int, str]]:
