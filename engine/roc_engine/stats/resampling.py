@@ -66,7 +66,7 @@ def draw_counts(
     return counts
 
 
-def running_total(weights: Counts | Mask, out: Counts | None = None) -> Counts:
+def running_total(weights: NDArray[Any], out: Counts | None = None) -> Counts:
     """Return cumulative sums with a leading zero: column i is the sum of the first i weights."""
     totals = np.empty((len(weights), weights.shape[1] + 1), np.int64) if out is None else out
     totals[:, 0] = 0

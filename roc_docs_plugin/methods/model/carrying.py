@@ -37,7 +37,7 @@ def _mark_existing(job: Job) -> dict[str, Any]:
     """Return a model's arguments, with any existing model marked as a score would be."""
     arguments = deepcopy(job.arguments)
     for taken in (taken for taken in job.taken if taken.path[0] in ("predictors", "added")):
-        items = arguments[taken.path[0]]
+        items = arguments[str(taken.path[0])]
         for at in (at for at, item in enumerate(items) if Equation.parse(item)):
             scored = job.arguments | {"score": items[at]}
             as_score = [structs.replace(taken, path=("score",))]

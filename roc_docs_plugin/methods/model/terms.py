@@ -52,7 +52,7 @@ def _contrasts(analysis: Analysis, form: Form) -> list[str]:
     if form.model:
         return ["per unit of its log odds"]
     if form.term.is_log:
-        steps = {None: "per unit", 2: "per doubling"}
+        steps = {None: "per unit", 2.0: "per doubling"}
         return [steps.get(form.per) or f"per {constant(form.per or 1)}-fold increase"]
     unit = analysis.column_unit(form.term.column)
     if form.per in (None, 1):

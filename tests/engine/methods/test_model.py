@@ -292,7 +292,8 @@ def test_few_events_warn_and_failed_refits_give_no_number():
     result = model(D | {"stage": rare}, **KEYS)
     assert result["corrected.auc"] is result["corrected.gain"] is None
     assert result["failed.resamples"] > 1 and result["base.corrected.auc"] > 0.5
-    assert [note.code for note in model(cohort(size=60), **KEYS).notes] == ["few-events"]
+    assert "penalty: firth" in result.notes[-1].advice
+    assert model(cohort(size=60), **KEYS).notes[0].code == "few-events"
 
 
 def test_an_equation_reads_back_whatever_its_names():

@@ -215,3 +215,11 @@ def test_many_rows_are_refitted_as_a_few_are(monkeypatch):
     again = model(D, predictors=["age", "log(ca)"], **KEYS)
     for name in ("coefficient.age", "optimism", "corrected.slope", "corrected.auc.low"):
         assert again[name] == pytest.approx(usual[name], rel=1e-9)
+
+
+def test_complete_separation_has_a_penalized_fit_and_no_slope():
+    result = model(
+        D | {"x": D["y"] * 3 + D["age"] / 100}, predictors=["x"], penalty="firth", **KEYS
+    )
+    assert result.auc == 1 and 1 < result["odds_ratio.x.low"] < result["odds_ratio.x.high"] < np.inf
+    assert "separate the cases" in result.reason("corrected.slope")

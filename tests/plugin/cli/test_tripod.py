@@ -49,5 +49,5 @@ def test_ones_own_files_stay_private(paper):
     shutil.rmtree(paper.root / "data")
     text = words(paper.built())
     assert "Assessed for eligibility (n = 1,800)" in text and "Risk = logistic(" in text
-    assert "Figure 5" in text and "1. Collins GS" in text and "apparent)" not in text
+    assert "Figure 5" in text and "1. Collins GS" in text and "model (apparent)" not in text
     assert not [name for name in paper.output() if name.endswith("data.csv")]

@@ -16,6 +16,7 @@ from roc_engine.authoring import (
     FittedEquation,
     InputError,
     Limits,
+    Undefined,
     load_rows,
     split_outcome,
     takes,
@@ -103,6 +104,9 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
     _add_events(findings, sample, size)
     add_terms(findings, full, keys.level)
     refits = _add_model(findings, full, sample, keys)
+    if not full.is_penalized and isinstance(mean_of(refits.optimism), Undefined):
+        advice = "Too many resamples are separated to correct the AUC. Add `penalty: firth`."
+        findings.note("separated-resamples", "", advice=advice)
     if keys.added:
         base = fit_model(predictors[: len(keys.predictors)], sample.is_case, full.is_penalized)
         base_curve = replace(sample.curve, name="base")

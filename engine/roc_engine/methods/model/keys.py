@@ -90,6 +90,10 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
     seed: Seed = DEFAULT_SEED
 
     def __post_init__(self) -> None:
+        # First, since whatever asks for the columns reads these lists once and for all.
+        self._separate_logs("predictors")
+        if self.added is not None:
+            self._separate_logs("added")
         super().__post_init__()
         if self.cluster is not None:
             raise InputError(
@@ -97,9 +101,6 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
                 "`cluster`. Keep one row of each cluster with `where`.",
                 "cluster",
             )
-        self._separate_logs("predictors")
-        if self.added is not None:
-            self._separate_logs("added")
         self._check_names()
         self._check_numbers()
 

@@ -11,6 +11,7 @@ from roc_engine.stats.auc_intervals import newcombe
 from roc_engine.stats.ranking import Floats, Ranking
 
 _UNSTABLE = Undefined("the model cannot be fitted to too many of the resamples")
+_SEPARATED = Undefined("the refitted models separate the cases from the controls")
 _NO_SIGNAL = Undefined("the model does no better than chance would, so the slope is only noise")
 _ERRATIC = Undefined("the slope swings too widely between the resamples")
 _DRAWN = 0.632  # the share of the rows that a resample holds
@@ -23,7 +24,7 @@ def add_performance(
     apparent, corrected = _apparent_interval(ranking, level), mean_of(ranking.auc - refits.optimism)
     interval = _corrected_interval(ranking, corrected, apparent, refits, level)
     findings.estimate("corrected.auc", corrected, interval, "bounded")
-    findings.add("corrected.slope", _slope(refits.slope, overall_p), "number")
+    findings.add("corrected.slope", _slope(refits, overall_p), "number")
     findings.estimate("auc", ranking.auc, apparent, "bounded", se=True)
     findings.add("optimism", mean_of(refits.optimism), "bounded")
     findings.add("failed.resamples", np.count_nonzero(np.isnan(refits.optimism)), "count")
@@ -35,13 +36,13 @@ def mean_of(resampled: Floats) -> float | Undefined:
     return _UNSTABLE if isinstance(usable, Undefined) else float(usable.mean())
 
 
-def _slope(slopes: Floats, overall_p: float) -> float | Undefined:
+def _slope(refits: Refits, overall_p: float) -> float | Undefined:
     """Average the refits' slopes. Each is a ratio, whose divisor is near 0 in a weak model."""
-    if isinstance(slope := mean_of(slopes), Undefined):
-        return slope
+    if isinstance(slope := mean_of(refits.slope), Undefined):
+        return slope if isinstance(mean_of(refits.optimism), Undefined) else _SEPARATED
     if overall_p >= 0.05:
         return _NO_SIGNAL
-    return _ERRATIC if np.nanstd(slopes) > 1 else slope
+    return _ERRATIC if np.nanstd(refits.slope) > 1 else slope
 
 
 def _apparent_interval(ranking: Ranking, level: float) -> Interval | Undefined:

@@ -40,7 +40,9 @@ def add_terms(findings: Findings, fitted: Fitted, level: float) -> None:
             own.add("at", form.at, "setting")
         if form.knots:
             _add_test(
-                own.under("nonlinear"), fitted, _change(forms, form, every.cumsum() > 1, None)
+                own.under("nonlinear"),
+                fitted,
+                _change(forms, form, np.append(0.0, every[1:]), None),
             )
             _add_spline(findings, fitted, form, level)
 
