@@ -27,7 +27,7 @@ if (!customElements.get("roc-explorer")) {
     } else {
       // A number of a generated table or paragraph leaves the rest to its block.
       const block = value.closest(".roc-block"), id = value.closest("roc-calculator") ? "" : block.id.slice(4);
-      add("strong", id ? `${id}.${value.title}` : value.title);
+      add("strong", id && value.title.includes(" = ") ? `${id}.${value.title}` : value.title);
       if (!value.closest("roc-calculator")) add("span", block.querySelector(".roc-reproduce p")?.textContent ?? "");
     }
     const download = document.querySelector(".roc-page-download[download]");

@@ -17,6 +17,7 @@ from roc_docs_plugin.render.views.notes import sentences_of
 from roc_docs_plugin.render.views.parts import Cell, Part, Prose, Shown, Table
 from roc_docs_plugin.render.views.showing import cited_parts
 from roc_docs_plugin.render.views.subject import Subject
+from roc_docs_plugin.render.views.typesetting import Printed
 from roc_engine.results.record import Value
 
 # A longer listing would double its page's size, and its CSV has the full values.
@@ -35,7 +36,9 @@ def with_named_numbers(subject: Subject[Any], shown: Sequence[Shown]) -> dict[st
         cited = {each.id: each.part for each in cited_parts(subject, outputs, numbers)}
     found: dict[str, Part] = {}
     for name, _, part in worded:
-        if isinstance(part, Table) and isinstance(twin := cited.get(name), Table):
+        if isinstance(part, Table) and subject.borrowed:
+            found[name] = replace(part, rows=[list(map(_borrowed, row)) for row in part.cells])
+        elif isinstance(part, Table) and isinstance(twin := cited.get(name), Table):
             found[name] = _table(part, twin, values)
         elif isinstance(part, Prose) and isinstance(twin := cited.get(name), Prose):
             found[name] = _prose(part, twin, values)
@@ -58,6 +61,20 @@ def _table(table: Table, cited: Table, values: Mapping[str, Value]) -> Table:
     return replace(table, rows=[list(map(cell, row, twin)) for row, twin in rows])
 
 
+def _borrowed(cell: Cell) -> Cell:
+    """Give the full values of a cell from another block, which alone knows their names."""
+    values = [v for text in cell[:2] if isinstance(text, Printed) for v in text.values.values()]
+    if cell.reason or not values or not all(map(_is_result, values)):
+        return cell
+    title = f"In full: {'; '.join(map(_in_full, values))}"
+    return cell._replace(text=Markup('<span title="{}">{}</span>').format(title, cell.text))
+
+
+def _in_full(value: Value) -> str:
+    is_cut = value.printable and not value.given
+    return in_full(value) + (", with further digits private" if is_cut else "")
+
+
 def _prose(prose: Prose, cited: Prose, values: Mapping[str, Value]) -> Prose:
     twins: dict[str, str] = {}
     for sentence in (own for text in cited.paragraphs for own in sentences_of(text)):
@@ -73,9 +90,7 @@ def _prose(prose: Prose, cited: Prose, values: Mapping[str, Value]) -> Prose:
 
 def _html(plain: str, cited: str, values: Mapping[str, Value]) -> str:
     def named(number: str, name: str) -> str:
-        value = values[name]
-        rest = ", with further digits private" if value.printable and not value.given else ""
-        return f'<span title="{escape(name)} = {in_full(value)}{rest}">{number}</span>'
+        return f'<span title="{escape(name)} = {_in_full(values[name])}">{number}</span>'
 
     if cited == plain or uncited(cited) != plain:
         return plain

@@ -23,6 +23,7 @@ def test_each_analysis_is_a_column(site):
     header, cutoff, _, sensitivity, *_ = grid(content)
     assert (header, cutoff) == (["Measure", "At 4", "At 5"], ["Positive if", "≥ 4", "≥ 5"])
     assert [cell.split()[0] for cell in sensitivity] == ["Sensitivity", "86.3%", "64.7%"]
+    assert content.select("tbody span[title]")[0]["title"].startswith(f"In full: {44 / 51:.12g}; ")
     assert "See Table 1." in words(content)
     notes = words(content.select_one(".roc-note"))
     assert "At 4: Accuracy at each cut-off, with 95% CIs." in notes
