@@ -77,7 +77,9 @@ def shared_format(numbers: list[float], spec: str, kind: str) -> str:
     # An estimate that all but touches a limit is not worth more digits.
     pairs = [(a, b) for a, b in combinations(numbers, 2) if abs(a - b) > width / 100]
     # Nor is the end of an interval that spans most of its scale, which prints as ">0.999".
-    ends = numbers if kind == "number" or width < 0.5 or min(numbers) < 0 else []
+    ends = numbers if width < 0.5 or min(numbers) < 0 else []
+    if kind == "number":  # a slope may well be 1.00, but which side of 1 a limit is on matters
+        ends = [min(numbers), max(numbers)]
     pairs += [(a, b) for a in ends for b in (0, 1) if abs(a - b) > unit / 2000]
     close = [(a, b) for a, b in pairs if abs(a - b) < unit]
     for places in range(first, _MOST_DECIMALS + 1):

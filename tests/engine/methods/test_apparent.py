@@ -58,7 +58,9 @@ def test_a_model_is_compared_only_in_new_rows():
 def test_risks_are_judged_only_in_new_rows(analyse, names, series):
     result = analyse(DATA, outcome="y", score=FIT.risk, group="site")
     for name in (*names, *(f"{name}.low" for name in names)):
-        assert "cross-validated" in result.reason(f"a.{name}") and result[f"b.{name}"] is not None
+        assert (
+            "even a useless one" in result.reason(f"a.{name}") and result[f"b.{name}"] is not None
+        )
     drawn = result.record().series
     assert not drawn[f"a.{series}"] and drawn[f"b.{series}"]
 
