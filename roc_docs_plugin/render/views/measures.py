@@ -155,7 +155,8 @@ def ratios_note(subject: Subject[Any]) -> str:
     )
     if weighting.is_weighted(subject):
         return (
-            f"{note} Intervals of ratios are on the log scale, and that of J on Fisher's z scale."
+            f"{note} Intervals of ratios are on the log scale, and that of Youden's J on Fisher's "
+            "z scale."
         )
     if is_resampled(subject):
         return note

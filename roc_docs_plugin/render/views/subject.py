@@ -256,9 +256,9 @@ class Subject(Struct, Generic[K], frozen=True):
             f"{controls} {self.labels.controls or ('control' if controls == '1' else 'controls')}",
         ]
         if (lost := f"{curve.prefix}censored") in self and self.number(lost):
-            groups.append(f"{self.text(lost)} censored earlier")
+            groups.append(f"{self.people(lost)} censored earlier")
         if (unverified := f"{curve.prefix}unverified") in self and self.number(unverified):
-            groups.append(f"{self.text(unverified)} unverified")
+            groups.append(counted(self.text(unverified), f"unverified {self.noun}"))
         sizes = joined(groups)
         if curve.prefix + "clusters" not in self:
             return sizes

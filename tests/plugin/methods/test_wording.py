@@ -25,6 +25,8 @@ AWKWARD = [
     ONE | {"where": {"age_y": {"min": 1}}, "direction": "lower", "interval": "delong"},
     ONE | {"where": {"centre_c": "East"}, "subgroups": ["sex_c"], "cutoffs": {"hi_2": 9}},
     {"simulate": {"seed": 1, "cases": 1261, "controls": 1500, "auc": 0.8}, "cutoffs": {"at1": 1}},
+    ONE | {"publish": True, "cutoffs": {"at1": 12}, "verification": "partial"},
+    ONE | {"publish": True, "cutoffs": {"at1": 12}, "sampling_weight": "noise_x"},
     {"cases": [3], "controls": [1, 2, 4], "cutoffs": {"at3": 3}},
 ]
 ADVICE = r"(?:^|[.;] )(?i:check|report|remove|use|do not|take|add|give|set|judge|rescale) "
