@@ -75,8 +75,8 @@ class _Guess:
         self._pulls = np.linalg.solve(self._information, basis * (is_case - risks))
 
     def solutions(self, draws: Draws) -> Floats:
-        shifts: Floats = draws.astype(np.float64) @ self._pulls.T
-        return self._solution + shifts.clip(-1, 1)
+        shifts = draws.astype(np.float64) @ self._pulls.T
+        return np.asarray(self._solution + shifts.clip(-1, 1))
 
     def lines(self, solutions: Floats) -> Floats:
         """Return the calibration lines that bring refits nearest to the original model."""
