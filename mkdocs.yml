@@ -79,6 +79,7 @@ nav:
       - manual/roc.md
       - manual/comparing.md
       - manual/indeterminate.md
+      - manual/sampling.md
       - manual/describe.md
       - manual/models.md
       - manual/calibration.md

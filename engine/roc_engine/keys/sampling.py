@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from roc_engine.errors import InputError
 from roc_engine.keys.checking import fields
 from roc_engine.keys.columns import reading_keys
-from roc_engine.keys.data import TableKeys
+from roc_engine.keys.data import SOURCE_KEYS, TableKeys
 from roc_engine.keys.declaring import about, column
 from roc_engine.keys.outline import default_of
 
@@ -70,7 +70,7 @@ def check_weighting(keys: TableKeys) -> None:
     for key in (key for key in declared if key not in honoured):
         given, default = getattr(keys, declared[key].name), default_of(declared[key])
         if not (isinstance(given, type(default)) and given == default):
-            remedy = "Put the samples in one table, and use `group`." if key == "samples" else ""
-            raise InputError(
-                f"this `{key}` cannot allow for {cause}. {remedy or f'Remove `{key}`.'}", key
-            )
+            remedy = "Give the rows as `data`." if key in SOURCE_KEYS else f"Remove `{key}`."
+            if key == "samples":
+                remedy = "Put the samples in one table, and use `group`."
+            raise InputError(f"this `{key}` cannot allow for {cause}. {remedy}", key)

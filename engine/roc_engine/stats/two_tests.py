@@ -131,7 +131,8 @@ def compare(
         return undefined(second)
     if first.sampling:
         gaps = weighted_differences(first, second, measurer, CELLS)
-        return {name: _weighted(gap, measurer.level) for name, gap in gaps.items()}
+        plain = _plain(first, second, design, measurer)
+        return {name: _weighted(gap, name, plain) for name, gap in gaps.items()}
     if design == "paired":
         first, second = first.shared_with(second), second.shared_with(first)
         if first.is_case.all() or not first.is_case.any():
@@ -156,13 +157,16 @@ def compare(
     return {name: difference(name) for name in CELLS}
 
 
-def _weighted(gap: WeightedEstimate | Undefined, level: float) -> Difference:
+def _weighted(
+    gap: WeightedEstimate | Undefined, name: str, plain: "_Independent | _Paired"
+) -> Difference:
     if isinstance(gap, Undefined):
         return Difference(gap, gap, gap)
     if isinstance(why := gap.se, Undefined):
         return Difference(gap.value, why, why)
-    # No score test of the counts: they are biased, and the allowance guards small ones.
-    return Difference(gap.value, *by_student(gap.value, gap.spread, level, gap.df))
+    level, se, df = plain.measurer.level, gap.spread, gap.df
+    score_test = partial(_at_effective_size, plain, name, se, df)
+    return Difference(gap.value, *by_student(gap.value, se, level, df, score_test))
 
 
 def _plain(

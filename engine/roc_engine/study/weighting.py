@@ -24,7 +24,7 @@ from roc_engine.study.sampling import numbered_units, samplings
 def with_weights(study: Study, keys: TableKeys) -> Study:
     """Give each sample its `sampling`, if the keys weight the rows."""
     if getattr(keys, "verification", "") is None:
-        _refuse_selective_verification(study)
+        _refuse_selective_verification(study, has_weights=weighting_key(keys) is not None)
     if (key := weighting_key(keys)) is None:
         return study
     is_split = getattr(keys, "group", None) is not None
@@ -81,7 +81,10 @@ def _verifications(groups: list[list[Sample]], is_split: bool) -> list[Sampling]
     return made
 
 
-def _refuse_selective_verification(study: Study) -> None:
+def _refuse_selective_verification(study: Study, *, has_weights: bool) -> None:
+    remedy = "Add `verification: partial` to correct for that"
+    if has_weights:
+        remedy = "Give them a weight of 0, and the others weights that allow for verification"
     for sample in study.samples:
         if sample.unverified is None or not len(lacking := sample.unverified.scores):
             continue
@@ -90,7 +93,7 @@ def _refuse_selective_verification(study: Study) -> None:
                 f"{len(lacking):,} rows have no outcome, and that depends on "
                 f"`{sample.curve.score}`: {shares[0]:.0%} of those with lower results have one, "
                 f"and {shares[1]:.0%} of the rest. Leaving them out biases sensitivity and "
-                "specificity. Add `verification: partial` to correct for that, or "
-                "`verification: verified-only` to publish uncorrected results with a warning.",
+                f"specificity. {remedy}. Or add `verification: verified-only`, to publish "
+                "uncorrected results with a warning.",
                 "outcome",
             )

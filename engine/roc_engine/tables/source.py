@@ -140,8 +140,12 @@ def _require_weight(keys: TableKeys, table: DataTable) -> None:
         return
     if any(column.role == "weight" for column in asked_columns(keys).values()):
         return
+    if getattr(keys, "sampling_weight", None) is not None:
+        return
     name = table.weighted_by
     remedy = f"If `{name}` says how often each row counts, add `weight: {name}`."
+    if hasattr(keys, "sampling_weight"):
+        remedy += f" If it is a sampling weight, add `sampling_weight: {name}`."
     if "weight" not in column_roles(type(keys)).values() or not keys.takes_weights:
         remedy = "This method takes no weights, so give each person their own rows."
     raise InputError(

@@ -94,3 +94,18 @@
   values:
     subgroup.site.sensitivity.statistic: ["χ² for heterogeneity", "7.671908"]
     subgroup.site.sensitivity.p: ["Its p-value", "0.021581"]
+- title: Begg and Greenes's correction, with 344 of 650 patients verified
+  source: Computed with twophase and svymean in R's survey 4.1.1.
+  keys:
+    data:
+      disease: [1, 0, NA, 1, 0, NA]
+      result: [1, 1, 1, 0, 0, 0]
+      people: [231, 32, 166, 27, 54, 140]
+    outcome: disease
+    test: result
+    weight: people
+    verification: partial
+  values:
+    sensitivity: ["Corrected sensitivity", "0.836467"]
+    specificity: ["Corrected specificity", "0.738398"]
+    prevalence: ["Corrected prevalence", "0.693029"]

@@ -45,3 +45,14 @@
     brier: ["Brier score", "0.178228"]
     intercept: ["Intercept, with the slope held at 1", "0.254917"]
     slope: ["Calibration slope", "1.310345"]
+- title: Weighted calibration of a risk from the nuclear radius, with the texture standing in for a sampling weight
+  source: Computed with svyglm and svyratio in R's survey 4.1.1.
+  keys:
+    dataset: wdbc
+    sampling_weight: mean_texture
+    define: {risk: expit(mean_radius - 15)}
+    score: risk
+  values:
+    slope: ["Calibration slope", "1.066066"]
+    slope.se: ["Its design-based standard error", "0.092877"]
+    observed_expected: ["Observed over expected cases", "1.098573"]

@@ -56,3 +56,12 @@
     at.20.treat_all: ["Net benefit of treating everyone at 20%", "0.166296"]
     at.20.interventions_avoided: ["Interventions avoided at 20%", "0.248533"]
     at.30.net_benefit: ["Net benefit at 30%", "0.028571"]
+- title: Weighted net benefit of a risk from the nuclear radius, with the texture standing in for a sampling weight
+  source: Computed with svymean in R's survey 4.1.1.
+  keys:
+    dataset: wdbc
+    sampling_weight: mean_texture
+    define: {risk: expit(mean_radius - 15)}
+    score: risk
+  values:
+    at.20.net_benefit: ["Net benefit at 20%", "0.343740"]

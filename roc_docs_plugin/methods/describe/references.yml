@@ -14,3 +14,13 @@
   keys: {dataset: wdbc, columns: {area: mean_area}, standardized: true}
   values:
     area.smd: ["Standardized difference", "1.861605"]
+- title: Weighted summaries of the nuclear radius, with the texture standing in for a sampling weight
+  source: Computed with svymean, svyvar and svyquantile in R's survey 4.1.1.
+  keys:
+    dataset: wdbc
+    sampling_weight: mean_texture
+    columns: [mean_radius]
+  values:
+    mean_radius.mean: ["Mean", "14.381260"]
+    mean_radius.sd: ["SD", "3.627207"]
+    mean_radius.median: ["Median", "13.59"]

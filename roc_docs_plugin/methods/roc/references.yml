@@ -152,3 +152,14 @@
     auc: ["Pooled AUC", "0.797569"]
     auc.low: ["Its lower limit", "0.610096"]
     auc.high: ["Its upper limit", "0.908431"]
+- title: The weighted AUC of the nuclear radius, with the texture standing in for a sampling weight
+  source: Computed with svytotal of each row's placement in R's survey 4.1.1.
+  keys:
+    dataset: wdbc
+    sampling_weight: mean_texture
+    score: mean_radius
+    cutoffs: {x: 15}
+  values:
+    auc: ["Weighted AUC", "0.941243"]
+    auc.se: ["Its design-based standard error", "0.009917"]
+    at.x.sensitivity: ["Weighted sensitivity at 15", "0.764001"]

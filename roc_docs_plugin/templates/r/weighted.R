@@ -158,6 +158,7 @@ check_gaps <- function(names, under, level, estimate, margin = NULL, bound = Inf
     at <- paste0(pair$prefix, under)
     gap <- estimate(pair$names[1], pair$names[2])
     statistics <- (gap$value + c(0, c(margin, 0)[1])) / gap$spread
+    statistics[2] <- min(statistics[2], gap$score)  # for a rate, a score test must agree
     p <- c(2 * pt(-abs(statistics[1]), gap$df), pt(-statistics[2], gap$df))
     check(paste0(at, "difference"), gap$value)
     if (!is.na(published$value[published$name == paste0(at, "p")][1])) {  # a chosen cut-off has no test
@@ -277,6 +278,29 @@ check_weighted_thresholds <- function(prefix, own, prevalence = NULL) {
   }
 }
 
+# Tango's test of a margin if paired, or else Newcombe's, at the effective sample size.
+score_statistic <- function(pair, of_cases, paired, margin, spread) {
+  w <- lapply(pair, function(own) own$g$w * (if (of_cases) own$g$case else own$g$control))
+  hits <- lapply(pair, function(own) own$positive == of_cases)
+  n <- sapply(w, function(own) sum(own) / typical(own))
+  p <- mapply(weighted.mean, hits, w)
+  gap <- p[[1]] - p[[2]] + margin
+  if (paired) {
+    only <- c(weighted.mean(hits[[1]] > hits[[2]], w[[1]]), weighted.mean(hits[[2]] > hits[[1]], w[[1]]))
+    B <- -sum(only) - (2 - only[1] + only[2]) * margin
+    q <- (sqrt(max(B^2 - 8 * only[2] * margin * (1 + margin), 0)) - B) / 4
+    z <- gap / sqrt((2 * q - margin * (1 + margin)) / n[[1]])
+    variance <- (sum(only) - diff(only)^2) / n[[1]]
+  } else {
+    excess <- function(z) {
+      sqrt(sum(((p + z^2 / (2 * n) + c(-z, z) * sqrt(p * (1 - p) / n + z^2 / (4 * n^2))) / (1 + z^2 / n) - p)^2)) - abs(gap)
+    }
+    z <- if (gap == 0 || excess(40 * sign(gap)) < 0) 40 * sign(gap) else uniroot(excess, c(0, 40 * sign(gap)), tol = 1e-13)$root
+    variance <- sum(p * (1 - p) / n)
+  }
+  z / sqrt(if (variance > 0) max(spread^2 / variance, 1) else 1)
+}
+
 # `tests` has each curve's group and who is positive.
 check_weighted_tests <- function(tests, under, level, prevalence = NULL, margins = NULL) {
   for (name in c("sensitivity", "specificity", "ppv", "npv")) {
@@ -287,7 +311,9 @@ check_weighted_tests <- function(tests, under, level, prevalence = NULL, margins
         results <- if (paired) 2 * pair[[1]]$positive + pair[[2]]$positive else own$positive
         weighted_measure(own$g, own$positive, name, prevalence, missed(own$g, results))
       })
-      minus(each[[1]], each[[2]])
+      gap <- minus(each[[1]], each[[2]])
+      if (!is.null(margins[[name]])) gap$score <- score_statistic(pair, name == "sensitivity", paired, margins[[name]], gap$spread)
+      gap
     })
   }
 }
@@ -298,7 +324,7 @@ is_given <- function(name) !is.na(published$value[published$name == name][1])
 check_weighted_calibration <- function(prefix, g, risk, level) {
   y <- g$case
   estimate <- function(name, e, scale) if (is_given(paste0(prefix, name))) {
-    check_estimate(paste0(prefix, name), e$value, limits_of(e, level, scale))
+    check_estimate(paste0(prefix, name), e$value, limits_of(modifyList(e, list(spread = e$se)), level, scale))
     check(paste0(prefix, name, ".se"), e$se)
   }
   expected <- sum(g$w * risk)

@@ -31,7 +31,11 @@ roc:
   - {simulate: {seed: 1, cases: 30, controls: 40, auc: 0.9}, cutoffs: {}}
   - {<<: [*marker, *few], adjust: [years, test], band: simultaneous, cutoffs: {}}
   - {<<: [*study, *few], score: [marker, other], cutoffs: {g: {marker: 21, other: 52}}, margin: {sensitivity: 0.1}}
+  - {<<: [*study, *few], score: [marker, other], sampling_weight: years, strata: fold, optimism: quick, cutoffs: {g: 21, y: youden}}
+  - {<<: *marker, outcome: grade, positive: severe, missing_codes: {grade: moderate}, verification: partial}
 accuracy:
+  - {<<: *study, test: test, test_positive: "yes", sampling_weight: years, cluster: family}
+  - {<<: *study, outcome: grade, positive: severe, missing_codes: {grade: moderate}, test: test, test_positive: "yes", verification: partial}
   - {table: {tp: 45, fp: 10, fn: 5, tn: 90}, prevalence: 0.05}
   - {table: {tp: 8, fp: 0, fn: 0, tn: 12}, proportions: exact}
   - {<<: *study, test: test, test_positive: "yes", group: site}
@@ -40,6 +44,7 @@ accuracy:
   - {<<: *study, test: test, test_positive: "yes", group: fold, margin: 0.1}
   - {<<: *study, test: test, test_positive: "yes", group: fold, margin: 0.1, cluster: family}
 calibration:
+  - {<<: *risk, sampling_weight: years, strata: fold, bins: 3}
   - {<<: *risk, time: years, horizon: 4, subgroups: [fold]}
   - {<<: *risk, outcome: grade, positive: severe, competing: moderate, time: years, horizon: 4, censoring: cox}
   - {<<: *risk, imputation: fold}
@@ -47,11 +52,13 @@ calibration:
   - {<<: *risk, bins: 3, cluster: family, level: 0.9}
   - {<<: *risk, bins: 4, group: site, where: {site: [north, south]}, smallest_group: 5}
 decision-curve:
+  - {<<: *risk, sampling_weight: years, cluster: family}
   - {<<: *risk, time: years, horizon: 4, cluster: family}
   - {<<: *risk}
   - {<<: *risk, thresholds: {low: 0.125, high: 0.4}, prevalence: 0.2, cluster: family}
   - {<<: *risk, group: site, where: {site: [north, south]}, thresholds: {low: 0.3}, smallest_group: 5}
 describe:
+  - {<<: *study, columns: [marker, grade], sampling_weight: years}
   - {<<: *study, columns: [marker, years, site, grade]}
   - {<<: *study, columns: [marker, fold], categories: [fold], smallest_group: 5}
   - {<<: *study, columns: [marker, site], standardized: true}

@@ -44,7 +44,9 @@ SECRETS = [*MEASURED.values(), READINGS["rating"]]
 FILE = "data: data/study.csv"
 OUTCOME = [FILE, "outcome: status", "positive: ill"]
 MARKER, RISK = [*OUTCOME, "score: marker"], [*OUTCOME, "score: risk"]
-FEW = "resamples: 50"
+FEW, WEIGHTS = "resamples: 50", "sampling_weight: years"
+UNVERIFIED = ["outcome: grade", "positive: severe", "missing_codes: {grade: moderate}"]
+UNVERIFIED += ["verification: partial"]
 
 BLOCKS = {
     "roc": [
@@ -53,9 +55,12 @@ BLOCKS = {
         [*MARKER, "subgroups: [site]", "cutoffs: {y: youden, s: {specificity: 0.9}, g: 21}"],
         [*OUTCOME, "score: [marker, other]", "cluster: family", FEW],
         [*MARKER, "folds: fold"],
+        [*MARKER, WEIGHTS, "strata: fold"],
+        [FILE, *UNVERIFIED, "score: marker"],
         [*MARKER, FEW, "adjust: [years, test]", "band: simultaneous", "indeterminate: failed"],
     ],
     "accuracy": [
+        [*OUTCOME, "test: test", "test_positive: yes", WEIGHTS],
         [*OUTCOME, "test: test", "test_positive: yes"],
         [
             *OUTCOME,
@@ -67,12 +72,13 @@ BLOCKS = {
     ],
     "precision-recall": [[*MARKER, FEW]],
     "calibration": [
+        [*RISK, WEIGHTS],
         [*RISK, "bins: 10"],
         [*RISK, "bins: 12"],
         [*RISK, "group: site"],
         [*RISK, "time: years", "horizon: 4", "subgroups: site"],
     ],
-    "decision-curve": [RISK, [*RISK, "time: years", "horizon: 4"]],
+    "decision-curve": [[*RISK, WEIGHTS], RISK, [*RISK, "time: years", "horizon: 4"]],
     "multiclass": [
         [FILE, "outcome: grade", "classes: [mild, moderate, severe]", "score: marker", FEW]
     ],
@@ -89,7 +95,10 @@ BLOCKS = {
             "cutoffs: {g: 71}",
         ]
     ],
-    "describe": [[*OUTCOME, "columns: [marker, years, site]", "standardized: true"]],
+    "describe": [
+        [*OUTCOME, "columns: [marker, site]", WEIGHTS],
+        [*OUTCOME, "columns: [marker, years, site]", "standardized: true"],
+    ],
     "meta-analysis": [["data: data/studies.csv"]],
     "imported": [["data: data/fit.json"]],
 }
