@@ -10,6 +10,7 @@ from roc_docs_plugin.pages.inheritance import Given, displaced, method_of
 from roc_engine.keys.checking import fields
 from roc_engine.keys.columns import asked_columns, column_roles
 from roc_engine.keys.data import ClassKeys
+from roc_engine.keys.sampling import weighting_key
 from roc_engine.keys.spelling import loose_name
 from roc_engine.results.curves import group_label
 
@@ -46,6 +47,8 @@ def as_analysed(
 
 def _needed(key: str, computed: Computed) -> list[object]:
     """Pick those of a key's columns that every row of the analysis has."""
+    if key == "outcome" and weighting_key(computed.keys) == "verification":
+        return []
     asked = asked_columns(computed.keys).items()
     return [column.given for path, column in asked if path[0] == key and not column.keep_missing]
 

@@ -21,7 +21,7 @@ from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.formatting import in_full
 from roc_engine.errors import Fault, InputError, KeyPath, suggestion
 from roc_engine.expressions.syntax import OTHERS_VALUE
-from roc_engine.keys.checking import Bare, check, fields, shapes
+from roc_engine.keys.checking import ONLY_FOR, Bare, check, fields, shapes
 
 Lookup = Callable[[str, str, Place], Found]
 
@@ -58,7 +58,7 @@ def make_plan(
             users = [other for other in working_methods() if key in fields(keys_of(other))]
             if users:
                 hint = f"`method: {method}` has no use for it; `method: {users[0]}` has."
-            faults.append(Fault(f"unknown key `{key}`. {hint}", (key,)))
+            faults.append(Fault(f"unknown key `{key}`. {ONLY_FOR.get(key, hint)}", (key,)))
     try:
         arguments = msgspec.to_builtins(check(keys_of(method), keys))
     except InputError as error:

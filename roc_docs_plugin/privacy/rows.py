@@ -11,6 +11,8 @@ from roc_engine.keys.data import TableKeys
 Keys = dict[str, Any]
 # Whether the parent left out any row for one of these reasons.
 HasExcluded = Callable[[set[str]], bool]
+# The keys that can bring back rows which were left out for a reason of another name.
+_BRINGS_BACK = {"missing": "score", "test": "score", "verification": "outcome"}
 
 
 def private_data(arguments: dict[str, Any]) -> list[str]:
@@ -35,6 +37,7 @@ def stays_within(
     roles = column_roles(keys_of(parent["method"])) | column_roles(declared)
     how_read = set(reading_keys(TableKeys)) - {"publish", "where"}
     watched = {*roles, *how_read, *reading_keys(declared), "where", "missing", "samples"}
+    watched |= {"verification"}
     changed = {key for key in watched - {"publish"} if child.get(key) != parent.get(key)}
     if not changed:
         return True
@@ -58,7 +61,7 @@ def stays_within(
     if not _columns(child) <= published | {(name, True) for name in readable}:
         return False
     # A row that the parent left out for lack of a column has none of its scores published.
-    reasons = {"score" if key in ("missing", "test") else key for key in changed - {"where"}}
+    reasons = {_BRINGS_BACK.get(key, key) for key in changed - {"where"}}
     # Nor has a group that lacked cases or controls, which any other change may give it.
     return not reasons or not has_excluded({*reasons, "left_out"})
 

@@ -30,7 +30,7 @@ BOUNDS = {
 }
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # Keys whose absence would bias a result, so that a near miss is no suggestion to make.
-_ONLY_FOR = {
+ONLY_FOR = {
     "sampling_weight": "Only blocks of `roc`, `accuracy`, `calibration`, `decision-curve` and "
     "`describe` can allow for sampling weights, and results without them would be biased.",
     "verification": "Only blocks of `roc` and `accuracy` can correct for partial verification.",
@@ -165,7 +165,7 @@ class _Checker:
         for name, value in given.items():
             if name not in declared:
                 inside = f" in `{_dotted(path)}`" if path else ""
-                hint = _ONLY_FOR.get(name) or suggestion(str(name), declared)
+                hint = ONLY_FOR.get(name) or suggestion(str(name), declared)
                 self.fail(f"unknown key `{name}`{inside}. {hint}", (*path, name))
             elif value is not None:
                 choices = _choices(keys, name)

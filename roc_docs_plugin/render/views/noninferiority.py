@@ -35,7 +35,7 @@ def _level(subject: Subject[Any]) -> str:
 
 def _test(subject: Subject[Any], method: str) -> str:
     if weighting.is_weighted(subject):
-        return f"a t test with {weighting.variance(subject)}"
+        return f"a t test with {weighting.variance(subject)} and a score test, which had to agree"
     if method or measures.is_clustered(subject):
         return method or "a cluster-robust t test and a score test, which both had to agree"
     tests = {"paired": "Tango's score test", "unpaired": "inverting Newcombe's interval"}

@@ -53,6 +53,7 @@ def accuracy(keys: AccuracyKeys, limits: Limits) -> AccuracyResult:
     Newcombe (1998), Stat Med 17:873, and Tango (1998), Stat Med 17:891, for differences.
     Mercaldo, Lau and Zhou (2007), Stat Med 26:2170, and Kosinski (2013), Stat Med 32:964, for
     predictive values. Donner (1989), Biometrics 45:605, for subgroups of clustered rows.
+    Begg and Greenes (1983), Biometrics 39:207, for partial verification.
 
     >>> accuracy(table={"tp": 45, "fp": 10, "fn": 5, "tn": 90})["sensitivity"]
     0.9

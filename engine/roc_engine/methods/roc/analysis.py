@@ -49,7 +49,7 @@ def roc(keys: RocKeys, limits: Limits) -> RocResult:
     Biometrics 53:567, for clusters. LeDell, Petersen and van der Laan (2015), Electron J Stat
     9:1583, and Nadeau and Bengio (2003), Mach Learn 52:239, for cross-validation. Janes and Pepe
     (2009), Biometrika 96:371, for covariates. Campbell (1994), Stat Med 13:499, for the
-    simultaneous band.
+    simultaneous band. Alonzo and Pepe (2005), Appl Stat 54:173, for partial verification.
 
     >>> result = roc(outcome=[0, 0, 1, 1], score=[1, 2, 2, 3], cutoffs={"low": 2})
     >>> result["auc"], result["at.low.specificity"]
