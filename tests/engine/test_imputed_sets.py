@@ -60,6 +60,7 @@ def test_against_mice(rscript, require_r):
     assert [fitted[f"coefficient.a{p}"] for p in (*parts, ".se", ".p")] == approx(theirs["a"], 1e-5)
     assert [fitted[f"odds_ratio.a{p}"] for p in parts] == approx(np.exp(theirs["a"][:3]), 1e-5)
     assert float(fitted.risk.split(" * a")[0].split()[-1]) == approx(theirs["a"][0])
+    assert fitted["term.a.p"] == approx(theirs["a"][4], 1e-5)
     result = roc(DATA, **KEYS, score=["a", "b"])
     assert [result[f"a.auc{p}"] for p in parts] == approx(expit(theirs["auc"]["limits"]))
     assert [result[f"a.vs.b.difference{p}"] for p in parts] == approx(theirs["gap"]["limits"])

@@ -2,7 +2,8 @@
 
 - `X` with `X.low` and `X.high` is an estimate, pooled by Rubin's rules, as is `X.se`.
 - `X.p` tests the estimate `X`, and `P.p` the estimate `P.difference`, by the pooled t.
-- Any other p-value is of a χ² statistic with the nearest `df`, or else cannot be pooled.
+- Any other p-value is of a χ² statistic with the nearest `df`, or else cannot be pooled. If that
+  statistic is one estimate's z², it has that estimate's test.
 - A threshold is that of all the sets together. Any other number is the sets' mean.
 """
 
@@ -193,12 +194,25 @@ class _Pool:
             p = _NO_VARIANCE if t is None else pooled.p(t, is_one_sided=is_one_sided)
             if not is_one_sided:
                 self.put(f"{prefix}df", pooled.df)
+        elif (pooled := self.squared_in(prefix)) and (t := pooled.statistic(0)) is not None:
+            statistic, p = t * t, pooled.p(t, is_one_sided=False)
         elif not tested and (df := self.nearest(name, "df")):
             statistic, p = pooled_chi_squared(self.chi_squares(prefix, round(df)), round(df))
         else:
             statistic = p = _NOT_POOLED
         self.put(f"{prefix}statistic", statistic)
         self.put(name, p)
+
+    def squared_in(self, prefix: str) -> Pooled | None:
+        """Find the estimate whose z² a statistic is, as that of a term with one coefficient is."""
+        if f"{prefix}statistic" not in self.first or self.nearest(f"{prefix}p", "df") != 1:
+            return None
+        for name, pooled in self.estimates.items():
+            if pooled.scale == "plain" and f"{name}.se" in self.values:
+                z = np.divide(self.numbers(name), self.numbers(f"{name}.se"))
+                if np.allclose(z * z, self.numbers(f"{prefix}statistic"), 1e-7, 0):
+                    return pooled
+        return None
 
     def chi_squares(self, prefix: str, df: int) -> Any:
         """Return the χ² of each set's p-value, which keeps any correction for small samples."""
