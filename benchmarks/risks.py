@@ -18,7 +18,7 @@ CALIBRATION = """
     scored <- Score(list(rows$risk), Hist(time, status) ~ 1, rows, times = 1, metrics = "brier",
                     null.model = FALSE)
     bin <- cut(rank(rows$risk), 10)
-    summary(survfit(Surv(time, status) ~ bin, rows), 1)
+    summary(survfit(Surv(time, status) ~ bin, rows), 1, extend = TRUE)
     G <- prodlim(Hist(time, status) ~ 1, rows, reverse = TRUE)
     weight <- with(rows, (status > 0 | time > 1) / stepfun(G$time, c(1, G$surv))(pmin(time, 1)))
     for (form in c(~ qlogis(risk), ~ offset(qlogis(risk))))
@@ -27,7 +27,7 @@ CALIBRATION = """
 NET_BENEFIT = """
     sapply(c(0.5, 0.05, 0.1, 0.2, 0.3, 0), function(t) {
       treated <- rows[rows$risk >= t, ]
-      risk <- 1 - summary(survfit(Surv(time, status) ~ 1, treated), 1)$surv
+      risk <- 1 - summary(survfit(Surv(time, status) ~ 1, treated), 1, extend = TRUE)$surv
       nrow(treated) / nrow(rows) * (risk - (1 - risk) * t / (1 - t))
     })[1]"""
 AUCS = """
