@@ -33,7 +33,6 @@ NET_BENEFIT = """
 AUCS = """
     found <- sapply(split(rows, rows$set), function(set) {
       curves <- roc(outcome ~ a + b, set, direction = "<", quiet = TRUE)
-      lapply(curves, coords, "best")
       test <- roc.test(curves$a, curves$b)
       area <- test$estimate
       gap <- area[1] - area[2]
@@ -91,7 +90,8 @@ def pooled(seed: int, rows: int) -> None:
     whole = {"outcome": is_case, "a": random.normal(is_case), "b": random.normal(0.8 * is_case)}
     data, keys = imputed(random, whole, "a", 0.3, SETS), {"outcome": "outcome", "imputation": "set"}
     size = f"{SETS} sets of {rows:,}"
-    compare(f"Two AUCs, {size}", data, lambda: roc(data, **keys, score=["a", "b"])["a.auc"], AUCS)
+    scores = {"score": ["a", "b"], "cutoffs": {}}
+    compare(f"Two AUCs, {size}", data, lambda: roc(data, **keys, **scores)["a.auc"], AUCS)
     if rows <= 2000:
         keys |= {"predictors": ["a", "b"], "resamples": RESAMPLES}
         compare(f"A model, {size}", data, lambda: model(data, **keys)["coefficient.a"], MODEL)
