@@ -68,7 +68,8 @@ class Sampling(Struct, frozen=True, dict=True):
 
     def errors(self, terms: _Floats) -> _Floats:
         """Return the errors of the sum of `terms`, in which each row's weight is included."""
-        return self.strata.errors(np.bincount(self.units, terms, len(self.strata.of_unit)))
+        totals = np.bincount(self.units, terms, len(self.strata.of_unit))
+        return self.strata.errors(totals.astype(float, copy=False))
 
     @cached_property
     def df(self) -> int:

@@ -1,6 +1,5 @@
 """Split the rows of one table into samples: one for each score in each group."""
 
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -174,8 +173,11 @@ def _unverified(
     rows = scored.rows
     if (absent := rows.outcome.absent) is None:
         return None
-    gaps = (gap for why, gap in rows.gaps(no_score).items() if why != "outcome")
-    picks = rows.picks(reduce(either, gaps, ~absent if among is None else ~(absent & among)))
+    others = ~absent if among is None else ~(absent & among)
+    for why, gap in rows.gaps(no_score).items():
+        if why != "outcome" and gap is not None:
+            others |= gap
+    picks = rows.picks(others)
     scores, clusters = marker.numbers.values[picks], rows.clusters_at(picks)
     return Sample(
         sample.curve, scores, np.zeros(len(scores), bool), sample.direction, None, clusters

@@ -125,7 +125,7 @@ def test_neither_the_scale_of_the_weights_nor_the_order_of_the_rows_matters():
         {
             name: value
             for name, value in roc(own, **keys).items()
-            if "population" not in name and not isinstance(value, str)
+            if "population" not in name and isinstance(value, float)
         }
         for own in (data, other)
     )

@@ -170,7 +170,8 @@ def _choose(
         return Undefined("no usable cut-off, as none beats calling everybody positive"), 0
     sample = ranking.sample
     threshold = sample.measured(ranking.steps[choice.step[0]])
-    why = sample.sampling and sample.sampling.withheld(sample.is_case, ranking.positives(threshold))
+    if sample.sampling:
+        why = sample.sampling.withheld(sample.is_case, ranking.positives(threshold))
     return why or threshold, int(choice.equals[0])
 
 
