@@ -41,7 +41,10 @@ def test_no_edit_of_the_block_leaves_a_false_word(paper):
 
 def test_the_prose_takes_its_words_from_the_block(paper):
     paper.edit("docs/index.md", "marker: marker X\n  unit: ng/mL", "marker: CA-125\n  unit: kU/L")
+    paper.edit("docs/index.md", "score: marker\n", "score: marker\nprevalence: 0.05\n")
+    paper.cli("lock")
     text = words(paper.built())
+    assert "132 (29.8%) had the disease" in text
     assert "12 kU/L or above" in text and "marker X" not in text and "ng/mL" not in text
 
 
