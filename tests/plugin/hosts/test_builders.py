@@ -89,7 +89,7 @@ def test_zensical_sees_a_new_engine(site, release):
             "fixed",
             "would keep old numbers",
         ),
-        ("mkdocs", "  - roc-docs\n", "", "needs its plugin"),
+        ("mkdocs", "plugins:\n", "plugins: []\nextra:\n unused:\n", "needs its plugin"),
     ],
 )
 def test_a_configuration_that_could_go_stale_is_an_error(site, builder, old, new, message):
@@ -115,5 +115,5 @@ def test_zensical_leaves_no_refused_data_file_in_the_site(site):
 
 @pytest.mark.parametrize("builder", ["mkdocs", "zensical"])
 def test_enabled_false_turns_the_extension_off_too(site, builder):
-    site.edit("mkdocs.yml", "  - roc-docs\n", "  - roc-docs: {enabled: false}\n")
+    site.edit("mkdocs.yml", "formulas: mathml", "enabled: false")
     assert build(site, builder) == [] and site.html("b/index.html").select("p > code")
