@@ -169,7 +169,7 @@ def test_a_small_table_is_printed_with_its_caption(visit, program):
         captions = page.locator("caption").all_text_contents()
         sheets = printed_pages(page, program)
     # Each of these tables has one row, with one of these in it.
-    rows = [len(re.findall(r"higher indicates|\b86\.3%|\b3\.85\b", sheet)) for sheet in sheets]
+    rows = [len(re.findall(r"higher values|\b86\.3%|\b3\.85\b", sheet)) for sheet in sheets]
     assert rows == [sum(map(sheet.count, set(captions))) for sheet in sheets]
     assert sum(rows) == len(captions) and len(sheets) > 3
 

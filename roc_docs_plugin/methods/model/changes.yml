@@ -19,6 +19,6 @@
     exaggerates it. Where that bias is large, the interval and the test allow for it.
   values: [coefficient.*.low, coefficient.*.high, coefficient.*.p, coefficient.*.bias,
            odds_ratio.*.low, odds_ratio.*.high]
-- release: 0.4.0
+- release: 0.3.0
   reason: Each predictor has one test of all its coefficients.
   values: [term.*]

@@ -54,3 +54,6 @@
   values: [at.*.low, at.*.high, bands.*.low, bands.*.high]
   before:
     keys: {proportions: wilson}
+- release: 0.3.0
+  reason: A small example whose data are published can list its rows.
+  values: [rows]
