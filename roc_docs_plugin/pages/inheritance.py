@@ -182,8 +182,8 @@ def from_anywhere(value: Any, page: str, here: str) -> Any:
         return {key: from_anywhere(item, page, here) for key, item in value.items()}
     if isinstance(value, list):
         return [from_anywhere(item, page, here) for item in value]
-    if page == here or not isinstance(value, str):
-        return value
+    if page == here or not isinstance(value, str) or "roc:" not in value:
+        return value  # as typed: a bare 18 is a number, and a copy of it would be text
 
     def respelled(reference: str) -> str:
         target, _, rest = reference.removeprefix("roc:").rpartition("#")

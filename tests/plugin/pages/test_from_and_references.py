@@ -40,6 +40,14 @@ def test_an_inherited_reference_belongs_to_the_page_that_wrote_it(site):
     ) == ["4"]
 
 
+def test_a_supplement_narrows_the_papers_where(site):
+    site.write("data/few.csv", "age,y,x\n10,1,1\n20,1,5\n30,0,2\n40,1,4\n50,0,3\n60,0,9\n")
+    paper = ("id: a", "data: data/few.csv", "publish: true", "outcome: y", "score: x")
+    site.page(block(*paper, "where: {age: {min: 18}}", "show: []"), name="other.md")
+    mine = block("id: b", "from: other.md#a", "where: {x: {below: 9}}", "show: []")
+    assert quoted(site, mine, "`roc:b.n`") == ["4"]
+
+
 def test_another_method_takes_the_data_alone(site):
     parent = block("id: a", RATINGS, "cutoffs: {x: 4}", "show: []")
     assert quoted(
