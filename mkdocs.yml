@@ -86,7 +86,10 @@ nav:
       - manual/time-dependent.md
       - manual/readers.md
       - manual/meta-analysis.md
-      - manual/further-methods.md
+      - manual/precision-recall.md
+      - manual/multiclass.md
+      - manual/sample-size.md
+      - manual/simulation.md
       - manual/imported.md
   - Publishing:
       - manual/privacy.md

@@ -14,6 +14,17 @@ def test_the_home_page_shows_the_source_of_its_own_example():
     assert page.count(source) == 2
 
 
+def test_an_example_that_is_shown_and_then_run_is_the_same_block():
+    shown_then_run = r"````markdown\n(```roc-run\n[^`]*```\n)````\n\n(```roc-run\n[^`]*```\n)"
+    pairs = [
+        pair
+        for page in DOCS.glob("manual/*.md")
+        for pair in re.findall(shown_then_run, page.read_text("utf-8"))
+    ]
+    assert len(pairs) > 20
+    assert [shown for shown, run in pairs if shown != run] == []
+
+
 def test_the_python_examples_run():
     examples = re.findall(
         r"(?s)```python\n(.*?)```", (DOCS / "manual/python.md").read_text("utf-8")

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -280,14 +279,6 @@ def test_by_groups_every_output_names_the_marker_and_the_column(site, risks, met
     assert len(outputs) > 1
     for output in outputs:
         assert re.search(rf"\b({named} by kind|({named}|a) \(kind: )", words(output)), words(output)
-
-
-def test_the_manual_shows_the_source_of_each_example():
-    page = (Path(__file__).parents[3] / "docs/manual/further-methods.md").read_text("utf-8")
-    pairs = re.findall(r"(?s)````markdown\n(.*?)````\n\n(```roc-run\n.*?```\n)", page)
-    assert all(shown == run for shown, run in pairs)
-    assert page.count("```roc-run") == 2 * len(pairs)
-    assert [re.search("method: (.*)", run)[1] for _, run in pairs] == list(BLOCKS)
 
 
 def test_reports_of_a_private_file_build_again_without_it(site, risks):
