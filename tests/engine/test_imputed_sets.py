@@ -69,6 +69,28 @@ def test_against_mice(rscript, require_r):
     )
 
 
+D1 = """
+    sets <- split(as.data.frame(input), input$.imp)
+    fits <- lapply(sets, function(set) glm(ill ~ a + site, binomial, set, epsilon = 1e-13))
+    q <- t(sapply(fits, coef))[, 3:4]; m <- length(fits); t <- 2 * (m - 1)
+    inverse <- solve(Reduce(`+`, lapply(fits, vcov))[3:4, 3:4] / m)
+    r <- (1 + 1 / m) * sum(diag(var(q) %*% inverse)) / 2
+    f <- drop(colMeans(q) %*% inverse %*% colMeans(q)) / (2 * (1 + r))
+    c(2 * f, pf(f, 2, 4 + (t - 4) * (1 + (1 - 2 / t) / r)^2, lower.tail = FALSE))"""
+
+
+def test_several_coefficients_are_tested_by_d1(rscript):
+    theirs = rscript(D1, IMPUTED.to_dict("list"))
+    fitted = model(DATA, **KEYS, predictors=["a"], added=["site"], resamples=20)
+    for test in ("term.site", "added"):
+        assert [fitted[f"{test}.statistic"], fitted[f"{test}.p"]] == approx(theirs, 1e-5)
+
+
+def test_one_added_predictor_has_the_test_of_its_odds_ratio():
+    fitted = model(DATA, **KEYS, predictors=["b"], added=["a"], resamples=20)
+    assert fitted["added.p"] == approx(fitted["coefficient.a.p"])
+
+
 def test_a_chosen_cutoff_is_one_number_whose_counts_are_the_sets_means():
     result = roc(DATA, **KEYS, score="a")
     printed = float(result.record().values["at.youden.threshold"].text)

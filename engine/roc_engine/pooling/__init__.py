@@ -54,9 +54,10 @@ def pooled(analyse: Callable[[Any, Limits], R], keys: TableKeys, limits: Limits)
 def _findings(together: Findings, sets: list[Findings], level: float) -> Findings:
     first, count = sets[0], len(sets)
     fewest = max((curve.smallest_group for curve in first.curves), default=0)
+    values, rules = pooled_values(together.values, sets, level, fewest)
     findings = Findings(
         first.method,
-        values=pooled_values(together.values, [own.values for own in sets], level, fewest),
+        values=values,
         curves=first.curves,
         notes=_notes(sets),
         late_notes=first.late_notes,
@@ -76,11 +77,16 @@ def _findings(together: Findings, sets: list[Findings], level: float) -> Finding
         table = partial(pooled_table, together.tables[name], count)
         findings.tables[name] = list if name.startswith(hidden) else table
     findings.add("imputations", count, "count")
+    tests = "".join(
+        f" A χ² is the pooled {rule} statistic times its degrees of freedom, and its p is from the "
+        "F distribution."
+        for rule in rules
+    )
     findings.note(
         "imputed",
         f"Results were pooled over {count:,} imputed data sets by Rubin's rules, from the variance "
         "that the stated methods gave in each. AUCs and proportions were pooled on the logit "
-        "scale, and counts are rounded means.",
+        f"scale, and counts are rounded means.{tests}",
         advice=f"Impute {_FEW_SETS} sets or more, for steadier results."
         if count < _FEW_SETS
         else "",

@@ -2,8 +2,8 @@
 
 - `X` with `X.low` and `X.high` is an estimate, pooled by Rubin's rules, as is `X.se`.
 - `X.p` tests the estimate `X`, and `P.p` the estimate `P.difference`, by the pooled t.
-- Any other p-value is of a χ² statistic with the nearest `df`, or else cannot be pooled. If that
-  statistic is one estimate's z², it has that estimate's test.
+- A Wald test of the estimates in `Findings.tested` is pooled from those, as D1.
+- Any other p-value is of a χ² statistic with the nearest `df`, pooled as D2, or else is lost.
 - A threshold is that of all the sets together. Any other number is the sets' mean.
 """
 
@@ -18,11 +18,18 @@ import numpy as np
 
 from roc_engine.errors import InputError
 from roc_engine.keys.equation import Equation
-from roc_engine.results.findings import Undefined, stored
+from roc_engine.results.findings import Findings, Undefined, stored
 from roc_engine.results.record import Value
 from roc_engine.stats import intervals
 from roc_engine.stats.distributions import chi_squared_tail
-from roc_engine.stats.rubin import Pooled, Scale, between_sets, mean_of, pooled_chi_squared
+from roc_engine.stats.rubin import (
+    Pooled,
+    Scale,
+    between_sets,
+    mean_of,
+    pooled_chi_squared,
+    pooled_wald,
+)
 
 Values = Mapping[str, Value]
 
@@ -34,11 +41,14 @@ _NO_VARIANCE = Undefined("the estimated variance is zero")
 
 
 def pooled_values(
-    together: Values, sets: list[Values], level: float, fewest: int
-) -> dict[str, Value]:
-    """Pool every value. A set of under `fewest` people is never rounded up to that many."""
-    names = sets[0].keys()
-    for lacking in (names ^ own.keys() for own in sets):
+    together: Values, sets: list[Findings], level: float, fewest: int
+) -> tuple[dict[str, Value], list[str]]:
+    """Pool every value, and name the rules by which χ² tests were pooled.
+
+    A set of under `fewest` people is never rounded up to that many.
+    """
+    names = sets[0].values.keys()
+    for lacking in (names ^ own.values.keys() for own in sets):
         if lacking:
             raise InputError(
                 f"only some imputed sets have `{min(lacking, key=len)}`, so it cannot be pooled. "
@@ -63,12 +73,13 @@ def pooled_values(
         )
         if is_size and mean_of(pool.numbers(name)) < fewest:
             values[name] = Value(min(int(value.value or 0), fewest - 1), "count")
-    return values
+    return values, sorted(pool.rules)
 
 
 class _Pool:
-    def __init__(self, sets: list[Values], level: float) -> None:
-        self.sets, self.first, self.level = sets, sets[0], level
+    def __init__(self, sets: list[Findings], level: float) -> None:
+        self.sets, self.first, self.level = [own.values for own in sets], sets[0].values, level
+        self.tested, self.rules = [own.tested for own in sets], set[str]()
         self.values: dict[str, Value] = {}
         self.estimates: dict[str, Pooled] = {}
 
@@ -159,15 +170,18 @@ class _Pool:
             endless = Value(None, self.first[name].kind, "in some imputed sets, it has no limit")
             self.values |= dict.fromkeys(parts[1:], lacking or endless)
             return
-        # As in mice: the participants, less the coefficients that were estimated from them.
-        size = self.nearest(name, "n") or math.inf
-        df = min(size - 1 - (self.nearest(name, "coefficients") or 0), 1e9)
-        pooled = self.estimates[name] = Pooled.of(sets.T, self.scale(name), self.level, max(df, 1))
+        pooled = Pooled.of(sets.T, self.scale(name), self.level, self.complete_df(name))
+        self.estimates[name] = pooled
         least, most = self.range(name)
         if sets[0].min() < sets[0].max():
             self.put(name, pooled.value)
         for part, limit in zip(parts[1:], pooled.limits(self.level), strict=True):
             self.put(part, min(max(limit, least), most))
+
+    def complete_df(self, name: str) -> float:
+        """Count the participants, less the coefficients that were estimated, as mice does."""
+        size = self.nearest(name, "n") or math.inf
+        return max(min(size - 1 - (self.nearest(name, "coefficients") or 0), 1e9), 1)
 
     def range(self, name: str) -> tuple[float, float]:
         if self.first[name].kind in ("proportion", "bounded"):
@@ -194,25 +208,18 @@ class _Pool:
             p = _NO_VARIANCE if t is None else pooled.p(t, is_one_sided=is_one_sided)
             if not is_one_sided:
                 self.put(f"{prefix}df", pooled.df)
-        elif (pooled := self.squared_in(prefix)) and (t := pooled.statistic(0)) is not None:
-            statistic, p = t * t, pooled.p(t, is_one_sided=False)
+        elif prefix in self.tested[0]:
+            estimates, covariances = zip(*(own[prefix] for own in self.tested), strict=True)
+            complete_df = self.complete_df(name)
+            statistic, p = pooled_wald(np.array(estimates), np.array(covariances), complete_df)
+            self.rules.add("D1")
         elif not tested and (df := self.nearest(name, "df")):
             statistic, p = pooled_chi_squared(self.chi_squares(prefix, round(df)), round(df))
+            self.rules.add("D2")
         else:
             statistic = p = _NOT_POOLED
         self.put(f"{prefix}statistic", statistic)
         self.put(name, p)
-
-    def squared_in(self, prefix: str) -> Pooled | None:
-        """Find the estimate whose z² a statistic is, as that of a term with one coefficient is."""
-        if f"{prefix}statistic" not in self.first or self.nearest(f"{prefix}p", "df") != 1:
-            return None
-        for name, pooled in self.estimates.items():
-            if pooled.scale == "plain" and f"{name}.se" in self.values:
-                z = np.divide(self.numbers(name), self.numbers(f"{name}.se"))
-                if np.allclose(z * z, self.numbers(f"{prefix}statistic"), 1e-7, 0):
-                    return pooled
-        return None
 
     def chi_squares(self, prefix: str, df: int) -> Any:
         """Return the χ² of each set's p-value, which keeps any correction for small samples."""

@@ -64,6 +64,8 @@ class Findings:
     # The rows behind each curve, so that a caller can tell whether two analyses share any.
     samples: list[Any] = field(default_factory=list)
     limits: list[Any] = field(default_factory=list)  # each `DetectionLimit` that scores lie beyond
+    # Each Wald test's estimates and their covariance, by its prefix, for pooling imputed sets.
+    tested: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
         """Work out the recipes, which cannot travel to another process."""

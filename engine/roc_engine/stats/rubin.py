@@ -93,6 +93,31 @@ def barnard_rubin(sets: int, between: float, within: float, complete_df: float) 
     return max(1 / (share**2 / (sets - 1) + 1 / observed), 1.0) if observed else 1.0
 
 
+def pooled_wald(estimates: Floats, covariances: Floats, complete_df: float) -> tuple[float, float]:
+    """Test that several estimates are all zero, from a row of them and a covariance for each set.
+
+    This is Li, Raghunathan and Rubin's (1991) D1, returned as χ², with its p. For one estimate it
+    is the t test of Rubin's rules.
+    """
+    sets, size = estimates.shape
+    within = covariances.mean(axis=0)
+    # Whitened, so that the estimates' units do not matter.
+    spreads = np.sqrt(np.diag(within))
+    root = np.linalg.cholesky(within / np.outer(spreads, spreads))
+    z = np.linalg.solve(root, (estimates / spreads).T)
+    increase = sum(map(between_sets, z)) / size
+    statistic, t = float(np.square(z.mean(axis=1)).sum() / (1 + increase)), size * (sets - 1)
+    if size == 1:
+        df = barnard_rubin(sets, increase, 1, complete_df)
+    elif increase < 1e-12:
+        df = math.inf
+    elif t > 4:
+        df = 4 + (t - 4) * (1 + (1 - 2 / t) / increase) ** 2
+    else:
+        df = t * (1 + 1 / size) * (1 + 1 / increase) ** 2 / 2
+    return statistic, f_tail(statistic / size, size, df if df < 1e9 else math.inf)
+
+
 def pooled_chi_squared(statistics: Floats, df: int) -> tuple[float, float]:
     """Pool χ² statistics by Li, Meng, Raghunathan and Rubin's (1991) D2. Return it as χ², and p."""
     sets, increase = len(statistics), between_sets(np.sqrt(statistics))

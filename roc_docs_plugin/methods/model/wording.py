@@ -70,6 +70,8 @@ def penalty(analysis: Analysis) -> str:
 
 
 def test_name(analysis: Analysis) -> str:
+    if analysis.keys.imputation is not None:
+        return "Wald test"
     return f"{'penalized ' if analysis.keys.penalty else ''}likelihood-ratio test"
 
 

@@ -33,13 +33,15 @@ def test_censored_risks_are_worded_and_recomputed(site, r_with_proc):
 
 def test_imputed_sets_are_worded_and_recomputed(site, r_with_proc):
     first = ["id: a", *IMPUTED, "score: [marker, age]", "where: {age: {min: 40}}"]
+    fit = ["method: model", "predictors: [age]", "added: [spline(marker, 3)]"]
     site.page(
         block(*first, "show: [summary, cutoffs, comparison, report]"),
-        block("from: a", "method: model", "predictors: [spline(marker, 3)]", "resamples: 20"),
+        block("from: a", *fit, "resamples: 20"),
         block("from: a", "method: describe", "columns: [marker]"),
     )
     text = words(site.built())
     assert "pooled over 3 imputed data sets" in text and "Of 200 participants" in text
+    assert "pooled D1 statistic" in text and "likelihood-ratio" not in text
     assert "6 passed, 0 failed" in site.cli("verify").output
 
 

@@ -29,7 +29,7 @@ from roc_engine.methods.model.likelihood_ratio import add_test, overall_p
 from roc_engine.methods.model.optimism import Refits, refit
 from roc_engine.methods.model.performance import add_performance, mean_of
 from roc_engine.methods.model.predictors import Predictor, read_predictors
-from roc_engine.methods.model.terms import add_terms
+from roc_engine.methods.model.terms import add_terms, add_wald_test
 from roc_engine.stats.coarsening import Coarsening, withheld
 from roc_engine.stats.intervals import expit
 from roc_engine.stats.ranking import Ranking
@@ -112,7 +112,11 @@ def model(keys: ModelKeys, limits: Limits) -> ModelResult:
         base_curve = replace(sample.curve, name="base")
         findings.samples.append(replace(sample, curve=base_curve, scores=base.risks))
         base_refits = _add_model(findings.under("base"), base, sample, keys)
-        add_test(findings.under("added"), full, base, sample.is_case)
+        if keys.imputation is None:
+            add_test(findings.under("added"), full, base, sample.is_case)
+        else:  # likelihood ratios could be pooled only from their sizes, which loses much power
+            is_added = np.arange(len(full.basis)) >= len(base.basis)
+            add_wald_test(findings.under("added"), full, is_added.astype(np.float64))
         gain = Ranking(sample).auc - Ranking(replace(sample, scores=base.risks)).auc
         findings.add("added.gain", gain, "bounded")
         optimism = refits.optimism - base_refits.optimism

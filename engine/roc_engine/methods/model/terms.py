@@ -35,11 +35,11 @@ def add_terms(findings: Findings, fitted: Fitted, level: float) -> None:
                     findings.add(f"{name}.p", p, "p")
     for form in forms:
         own, every = findings.under(f"term.{form.name}"), np.ones(len(form.endings))
-        _add_test(own, fitted, _change(forms, form, every, None))
+        add_wald_test(own, fitted, _change(forms, form, every, None))
         if form.at is not None:
             own.add("at", form.at, "setting")
         if form.knots:
-            _add_test(
+            add_wald_test(
                 own.under("nonlinear"),
                 fitted,
                 _change(forms, form, np.append(0.0, every[1:]), None),
@@ -98,13 +98,15 @@ def _add_ratio(findings: Findings, name: str, size: float, interval: Interval) -
         findings.estimate(name, math.exp(size), ratios)
 
 
-def _add_test(findings: Findings, fitted: Fitted, weights: Floats) -> None:
+def add_wald_test(findings: Findings, fitted: Fitted, weights: Floats) -> None:
     """Add the Wald test that every coefficient with a weight is zero."""
     positions = np.flatnonzero(weights)
     statistic = fitted.wald(positions)
     findings.add("statistic", statistic, "number")
     findings.add("df", len(positions), "count")
     findings.add("p", chi_squared_tail(statistic, len(positions)), "p")
+    covariance = fitted.covariance[np.ix_(positions, positions)]
+    findings.tested[findings.prefix] = fitted.coefficients[positions], covariance
 
 
 def _add_spline(findings: Findings, fitted: Fitted, form: Form, level: float) -> None:
