@@ -209,13 +209,33 @@ def test_a_column_that_only_has_such_a_name_is_left_alone():
             "isle",
         ),
         (DATA, {"band": True}, "`band` cannot go with `imputation`"),
-        (DATA, {"one_row": {"per": "site", "last": "b"}}, "before you impute"),
         (DATA, {"sampling_weight": "risk"}, "cannot allow for"),
     ],
 )
 def test_what_cannot_be_pooled_is_refused(data, keys, message):
     with pytest.raises(InputError, match=message):
         roc(data, **KEYS, score="a", **keys)
+
+
+def test_imputed_sets_are_stacked_joined_and_cut_to_one_row_each(tmp_path):
+    people = DATA.assign(id=DATA.index % PEOPLE, visit=2)
+    visits = pd.concat([people, people.assign(a=people.b, visit=1)]).drop(columns="ill")
+    files = {name: str(tmp_path / f"{name}.csv") for name in ("early", "late", "outcomes")}
+    visits[visits.id < 60].to_csv(files["early"], index=False)
+    visits[visits.id >= 60].to_csv(files["late"], index=False)
+    people[["id", "ill"]][10:PEOPLE].to_csv(files["outcomes"], index=False)
+    keys = KEYS | {
+        "score": "a",
+        "stack": {"period": {name: {"data": files[name]} for name in ("early", "late")}},
+        "join": {"data": files["outcomes"], "by": "id"},
+    }
+    prepared = roc(**keys, one_row={"per": "id", "last": "visit"})
+    plain = roc(people[people.id >= 10], **KEYS, score="a")
+    for name in ("n", "auc", "auc.low", "at.youden.threshold", "at.youden.sensitivity.high"):
+        assert prepared[name] == approx(plain[name])
+    assert (prepared["rows"], prepared["join.unmatched"]) == (2 * PEOPLE, 20)
+    with pytest.raises(InputError, match="would count twice"):
+        roc(**keys)
 
 
 def test_a_method_that_does_not_pool_says_so():

@@ -11,13 +11,6 @@ from roc_engine.keys.data import TableKeys
 K = TypeVar("K", bound=TableKeys)
 T = TypeVar("T")
 
-_BEFORE_IMPUTING = "Do that before you impute, so that the imputation can use those rows."
-# The keys that cannot go with `imputation`, each with its remedy.
-_UNPOOLED = {
-    **dict.fromkeys(("stack", "join", "one_row"), _BEFORE_IMPUTING),
-    **dict.fromkeys(("band", "permutation"), "Remove it."),
-}
-
 
 def check_imputation(keys: TableKeys) -> None:
     """Refuse `imputation` where its sets cannot be pooled."""
@@ -29,9 +22,9 @@ def check_imputation(keys: TableKeys) -> None:
         return
     if keys.imputed_sets == "refused":
         raise InputError("this method cannot pool imputed sets.", "imputation")
-    for key, remedy in _UNPOOLED.items():
-        if any(getattr(own, key, None) for own in (keys, *keys.named_samples.values())):
-            raise InputError(f"`{key}` cannot go with `imputation`. {remedy}", key)
+    for key in ("band", "permutation"):
+        if getattr(keys, key, None):
+            raise InputError(f"`{key}` cannot go with `imputation`. Remove it.", key)
 
 
 @dataclass

@@ -24,7 +24,7 @@ from roc_engine.tables.labelled import LabelledCells
 from roc_engine.tables.preparing.marked import marked_dates, marked_numbers, marked_words
 from roc_engine.tables.writing import Sheet
 
-_EXCLUDED, _PASSES = "is excluded", "passes where"
+_EXCLUDED, _PASSES, _IN_SETS = "is excluded", "passes where", "is in the sets"
 
 
 class Remaking:
@@ -87,6 +87,8 @@ class Remaking:
             sheet = self._whole({column.asked: column for column in part.columns.values()})
             sheet.add(_EXCLUDED, _truths(blanked[start : start + part.size]))
             sheet.add(_PASSES, _truths(passes[start : start + part.size]))
+            if table.joins and not isinstance(rows.in_sets, bool):
+                sheet.add(_IN_SETS, _truths(rows.in_sets[start : start + part.size]))
             read.append(self._reading(sheet))
         for name, tables in (self.keys.stack or {}).items():
             labelled = "".join(
@@ -97,6 +99,10 @@ class Remaking:
             )
             read = [f"stack_tables({column}, list({labelled[1:]}))"]
         yield f"made <- {read[0]}"
+        sets = [self.keys.imputation] if self.keys.imputation else []
+        counted = "" if isinstance(rows.in_sets, bool) else f", truth({r_literal(_IN_SETS)})"
+        if numbers := rows.columns.get(("imputation",)):  # then a count is the sets' mean
+            counted += f" / {len(np.unique(numbers.values))}"
         for join, prefix in zip(table.joins, self.keys.join_prefixes, strict=True):
             own = {theirs: ours for ours, theirs in join.pairs.items()}
             columns = {
@@ -104,11 +110,11 @@ class Remaking:
             }
             by = ", ".join(self._quoted(table.columns[key].asked) for key in join.pairs)
             other, counts = self._reading(self._whole(columns)), self._of_each_curve(prefix)
-            yield f"made <- join_table({other}, by = c({by}), {counts})"
+            yield f"made <- join_table({other}, by = c({by}), {counts}{counted})"
         yield from self._defining(list(self.definitions.names))
         yield f"made <- made[truth({r_literal(_PASSES)}), ]"
         if picking := self.keys.one_row:
-            per = ", ".join(map(self._quoted, as_list(picking.per)))
+            per = ", ".join(map(self._quoted, [*as_list(picking.per), *sets]))
             order = ", ".join(
                 f"{self.preparation.way_of(name)[:-1]}({self._quoted(name)})"
                 for name in picking.order

@@ -121,7 +121,7 @@ class SelectedRows(Struct):
         uses_hidden = self.hidden is not None and bool(self.hidden[self.picks(unused)].any())
         counts = {"where": self.undecided.total()} | counts
         by_test = {name: rows.total() for name, rows in self.filtered.items()}
-        of_joins = self.preparation.counts if self.preparation else {}
+        of_joins = self.preparation.counts(self.in_sets) if self.preparation else {}
         filtered, limits = sum(by_test.values()), self.limits(unused)
         return Exclusions(counts, used, filtered, uses_hidden, by_test, of_joins, limits)
 

@@ -61,7 +61,7 @@ def read_rows(
         passing = np.arange(size) if kept is None else kept
         kept = table.preparation.one_row_each(passing)
         filtered[ONE_ROW] = np.setdiff1d(passing, kept, assume_unique=True)
-    elif table.preparation:
+    elif table.preparation and (not sets or sets.copies == 1):  # each set is checked by itself
         table.preparation.refuse_repeated_people(kept)
 
     weights = {}

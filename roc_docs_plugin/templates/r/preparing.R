@@ -55,9 +55,9 @@ ids_of <- function(table, columns) {
   parts <- lapply(table[columns], function(x) sub("^0*([0-9]+)([.]0*)?$", "\\1", folded(x)))
   ifelse(complete.cases(table[columns]), do.call(paste, c(unname(parts), sep = "\r")), NA)
 }
-join_table <- function(other, by, prefixes) {
+join_table <- function(other, by, prefixes, counted = 1) {
   partner <- match(ids_of(made, by), ids_of(other, by), incomparables = NA)
-  check(paste0(prefixes, "unmatched"), sum(is.na(partner)))
+  check(paste0(prefixes, "unmatched"), sum(is.na(partner) * counted))
   check(paste0(prefixes, "unused"), sum(!seq_len(nrow(other)) %in% partner))
   added <- setdiff(names(other), c(by, paste0(by, ".number"), paste0(by, ".date")))
   made[added] <- other[partner, added, drop = FALSE]

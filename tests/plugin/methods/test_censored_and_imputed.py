@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from tests.plugin.sites import block, words
@@ -43,6 +44,18 @@ def test_imputed_sets_are_worded_and_recomputed(site, r_with_proc):
     assert "pooled over 3 imputed data sets" in text and "Of 200 participants" in text
     assert "pooled D1 statistic" in text and "likelihood-ratio" not in text
     assert "6 passed, 0 failed" in site.cli("verify").output
+
+
+def test_imputed_sets_are_prepared_again_in_r(site, r_with_proc):
+    rows = pd.read_csv(site.root / "data/imputed.csv")
+    rows = rows.assign(person=rows.index % 200, visit=2)
+    visits = pd.concat([rows, rows.assign(marker=rows.age, visit=1)]).drop(columns="disease")
+    site.write("data/visits.csv", visits.to_csv(index=False))
+    site.write("data/outcomes.csv", rows[["person", "disease"]][10:200].to_csv(index=False))
+    keys = ["data: data/visits.csv", *IMPUTED[1:], "score: marker"]
+    keys += ["join: {data: data/outcomes.csv, by: person}", "one_row: {per: person, last: visit}"]
+    site.page(block("id: a", *keys), block("from: a", "method: describe", "columns: [marker]"))
+    assert "4 passed, 0 failed" in site.cli("verify").output
 
 
 def test_imputed_samples_reproduce_from_a_published_copy(site):

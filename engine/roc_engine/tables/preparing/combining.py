@@ -13,7 +13,7 @@ from roc_engine.keys.data import TableKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.preparing import PREPARING_KEYS, Join, OtherTable, as_list
 from roc_engine.keys.spelling import loose_name
-from roc_engine.stats.sample import Indices
+from roc_engine.stats.sample import Indices, Mask
 from roc_engine.stats.threads import each as on_threads
 from roc_engine.stats.threads import thread_count
 from roc_engine.tables.cells import WordCells
@@ -46,11 +46,11 @@ class Joined(NamedTuple):
     partners: Indices  # for each of our rows, its row in the source or -1
     pairs: dict[KeyPath, KeyPath]  # the paths of our ids' columns, and of the source's
 
-    @property
-    def counts(self) -> dict[str, int]:
-        """Count our rows that found no partner, and the source's that no row asked for."""
+    def counts(self, among: Mask | bool) -> dict[str, int]:
+        """Count those of these rows that found no partner, and the source's that none asked for."""
         uses = np.bincount(self.partners + 1, minlength=self.source.size + 1)
-        return {"unmatched": int(uses[0]), "unused": int(np.count_nonzero(uses[1:] == 0))}
+        unmatched = np.count_nonzero((self.partners < 0) & among)
+        return {"unmatched": int(unmatched), "unused": int(np.count_nonzero(uses[1:] == 0))}
 
 
 class Combined(NamedTuple):

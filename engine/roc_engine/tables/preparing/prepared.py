@@ -14,7 +14,7 @@ from roc_engine.keys.limits import Limits
 from roc_engine.keys.preparing import as_list, behind, made_from
 from roc_engine.keys.spelling import loose_name
 from roc_engine.stats.ranking import Floats
-from roc_engine.stats.sample import Indices
+from roc_engine.stats.sample import Indices, Mask
 from roc_engine.tables.cells import Numbers, WordCells, if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.preparing.combining import Combined, combined
@@ -78,13 +78,12 @@ class Preparation(Struct, frozen=True):
     definitions: Definitions
     columns: dict[KeyPath, Column]  # those of `table`, and the defined ones that were asked for
 
-    @property
-    def counts(self) -> dict[str, int]:
+    def counts(self, among: Mask | bool) -> dict[str, int]:
         """Return `join.unmatched` and `join.unused`, numbered if there are several joins."""
         return {
             f"{prefix}{name}": rows
             for prefix, join in zip(self.keys.join_prefixes, self.table.joins, strict=True)
-            for name, rows in join.counts.items()
+            for name, rows in join.counts(among).items()
         }
 
     def sources_behind(self, columns: Iterable[Column]) -> list[Column]:
@@ -110,10 +109,11 @@ class Preparation(Struct, frozen=True):
         ]
 
     def one_row_each(self, rows: Indices) -> Indices:
-        """Apply `one_row` to the rows that pass `where`."""
+        """Apply `one_row` to the rows that pass `where`, in each imputed set."""
         keys = self.keys.one_row
         assert keys is not None
         ids = [column for key, column in self.columns.items() if key[:2] == ("one_row", "per")]
+        ids += [self.columns["imputation",]] if self.keys.imputation else []
         order = [
             (self.columns["one_row", keys.end, at], self.definitions.read(name, self.way_of(name)))
             for at, name in enumerate(keys.order)
