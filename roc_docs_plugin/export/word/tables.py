@@ -2,9 +2,10 @@
 
 import copy
 import re
+from itertools import chain
 from typing import NamedTuple
 
-from bs4 import Tag
+from bs4 import NavigableString, Tag
 
 from roc_docs_plugin.export.word.markup import element, styled, words
 from roc_docs_plugin.render.figures import lettering
@@ -13,9 +14,11 @@ from roc_docs_plugin.render.figures import lettering
 # is still a little wider than the tables' Arial at 8.5.
 _SIZE, _PADDING = 7.8, 8.0
 _LONGEST_WORD = 110.0  # a longer one, such as an address, may break
+_NAMES = 70.0  # the least for the rows' names, if intervals are to stay beside their estimates
 _MOST_ROWS_KEPT = 25  # on one page
 _NUMBER = re.compile(r"[<>≤≥~±(\[+−-]?\s*[.,]?\d")
 _INTERVAL = re.compile(r" (?=[(\[])")
+_ESTIMATE = re.compile(rf"{_NUMBER.pattern}\S* [(\[].{{1,40}}[)\]]\S?")
 
 Grid = list[list[Tag]]
 
@@ -40,6 +43,9 @@ def place_tables(page: Tag, room: float) -> None:
         grid = _grid(table)
         is_even = len({*map(len, grid)}) == 1 and not table.select("[rowspan], [colspan]")
         if is_even and grid[0]:
+            for gap in table.select(".roc-gap"):
+                gap.unwrap()
+            table.smooth()
             _align(grid)
             parts = _fitting_parts(table, room)
         else:
@@ -106,7 +112,7 @@ def _width(column: tuple[Tag, ...]) -> Width:
 
 def _fitting_parts(table: Tag, room: float) -> list[Tag]:
     """Split a table that is too wide for the page, repeating its first column."""
-    widths = list(map(_width, zip(*_grid(table), strict=True)))
+    widths = _set_intervals(list(zip(*_grid(table), strict=True)), room)
     groups = [[0]]
     for at in range(1, len(widths)):
         if sum(widths[each].least for each in (*groups[-1], at)) > room:
@@ -119,21 +125,32 @@ def _fitting_parts(table: Tag, room: float) -> list[Tag]:
                 if at not in group:
                     cell.extract()
         shares = _shares([widths[at] for at in group], room)
-        for column, at, share in zip(zip(*_grid(part), strict=True), group, shares, strict=True):
-            if share * room < widths[at].most - 0.01:
-                _break_before_intervals(column)
         for given in part.select(":scope > colgroup"):
             given.extract()
         part.insert(0, element("colgroup", (element("col", width=f"{s:.2%}") for s in shares)))
     return parts
 
 
-def _break_before_intervals(column: tuple[Tag, ...]) -> None:
-    """Put each interval below its estimate, or Word would break it at its hyphen."""
-    for cell in column:
-        text = cell.find(string=_INTERVAL) if _NUMBER.match(words(cell)) else None
-        if text and (space := _INTERVAL.search(text)):
-            text.replace_with(text[: space.start()], element("br"), text[space.end() :])
+def _set_intervals(columns: list[tuple[Tag, ...]], room: float) -> list[Width]:
+    """Keep all intervals beside their estimates, or put them all below, and measure the columns.
+
+    Left to itself, Word would break an interval at its hyphen.
+    """
+    intervals = [[]] + [list(filter(None, map(_before_interval, own))) for own in columns[1:]]
+    widths = zip(map(_width, columns), intervals, strict=True)
+    names, *rest = (Width(width.most, width.most) if own else width for width, own in widths)
+    if max(names.least, min(names.most, _NAMES)) + sum(width.least for width in rest) <= room:
+        return [names, *rest]
+    for text in chain(*intervals):
+        estimate, interval = _INTERVAL.split(text, maxsplit=1)
+        text.replace_with(estimate, element("br"), interval)
+    return list(map(_width, columns))
+
+
+def _before_interval(cell: Tag) -> NavigableString | None:
+    """Find the text with the space between a cell's estimate and its interval."""
+    is_estimate = not _is_heading(cell) and _ESTIMATE.fullmatch(_lines(cell).split("\n")[0].strip())
+    return cell.find(string=_INTERVAL) if is_estimate else None
 
 
 def _shares(widths: list[Width], room: float) -> list[float]:
@@ -154,6 +171,9 @@ def _style_cells(table: Tag) -> None:
         is_kept = len(grid) <= _MOST_ROWS_KEPT or at < 2 or at >= len(grid) - 2
         for cell in row:
             body = "Table Text Kept" if is_kept else "Table Text"
+            if indent := cell.select_one(".roc-indent"):  # a style also indents a second line
+                indent.extract()
+                body = body.replace("Text", "Level")
             content = cell.contents if words(cell) or cell.img else ["\xa0"]
             cell.append(styled("Table Heading" if _is_heading(cell) else body, content))
             cell.name = "th" if _is_heading(cell) else "td"

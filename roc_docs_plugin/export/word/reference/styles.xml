@@ -68,6 +68,10 @@
   <w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/><w:sz w:val="17"/></w:rPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableTextKept"><w:name w:val="Table Text Kept"/><w:basedOn w:val="TableText"/><w:qFormat/>
   <w:pPr><w:keepNext/></w:pPr></w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="TableLevel"><w:name w:val="Table Level"/><w:basedOn w:val="TableText"/><w:qFormat/>
+  <w:pPr><w:ind w:left="160"/></w:pPr></w:style>
+<w:style w:type="paragraph" w:customStyle="1" w:styleId="TableLevelKept"><w:name w:val="Table Level Kept"/><w:basedOn w:val="TableLevel"/><w:qFormat/>
+  <w:pPr><w:keepNext/></w:pPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableHeading"><w:name w:val="Table Heading"/><w:basedOn w:val="TableTextKept"/><w:qFormat/>
   <w:rPr><w:b/></w:rPr></w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableNote"><w:name w:val="Table Note"/><w:basedOn w:val="Normal"/><w:qFormat/>

@@ -64,6 +64,21 @@ def test_a_table_too_wide_goes_on_below_with_its_row_names(export):
     assert [first[0] + second[0][1:], first[1] + second[1][1:]] == [header, row]
 
 
+@pytest.mark.parametrize(("columns", "breaks"), [("[Sensitivity, Specificity]", 0), ("null", 1)])
+def test_intervals_stand_whole_beside_their_estimates_or_all_below(site, export, columns, breaks):
+    site.configure({"style": "ama"})
+    cutoffs = "cutoffs: {rule: {value: 4, prespecified: true}}"
+    paper = export(block(RATINGS, cutoffs, "show: [rates]", f"tables: {{columns: {columns}}}"))
+    rates = [cell for cell in every(paper.tables[0], "w:tr[2]/w:tc") if "%-" in text(cell)]
+    assert {len(every(cell, ".//w:br")) for cell in rates} == {breaks}
+
+
+def test_a_level_is_indented_by_its_style(site, export):
+    site.write("data/sexes.csv", "sex\n" + "Female\nMale\n" * 9)
+    paper = export(block("method: describe", "data: data/sexes.csv", "columns: [sex]"))
+    assert paper.in_style("TableLevelKept") == ["Female", "Male"]
+
+
 def test_references_link_to_their_figure_but_not_to_another_page(site, export):
     site.page(NUMBERED, CT, name="other.md")
     paper = export(
