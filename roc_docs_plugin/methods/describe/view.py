@@ -74,7 +74,10 @@ def _rows(analysis: Analysis, column: Described, prefixes: list[str]) -> Iterato
     def difference(name: str = "") -> list[Cell]:
         if not _has_differences(analysis):
             return []
-        return [analysis.cell(f"{name}.smd", 2) if name else Cell("")]
+        # One decimal suits a mean, but would hide whether a difference is above the usual 0.1.
+        # Decimals beyond three are added to the table's `digits`.
+        decimals = 5 - digits if (digits := analysis.style.digits) in (0, 1) else 2
+        return [analysis.cell(f"{name}.smd", decimals) if name else Cell("")]
 
     heading = column.label if column.keeps_case else capitalized(column.label)
     if column.statistics:

@@ -147,6 +147,7 @@ def test_levels_take_labels(study):
 
 def test_standardized_differences_are_quoted_and_recomputed(study, r_with_proc):
     own = [*TABLE[:3], "columns: [age, band, sex]", "standardized: true", "publish: exact"]
+    own.append("tables: {digits: 1}")  # for the means: a difference keeps two decimals
     page = study.page("By `roc:who.age.smd:.3f`.\n", block(*STUDY), block(*own)).built()
     cases, controls = [*range(51, 60), 50.123456], range(41, 50)
     by_hand = (mean(cases) - mean(controls)) / sqrt((variance(cases) + variance(controls)) / 2)
