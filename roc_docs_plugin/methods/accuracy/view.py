@@ -102,11 +102,11 @@ def comparison(test: Test) -> list[Table]:
 def _heterogeneity(test: Test) -> str:
     clustered = ", with Donner's adjustment for clusters" if measures.is_clustered(test) else ""
     sparse = "or, with an expected count below 5, the likelihood-ratio test if more cautious"
-    return f"Pearson's χ² test that the levels are alike ({sparse}){clustered}"
+    return f"Pearson's χ² test that the subgroups are alike ({sparse}){clustered}"
 
 
 def by_subgroup(test: Test) -> list[Table]:
-    if test.keys.subgroups is None:
+    if not test.keys.subgroups:
         return []
     estimates = {rate.words.capitalize(): rate.name for rate in _RATES}
     method, letter = measures.proportion_method(test), test.style.p_letter
@@ -142,7 +142,7 @@ def _methods(test: Test) -> Iterator[str]:
     if not measures.is_resampled(test):
         yield f"For likelihood ratios we give {measures.ratio_method(test)}."
     yield from indeterminate.methods(test)
-    if test.keys.subgroups is not None:
+    if test.keys.subgroups:
         yield subgroups.method_sentence(test, _heterogeneity(test))
     if test.several:
         yield from differences.methods(test)

@@ -28,7 +28,7 @@ MEASURES = {
 
 
 def tables(analysis: Analysis) -> list[Table]:
-    if analysis.keys.subgroups is None:
+    if not analysis.keys.subgroups:
         return []
     return [_table(analysis, curve) for curve in analysis.curves]
 

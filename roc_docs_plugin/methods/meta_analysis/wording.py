@@ -83,7 +83,7 @@ def summary_intervals(analysis: Analysis) -> str:
         return "Wald intervals on the logit scale"
     df = "one degree of freedom fewer than the studies"
     if analysis.several:
-        df = "as many degrees of freedom as the studies less the groups"
+        df = "degrees of freedom equal to the number of studies minus the number of groups,"
     return (
         f"t intervals on the logit scale, with {df} and a small-sample correction of the standard "
         "error"

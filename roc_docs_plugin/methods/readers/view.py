@@ -76,7 +76,7 @@ def readers(analysis: Analysis) -> list[Table]:
 
 def _methods(analysis: Analysis) -> list[str]:
     modalities = joined([wording.modality(analysis, own) for own in analysis.curves])
-    scores = f"{analysis.labels.marker} scores" if analysis.labels.marker else "scores"
+    scores = f"values of {analysis.labels.marker}" if analysis.labels.marker else "scores"
     return [
         f"This multi-reader multi-case study {'compared' if analysis.several else 'assessed'} "
         f"{modalities}.",

@@ -77,7 +77,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     if _is_corrected(analysis):
         repeats = wording.optimism_method(analysis, first)
         yield f"To correct a chosen cut-off for optimism, we repeated the choice in {repeats}."
-    if keys.subgroups is not None:
+    if keys.subgroups:
         yield subgroups.method_sentence(analysis)
     if analysis.several:
         if comparing.has_test(analysis):

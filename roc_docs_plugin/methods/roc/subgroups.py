@@ -22,7 +22,7 @@ def _test(analysis: Analysis) -> str:
             labels.setdefault(form, {})[column.label] = None
     is_alike = len({wording.used(analysis, f"{column.prefix}method") for column in every}) == 1
     forms = (form if is_alike else f"{form} for {joined([*own])}" for form, own in labels.items())
-    return ", ".join([f"{author} χ² test that the levels' AUCs are equal", *forms])
+    return ", ".join([f"{author} χ² test that the subgroups' AUCs are equal", *forms])
 
 
 def _auc_methods(analysis: Analysis, curve: Curve) -> str:
@@ -40,7 +40,7 @@ def _auc_methods(analysis: Analysis, curve: Curve) -> str:
 
 
 def tables(analysis: Analysis) -> list[Table]:
-    if analysis.keys.subgroups is None:
+    if not analysis.keys.subgroups:
         return []
     return [_table(analysis, curve) for curve in analysis.curves]
 

@@ -42,7 +42,7 @@ def results(analysis: Analysis) -> list[str]:
     horizons = wording.estimated_horizons(analysis)
     if horizons:
         counts = [f"{analysis.text(at.prefix + 'cases')} by {at.words}" for at in horizons]
-        sentences.append(f"The number with the event was {joined(counts)}.")
+        sentences.append(f"The event had occurred in {joined(counts)}.")
     for at in wording.horizons(analysis):
         if at not in horizons:
             reason = analysis.cell(f"{analysis.curves[0].prefix}{at.prefix}auc").reason
@@ -82,7 +82,7 @@ def _of_score(analysis: Analysis, curve: Curve) -> list[str]:
         f"{names[name]} was {analysis.estimate(curve.prefix + name)}"
         for name in wording.concordance_names(analysis)
     ]
-    sentences.append(f"{'Its' if areas else f'For {label},'} {joined(concordances)}.")
+    sentences.append(f"{'' if areas else f'For {label}, '}{joined(concordances)}.")
     for at in horizons:
         sentences += [
             f"At {at.words}, {_with_origin(cutoff)} had a sensitivity of "

@@ -148,8 +148,9 @@ def choice_of_weights(analysis: Analysis) -> str:
     if analysis.keys.censoring != "auto":
         return ""
     return (
-        f"A Cox model was to be used at a horizon if at least {FEWEST_FOR_COX} were censored "
-        "before it, and a test at the 10% level related censoring to a score."
+        "The rule was to take the weights from a Cox model only if at least "
+        f"{FEWEST_FOR_COX} participants were censored before the horizon and censoring was related "
+        "to a score, in a test at the 10% level."
     )
 
 

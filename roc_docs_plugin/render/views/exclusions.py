@@ -144,6 +144,9 @@ def _criteria(subject: Subject[Any], where: Where) -> str:
             continue
         if column != name and _is_answer(test):
             having.append(f"no recorded {column}" if isinstance(test, Condition) else column)
+        elif name == getattr(subject.keys, "study", None) and not getattr(test, "bounds", None):
+            start = "not named" if isinstance(test, Condition) else "named"
+            clauses.insert(0, f"{start} {_values(subject, name, labels_of(test))}")
         elif not isinstance(test, Condition):
             clauses.append(f"whose {column} was {_values(subject, name, test)}")
         else:

@@ -43,6 +43,7 @@ def choice(subject: Subject[Any]) -> str:
     if subject.keys.time is None or subject.keys.censoring != "auto":
         return ""
     return (
-        f"A Cox model of censoring was to be used if at least {FEWEST_FOR_COX} were censored "
-        "before the horizon, and a test at the 10% level related censoring to a predicted risk."
+        "The rule was to allow for censoring by a Cox model only if at least "
+        f"{FEWEST_FOR_COX} participants were censored before the horizon and censoring was related "
+        "to a predicted risk, in a test at the 10% level."
     )

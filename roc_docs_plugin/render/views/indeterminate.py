@@ -39,14 +39,14 @@ def counts(subject: Subject[Any]) -> list[str]:
     """Say how many results were indeterminate, and that the usual figures are without them."""
     if not are_counted(subject):
         return []
+    if not any(count(subject, curve) for curve in subject.curves):
+        return ["No result was indeterminate."]
     sentences = [
         f"{f'For {grouping.mention(subject, curve)},' if subject.several else 'In all,'} "
         f"{_share(subject, curve)}."
         for curve in subject.curves
     ]
-    if any(count(subject, curve) for curve in subject.curves):
-        sentences.append("Estimates leave indeterminate results out, unless marked otherwise.")
-    return sentences
+    return [*sentences, "Estimates leave indeterminate results out, unless marked otherwise."]
 
 
 def tables(subject: Subject[Any], tests: Sequence[tuple[str, str]], method: str) -> list[Table]:

@@ -20,6 +20,7 @@ from tests.plugin.methods.every_method import BLOCKS, FEW, ONE, write_data
 from tests.plugin.sites import Folder
 
 BANDS = {"band": {"cut": "age_y", "at": [40, 60]}}
+STUDIES = {"method": "meta-analysis", "data": "data/simulated-studies.csv", "study": "study"}
 AWKWARD = [
     ONE | FEW | {"define": BANDS, "group": "band", "cutoffs": {"from5": 5, "c": {"miss_cost": 1}}},
     ONE | {"where": {"age_y": {"min": 1}}, "direction": "lower", "interval": "delong"},
@@ -27,6 +28,9 @@ AWKWARD = [
     {"simulate": {"seed": 1, "cases": 1261, "controls": 1500, "auc": 0.8}, "cutoffs": {"at1": 1}},
     ONE | {"publish": True, "cutoffs": {"at1": 12}, "verification": "partial"},
     ONE | {"publish": True, "cutoffs": {"at1": 12}, "sampling_weight": "noise_x"},
+    ONE | {"subgroups": [], "indeterminate": "failed"},
+    STUDIES | {"where": {"study": ["Study A", "Study B", "Study C"]}},
+    STUDIES | {"where": {"setting": "hospital", "study": {"not": "Study A"}}},
     {"cases": [3], "controls": [1, 2, 4], "cutoffs": {"at3": 3}},
 ]
 ADVICE = r"(?:^|[.;] )(?i:check|report|remove|use|do not|take|add|give|set|judge|rescale) "
@@ -40,6 +44,7 @@ FAULTS = {
     "a capital inside a sentence": r"\b(of|for|in|by|and) (The|Score|Test)\b",
     "a word twice": r"(?i)\b([a-z]{2,}) \1\b",
     "a unit after a word": r"\b(Unknown|Missing|Female|Male) years",
+    "a study's study": r"whose study was",
     "stray punctuation": r"\.\.| [,.;:](?!\d)|\(\)|  |\bNone\b",
 }
 
