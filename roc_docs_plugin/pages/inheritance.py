@@ -59,6 +59,8 @@ def merged(block: Block, parent: dict[str, Given]) -> dict[str, Given]:
         # Nor is a correction, but for Table 1, which has no estimate to correct.
         if "verification" in parent and parent["verification"].value == "partial":
             usable |= set() if "required" in usable else {"verification"}
+        # Nor is follow-up, without which the same outcome would count the censored as controls.
+        usable |= set() if "required" in usable or "outcome" in own else {"time"}
         dropped |= parent.keys() - usable
     keys = {key: given for key, given in parent.items() if key not in dropped}
     if isinstance(own.get("define"), dict):

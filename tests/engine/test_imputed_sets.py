@@ -187,6 +187,12 @@ def test_a_file_of_imputed_sets_needs_the_key(name):
     assert roc(data, outcome="ill", score="b", where={name: 1})["rows"] == PEOPLE
 
 
+def test_spss_may_write_the_label_of_set_0(tmp_path):
+    labelled = DATA.assign(**{".imp": DATA[".imp"].astype(str).replace("0", "Original data")})
+    labelled.to_csv(file := tmp_path / "sets.csv", index=False)
+    assert roc(file, **KEYS, score="a").auc == approx(roc(DATA, **KEYS, score="a").auc)
+
+
 def test_a_column_that_only_has_such_a_name_is_left_alone():
     assert (
         roc(EACH[0].assign(imputation=1 * (EACH[0].b > 1)), outcome="ill", score="a")["n"] == PEOPLE

@@ -203,6 +203,11 @@ class _Parser:
 
     def call(self, name: str) -> Node:
         functions = _COLUMN_FUNCTIONS if self.of_columns else FUNCTIONS
+        if name == "logistic":  # `logit`, which is spelled most like it, is its opposite
+            raise InputError(
+                "`logistic(…)` is a model's equation, which goes under `score` or `predictors`. "
+                "In a formula, the function is `expit`."
+            )
         if name not in functions:
             raise InputError(f"there is no function `{name}`. {suggestion(name, functions)}")
         operands = [self.any()]

@@ -34,6 +34,8 @@ ONLY_FOR = {
     "sampling_weight": "Only blocks of `roc`, `accuracy`, `calibration`, `decision-curve` and "
     "`describe` can allow for sampling weights, and results without them would be biased.",
     "verification": "Only blocks of `roc` and `accuracy` can correct for partial verification.",
+    "time": "Only blocks of `time-dependent`, `calibration` and `decision-curve` can allow for "
+    "censoring, and results that ignore it would be biased.",
 }
 _NUMBER = re.compile(r"[-+]?((\d+(_\d{3})*\.?\d*|\.\d+)(e[-+]?\d+)?|\.?inf(inity)?)", re.I | re.A)
 

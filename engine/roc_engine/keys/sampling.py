@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from roc_engine.errors import InputError
-from roc_engine.keys.checking import fields
+from roc_engine.keys.checking import ONLY_FOR, fields
 from roc_engine.keys.columns import reading_keys
 from roc_engine.keys.data import SOURCE_KEYS, TableKeys
 from roc_engine.keys.declaring import about, column
@@ -33,6 +33,10 @@ VerificationChoice = Annotated[
         "result, and `verified-only` leaves those rows out."
     ),
 ]
+VerifiedOnly = Annotated[
+    Literal["partial", "verified-only"] | None,
+    about("`verified-only` leaves out rows without an outcome, even if that depends on the score."),
+]
 
 DESIGN_KEYS = ("sampling_weight", "strata", "sampled_in_stratum")
 
@@ -44,6 +48,15 @@ _HONOURED = {
     *("cutoffs", "optimism", "margin", "resamples", "seed"),
     *("bins", "thresholds", "range", "columns", "categories", "required", "standardized"),
 }
+_NEEDS_BOTH = "Leaving out either would bias the results, so this analysis needs other software."
+# For the keys that cannot simply be removed.
+_REMEDIES = {
+    **dict.fromkeys(SOURCE_KEYS, "Give the rows as `data`."),
+    **dict.fromkeys(("imputation", "indeterminate", "time", "horizon", "competing"), _NEEDS_BOTH),
+    "samples": "Put the samples in one table, and use `group`.",
+    "weight": "Give each person a row of their own.",
+    "verification": "Give the unverified a weight of 0, and the others weights that allow for it.",
+}
 
 
 def weighting_key(keys: object) -> str | None:
@@ -51,6 +64,12 @@ def weighting_key(keys: object) -> str | None:
     if getattr(keys, "sampling_weight", None) is not None:
         return "sampling_weight"
     return "verification" if getattr(keys, "verification", None) == "partial" else None
+
+
+def refuse_partial(verification: str | None) -> None:
+    """Refuse the correction, in a method that can only leave the unverified out."""
+    if verification == "partial":
+        raise InputError(ONLY_FOR["verification"].replace("Only", "only"), "verification")
 
 
 def check_weighting(keys: TableKeys) -> None:
@@ -70,7 +89,5 @@ def check_weighting(keys: TableKeys) -> None:
     for key in (key for key in declared if key not in honoured):
         given, default = getattr(keys, declared[key].name), default_of(declared[key])
         if not (isinstance(given, type(default)) and given == default):
-            remedy = "Give the rows as `data`." if key in SOURCE_KEYS else f"Remove `{key}`."
-            if key == "samples":
-                remedy = "Put the samples in one table, and use `group`."
+            remedy = _REMEDIES.get(key, f"Remove `{key}`.")
             raise InputError(f"this `{key}` cannot allow for {cause}. {remedy}", key)

@@ -16,6 +16,7 @@ from roc_engine.stats.sample import Indices, Mask
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
 from roc_engine.study.rows import SelectedRows
 from roc_engine.study.where import Selection
+from roc_engine.tables.cells import WordCells
 from roc_engine.tables.column import Column
 from roc_engine.tables.source import fetch
 from roc_engine.tables.table import DataTable
@@ -95,6 +96,10 @@ def read_imputed(
 
 def _set_numbers(column: Column) -> tuple[Indices, list[int]]:
     """Return each row's set, and list the imputed ones."""
+    if column.raw_numbers().absent is not None:  # SPSS can write the label of 0 in its place
+        words = column.cells.words()
+        spelled = ["0" if loose_name(w) == "original data" else w for w in words.spellings]
+        column = replace(column, cells=WordCells(words.codes, spelled))
     read = read_column(column, "number")
     is_valid = is_weight(read.values) & (read.values < 2**31)
     if not (is_valid := is_valid if read.absent is None else is_valid & ~read.absent).all():

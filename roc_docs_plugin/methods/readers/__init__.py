@@ -9,4 +9,5 @@ METHOD = Method(
     r_template=f"{__name__}:reproduce.R.jinja",
     references=f"{__name__}:references.yml",
     changes=f"{__name__}:changes.yml",
+    carrying=f"{__name__}.carrying:CARRYING",
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from roc_docs_plugin.api import Cell, Table, joined, measures
 from roc_docs_plugin.methods.readers import wording
 from roc_docs_plugin.methods.readers.wording import RATES, Analysis
+from roc_engine.authoring import CHOSEN_WARNING
 
 
 def means(analysis: Analysis) -> list[Table]:
@@ -63,6 +64,8 @@ def methods(analysis: Analysis) -> Iterator[str]:
             f"We did the same for sensitivity and specificity, with {joined(positives, 'or')} as "
             "positive."
         )
+    if analysis.keys.chosen:
+        yield CHOSEN_WARNING
 
 
 def results(analysis: Analysis) -> Iterator[str]:

@@ -166,7 +166,7 @@ def test_a_weight_of_zero_or_none_is_an_exclusion():
         (roc, {"sampled_in_stratum": "psu"}, "same whole number"),
         (roc, {"sampling_weight": None, "strata": "stratum"}, "needs `sampling_weight`"),
         (roc, {"sampling_weight": None, "weight": "w"}, "use `sampling_weight`"),
-        (calibration, {"time": "w", "horizon": 5}, "`time` cannot allow"),
+        (calibration, {"time": "w", "horizon": 5}, "`time` cannot allow.*either would bias"),
         (decision_curve, {"prevalence": 0.1}, "gives the population's prevalence"),
         (model, {"predictors": ["a"]}, "would be biased"),
     ],

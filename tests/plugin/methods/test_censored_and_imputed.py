@@ -32,6 +32,12 @@ def test_censored_risks_are_worded_and_recomputed(site, r_with_proc):
     assert "4 passed, 0 failed" in site.cli("verify").output
 
 
+def test_from_does_not_drop_the_follow_up(site):
+    first = block("id: a", "method: calibration", *FOLLOWED, RISKS, "score: a")
+    failure = site.page(first, block("from: a", "method: roc")).failure()
+    assert "Only blocks of `time-dependent`" in failure
+
+
 def test_imputed_sets_are_worded_and_recomputed(site, r_with_proc):
     first = ["id: a", *IMPUTED, "score: [marker, age]", "where: {age: {min: 40}}"]
     fit = ["method: model", "predictors: [age]", "added: [spline(marker, 3)]"]

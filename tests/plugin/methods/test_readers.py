@@ -76,6 +76,15 @@ def test_a_missing_reading_is_reported_with_its_line(site):
     assert "index.md:7" in failure and "line 121, `subject` has `P7040`" in failure
 
 
+def test_a_cutoff_that_was_chosen_in_the_same_subjects_is_warned_of(site):
+    site.write("data/readings.csv", readings())
+    first = ["id: one", KEYS[2], *KEYS[-2:], "where: {modality: CT, reader: 2}", "show: []"]
+    second = [*KEYS, "where: {modality: MRI}", "show: [cutoffs, report]"]
+    for cutoff, warnings in {"roc:one.at.youden.threshold": 2, "0.5": 0}.items():
+        site.page(block(*first), block(*second, f"cutoffs: {{x: {cutoff}}}"))
+        assert words(site.built()).count("chosen from these data") == warnings
+
+
 def test_the_command_runs_a_study(site):
     site.write("data/readings.csv", readings())
     site.write("block.yml", "\n".join(KEYS))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from roc_engine.authoring import Findings, Interval, Undefined
+from roc_engine.authoring import CHOSEN_WARNING, Findings, Interval, Undefined
 from roc_engine.methods.readers.comparison import compare
 from roc_engine.methods.readers.design import ReaderDesign
 from roc_engine.methods.readers.keys import ReadersKeys
@@ -29,6 +29,8 @@ def add_cutoffs(findings: Findings, design: ReaderDesign, keys: ReadersKeys) -> 
             for way in range(len(design.modalities)):
                 _add_rates(findings, f"at.{name}.{measure}", rates[way], way, of_cases, keys)
             compare(findings, rates, keys, f"at.{name}.{measure}")
+    if keys.chosen:
+        findings.note("chosen-cutoff", CHOSEN_WARNING)
     return thresholds
 
 

@@ -14,6 +14,7 @@ from roc_engine.authoring import (
     about,
     column,
     identifiers,
+    suggestion,
 )
 
 _WITHOUT_READERS = ("dataset", "simulate", "counts", "cases", "controls", "weight")
@@ -34,6 +35,13 @@ class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
         dict[str, Score | Label],
         about("Name to the score or rating from which a reading is positive, such as `recall: 3`."),
     ] = field(default_factory=dict)
+    chosen: Annotated[
+        list[str],
+        about(
+            "Names the cut-offs that were chosen from these data, so that the page warns of it. "
+            "A reference to another block sets it for you."
+        ),
+    ] = field(default_factory=list)
     covariance: Annotated[
         Literal["jackknife", "delong"],
         about("How the covariances of the readers' accuracies are estimated."),
@@ -63,6 +71,10 @@ class ReadersKeys(SampleKeys, frozen=True, kw_only=True):
                 "clusters of them. If this column says who was read, give it as `subject`.",
                 "cluster",
             )
+        for name in self.chosen:
+            if name not in self.cutoffs:
+                message = f"there is no cut-off `{name}`. {suggestion(name, self.cutoffs)}"
+                raise InputError(message, "chosen")
         for name, cutoff in self.cutoffs.items():
             if cutoff in CRITERIA:
                 raise InputError(
