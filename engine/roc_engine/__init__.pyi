@@ -503,6 +503,7 @@ def readers(
     modality: object,
     subject: object,
     cutoffs: Mapping[Any, int | float | str] = {},
+    chosen: Iterable[str] = [],
     covariance: Literal["jackknife", "delong"] = "jackknife",
     interval: Literal["auto", "wald"] = "auto",
     degrees_of_freedom: Literal["auto", "hillis"] = "auto",

@@ -55,6 +55,8 @@ def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
     declared, asked = type(keys), dict[KeyPath, AskedColumn]()
     for key, role in column_roles(declared).items():
         given, choices = getattr(keys, fields(declared)[key].name), _shapes(declared)[key]
+        if given is None:
+            continue
         allowed = {shape.base for shape in choices}
         # A key that is declared as a list of counts or labels holds one column's values.
         takes_names = any(shape.base is list and shape.arguments == (str,) for shape in choices)
@@ -64,7 +66,7 @@ def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
         elif takes_names and _lists_columns(given):
             items = {(key, at): item for at, item in enumerate(given)}
         else:
-            items = {} if given is None else {(key,): given}
+            items = {(key,): given}
         keep_missing = choices[0].allows("keep_missing")
         for path, item in items.items():
             for own, name in keys.columns_in(path, item).items():

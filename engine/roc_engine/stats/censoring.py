@@ -18,7 +18,7 @@ class Censoring:
         sizes = run_lengths(starts, len(times))
         self.step = np.repeat(np.arange(len(starts)), sizes)  # each row's distinct time
         self.ends = np.append(starts[1:], len(times))  # the rows up to each of those
-        censored = np.add.reduceat(is_censored, starts, dtype=np.int64)
+        censored = np.bincount(self.step, is_censored)
         self.at_risk = np.maximum(len(times) - self.ends + censored, 1)
         self.hazard = censored / self.at_risk
         remaining = np.concatenate([[1], np.cumprod(1 - self.hazard)])
@@ -43,7 +43,6 @@ class Censoring:
         expected = np.concatenate([[0], np.cumsum(effect * self.hazard[:steps])])
         step = self.step[:ended]
         influence: Floats = terms - expected[-1]
-        influence[:ended] = terms[:ended] + np.where(
-            self.is_censored[:ended], effect[step] - expected[step + 1], -expected[step]
-        )
+        if_censored = (effect - np.diff(expected))[step] * self.is_censored[:ended]
+        influence[:ended] = terms[:ended] + if_censored - expected[step]
         return influence

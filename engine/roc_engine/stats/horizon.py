@@ -10,7 +10,7 @@ from roc_engine.stats.censoring import Censoring
 from roc_engine.stats.dropout import CoxCensoring, RiskSets, trend_statistics
 from roc_engine.stats.intervals import critical_z
 from roc_engine.stats.ranking import Floats
-from roc_engine.stats.sample import Mask
+from roc_engine.stats.sample import Indices, Mask
 
 
 class Horizon(Struct, frozen=True, dict=True):
@@ -44,12 +44,12 @@ class Horizon(Struct, frozen=True, dict=True):
             censoring, earlier, is_case, is_control, is_followed, covariates, weighting, copies
         )
 
-    def within(self, kept: Mask, weighting: str) -> "Horizon":
-        """Take some of the rows, whose weights are then estimated from them alone."""
+    def within(self, kept: Indices, weighting: str) -> "Horizon":
+        """Take some rows, in order, whose weights are then estimated from them alone."""
         censoring = Censoring(self.censoring.times[kept], self.censoring.is_censored[kept])
         return Horizon(
             censoring,
-            int(np.count_nonzero(kept[: self.earlier])),
+            int(kept.searchsorted(self.earlier)),
             self.is_case[kept],
             self.is_control[kept],
             self.is_followed[kept],

@@ -107,8 +107,9 @@ class Sample(Struct, frozen=True):
             return replace(self.take(other.present), present=other.present)
         return replace(self.take(other.present[self.present]), present=other.present & self.present)
 
-    def take(self, keep: Mask) -> "Sample":
+    def take(self, rows: Mask) -> "Sample":
         """Take some of these rows. They may lack cases or controls."""
+        keep = np.flatnonzero(rows)  # several times faster than a mask for each column
         return replace(
             self,
             scores=self.scores[keep],

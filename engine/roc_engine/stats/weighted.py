@@ -132,8 +132,9 @@ class CensoringWeighted(Weighted, frozen=True):
                 "be estimated. Check that `horizon` is in the unit of `time`.",
                 "horizon",
             )
-        grades = (np.unique(each.scores, return_inverse=True)[1] for each in (sample, *others))
-        covariates = np.array([normal_scores(own)[order] for own in grades])
+        modelled = [] if keys.censoring == "kaplan-meier" else [sample, *others]
+        grades = (np.unique(each.scores, return_inverse=True)[1] for each in modelled)
+        covariates = np.array([normal_scores(own)[order] for own in grades]).reshape(-1, len(order))
         censoring = Censoring(times[order], is_censored[order])
         horizon = Horizon.at(
             end, censoring, sample.is_case[order], covariates, keys.censoring, rows_per_person(keys)
@@ -172,13 +173,13 @@ class CensoringWeighted(Weighted, frozen=True):
         Without a Cox model, it is their own Kaplan-Meier or Aalen-Johansen estimate.
         """
         own = self if self.horizon.cox else self.within(among, "kaplan-meier")
-        if own is None or not own.weights[among].any():
+        if own is None or not (among & (own.weights > 0)).any():
             return NOT_FOLLOWED
         return own.outcome_mean(self.sample.is_case, among)
 
     def within(self, among: Mask, model: str = "") -> "Weighted | None":
         """Weight some rows by their own censoring. None if none is followed to the horizon."""
-        kept = among[self.order]
+        kept = np.flatnonzero(among[self.order])
         horizon = self.horizon.within(kept, model or self.horizon.weighting)
         is_followed = horizon.is_case[-1] or horizon.is_control[-1]
         return CensoringWeighted(self.sample, self.order[kept], horizon) if is_followed else None

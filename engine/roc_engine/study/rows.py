@@ -143,7 +143,7 @@ class SelectedRows(Struct):
     def picks(self, lost: Mask | None) -> Picks:
         """Return an index of the rows that are not lost, each as often as its weight says."""
         if (weight := self.weight) is None:
-            return slice(None) if lost is None else ~lost
+            return slice(None) if lost is None else np.flatnonzero(~lost)
         rows = np.arange(len(self)) if lost is None else np.flatnonzero(~lost)
         return np.repeat(rows, weight.values[rows])
 

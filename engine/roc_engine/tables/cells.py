@@ -71,9 +71,11 @@ class WordCells(Struct, frozen=True):
 
     def tally(self) -> list[int]:
         """Return how many rows have each spelling."""
-        if len(self.spellings) == 2:
-            second = int(np.count_nonzero(self.codes))
-            return [len(self) - second, second]
+        if 2 <= len(self.spellings) <= 4:  # a few comparisons are faster than `bincount`
+            later = [
+                int(np.count_nonzero(self.codes == at)) for at in range(1, len(self.spellings))
+            ]
+            return [len(self) - sum(later), *later]
         counts: list[int] = np.bincount(self.codes, minlength=len(self.spellings)).tolist()
         return counts
 
@@ -107,6 +109,9 @@ class WordCells(Struct, frozen=True):
         return np.array(numbers, np.float64)
 
 
+_FEW_CODES = 1000
+
+
 class NumberCells(Struct, frozen=True):
     """Cells of numbers or booleans. NaN is missing, as are the rows that `masked` marks."""
 
@@ -134,6 +139,9 @@ class NumberCells(Struct, frozen=True):
         ones = values.astype(bool, copy=False)
         if ones is values or np.count_nonzero(ones) == np.count_nonzero(values == 1):
             found = WordCells(ones.view(np.int8), two)
+        elif values.dtype.kind == "i" and values.min() >= 0 and values.max() < _FEW_CODES:
+            occurs = np.bincount(values) > 0  # nor do codes such as a centre's
+            found = WordCells((occurs.cumsum() - 1)[values], spelled(np.flatnonzero(occurs)))
         else:
             distinct, codes = np.unique(values, return_inverse=True)
             found = WordCells(codes, [text.removesuffix(".0") for text in spelled(distinct)])
