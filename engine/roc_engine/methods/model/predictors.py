@@ -27,6 +27,7 @@ from roc_engine.authoring import (
 from roc_engine.methods.model.forms import EXISTING, KNOT_COUNTS, Form, partners
 from roc_engine.methods.model.keys import ModelKeys
 from roc_engine.methods.model.splines import default_knots, round_quantiles, spline_columns
+from roc_engine.stats.isolating import isolates_a_few
 from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices
 
@@ -79,7 +80,25 @@ def read_predictors(rows: CompleteRows, keys: ModelKeys) -> list[Predictor]:
         else:
             own = _measurement(rows, key, form, keys)
         read[form.name] = own
-    return [read[form.name] for form in forms.values()]
+    predictors = [read[form.name] for form in forms.values()]
+    _require_no_lone_people(predictors, rows.smallest_group)
+    return predictors
+
+
+def _require_no_lone_people(predictors: list[Predictor], fewest: int) -> None:
+    """Refuse the first predictor that, with those before it, fits a few people by themselves."""
+
+    def isolates(count: int) -> bool:
+        return isolates_a_few(np.vstack([own.columns() for own in predictors[:count]]).T, fewest)
+
+    if fewest > 1 and isolates(len(predictors)):
+        last = next(own for count, own in enumerate(predictors, 1) if isolates(count))
+        raise InputError(
+            f"`{last.name}` sets fewer than {fewest} people apart, by itself or with the other "
+            "predictors, so the coefficients would show their outcomes. Leave it out, or add "
+            "`publish: exact` if those may be shown.",
+            *last.key,
+        )
 
 
 def _measurement(rows: CompleteRows, key: KeyPath, form: Form, keys: ModelKeys) -> Predictor:

@@ -19,6 +19,7 @@ from roc_engine.authoring import (
     without_zeros,
 )
 from roc_engine.methods.readers.keys import ReadersKeys
+from roc_engine.stats.isolating import isolates_a_few
 from roc_engine.stats.ranking import Ranking
 from roc_engine.stats.sample import Indices, Mask, Sample
 from roc_engine.stats.variables import Variable
@@ -115,6 +116,7 @@ def load_design(keys: ReadersKeys, limits: Limits) -> ReaderDesign:
     ]
     if len(subject) < len(modality.labels) * len(reader.labels) * len(first):
         layout.require_enough(samples)
+        layout.require_no_lone_subjects(readings.curve.smallest_group)
     return ReaderDesign(
         curves,
         dict(zip(reader.names("reader"), reader.labels, strict=True)),
@@ -232,3 +234,16 @@ class _Layout(NamedTuple):
                     "`where`.",
                     "reader",
                 )
+
+    def require_no_lone_subjects(self, fewest: int) -> None:
+        """Refuse readers whose numbers of cases, added and subtracted, leave a few subjects'."""
+        shape = self.subject.max() + 1, len(self.modality.labels), len(self.reader.labels)
+        is_read = np.zeros(shape)
+        is_read[self.subject, self.modality.codes, self.reader.codes] = 1
+        if isolates_a_few(is_read.reshape(len(is_read), -1), fewest):
+            raise InputError(
+                f"the readers' subjects differ by fewer than {fewest} people, so comparing the "
+                f"readers' results would show those people's outcomes. {self._hints()}Add the "
+                "readings that are missing, or `publish: exact` if those outcomes may be shown.",
+                "reader",
+            )

@@ -16,6 +16,7 @@ from roc_engine.methods.roc.stops import Stops
 from roc_engine.stats import auc_intervals, intervals
 from roc_engine.stats.coarsening import Coarsening, withheld
 from roc_engine.stats.independence import group_units, too_few
+from roc_engine.stats.isolating import isolates_a_few
 from roc_engine.stats.ranking import Counts, Floats, Ranking
 from roc_engine.stats.resampling import Draw, Resampler
 from roc_engine.stats.sample import Sample
@@ -91,6 +92,7 @@ def _measurements(sample: Sample) -> Floats:
 def _terms(sample: Sample, limits: Limits) -> Floats | Undefined:
     """Return the model's matrix, or why the controls cannot give its coefficients."""
     columns, is_control = [np.ones(len(sample.scores))], ~sample.is_case
+    lacks_controls = False
     for covariate in sample.variables.each("adjust").values():
         values = covariate.values
         if covariate.labels is None:
@@ -100,12 +102,21 @@ def _terms(sample: Sample, limits: Limits) -> Floats | Undefined:
             continue
         used = np.unique(values)
         limits.require("curves", len(used), f"categories of `{covariate.name}`", "adjust")
-        if np.bincount(values[is_control], minlength=used[-1] + 1)[used].min() < 2:
-            return Undefined("a category of a covariate has fewer than two controls")
+        lacks_controls |= np.bincount(values[is_control], minlength=used[-1] + 1)[used].min() < 2
         columns += [values == code for code in used[1:]]
+    terms, fewest = np.column_stack(columns), sample.curve.smallest_group
+    # This comes first, as whether the controls suffice would tell the outcomes of those few.
+    if isolates_a_few(terms, fewest, sample.clusters):
+        raise InputError(
+            f"the covariates set fewer than {fewest} people apart, as a rare level does, so the "
+            "adjusted results would show their outcomes. Merge levels by `recode` under `define`, "
+            "or add `publish: exact` if those may be shown.",
+            "adjust",
+        )
+    if lacks_controls:
+        return Undefined("a category of a covariate has fewer than two controls")
     if group_units(sample)[1] < CONTROLS_PER_TERM * (len(columns) - 1):
         return Undefined(f"there are fewer than {CONTROLS_PER_TERM} controls for each coefficient")
-    terms = np.column_stack(columns)
     if np.linalg.matrix_rank(terms[is_control], rtol=1e-5) < len(columns):
         return Undefined("among the controls, a covariate is constant or follows from the others")
     return terms
