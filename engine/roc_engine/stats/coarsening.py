@@ -21,6 +21,7 @@ from roc_engine.stats.grid import multiples, round_step
 from roc_engine.stats.independence import independent_units
 from roc_engine.stats.ranking import Counts, Ranking
 from roc_engine.stats.sample import Indices, Sample
+from roc_engine.stats.sampling import are_few
 
 MOST_BINS = 20
 MOST_SEGMENTS = 400  # no figure could show more
@@ -57,11 +58,22 @@ class Coarsening:
         return np.append(self.ranking.pooled.cases_below, self.ranking.m).astype(np.int64)
 
     @cached_property
-    def _clusters(self) -> Indices | None:
+    def _order(self) -> Indices:
         sample = self.ranking.sample
-        if sample.clusters is None:
-            return None
-        return sample.clusters[sample.oriented(sample.scores).argsort()]
+        return sample.oriented(sample.scores).argsort()
+
+    @cached_property
+    def _clusters(self) -> Indices | None:
+        clusters = self.ranking.sample.clusters
+        return None if clusters is None else clusters[self._order]
+
+    @cached_property
+    def _weighted_units(self) -> tuple[Indices, Indices]:
+        """Return the sampled units of the cases, and of the controls, by score."""
+        sample = self.ranking.sample
+        assert sample.sampling is not None
+        units, is_case = sample.sampling.units[self._order], sample.is_case[self._order]
+        return units[is_case], units[~is_case]
 
     def position(self, threshold: float) -> int:
         return sum(self.ranking.negatives(threshold))
@@ -75,14 +87,12 @@ class Coarsening:
     def _holds(self, start: int, end: int, people: int) -> bool:
         if (sampling := self.ranking.sample.sampling) and sampling.fewest:
             # A step of a few cases, or of a few controls, would show their weights.
-            counts = np.diff(self.negatives([start, end]))
-            if ((counts > 0) & (counts < sampling.fewest)).any():
+            sides = zip(self._weighted_units, self.negatives([start, end]), strict=True)
+            if any(are_few(units[low:high], sampling.fewest) for units, (low, high) in sides):
                 return False
         if end - start < people or self._clusters is None:
             return end - start >= people
-        # The first rows nearly always settle it.
-        stretches = self._clusters[start : min(end, start + 20 * people)], self._clusters[start:end]
-        return any(len(np.unique(stretch)) >= people for stretch in stretches)
+        return not are_few(self._clusters[start:end], people)
 
     def spaced(self, wanted: Iterable[int], beside: Iterable[int] = (), room: int = 1) -> list[int]:
         """Keep both ends, `beside`, and each wanted position with enough people on both sides."""

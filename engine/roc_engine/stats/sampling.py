@@ -30,6 +30,11 @@ TELLING = Withheld("the data are not published, and the weights could identify a
 _ROUNDING_NOISE = 1e-9
 
 
+def are_few(units: _Indices, fewest: int) -> bool:
+    """Tell whether some rows are of under `fewest` units. The first rows mostly settle it."""
+    return all(0 < len(np.unique(rows)) < fewest for rows in (units[: 20 * fewest], units))
+
+
 class Strata(Struct, frozen=True):
     """The strata in which a study's units were sampled. A unit is a cluster, or else a row."""
 
@@ -121,6 +126,10 @@ class Sampling(Struct, frozen=True, dict=True):
         after = self.strata.rows - self.first - len(values)
         return np.concatenate([np.zeros(self.first), values, np.zeros(after)])
 
+    def is_telling(self, rows: _Mask) -> bool:
+        """Tell whether the sum of these rows' weights is that of a few people, or clusters."""
+        return are_few(self.units[rows], self.fewest)
+
     def withheld(self, is_case: _Mask, is_positive: _Mask) -> Withheld | None:
         """Say why the weighted results of a split cannot be published, or else record the split.
 
@@ -130,8 +139,7 @@ class Sampling(Struct, frozen=True, dict=True):
         if not self.fewest:
             return None
         for other in (False, True, *self.published):
-            differing = np.bincount(is_case[is_positive != other].astype(np.intp), minlength=2)
-            if ((differing > 0) & (differing < self.fewest)).any():
+            if any(self.is_telling(side & (is_positive != other)) for side in (is_case, ~is_case)):
                 return TELLING
         self.published.append(is_positive)
         return None

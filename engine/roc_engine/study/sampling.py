@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from roc_engine.errors import InputError
+from roc_engine.stats.ranking import Floats
 from roc_engine.stats.sample import Indices
 from roc_engine.stats.sampling import Sampling, Strata
 from roc_engine.stats.variables import Variables
@@ -88,13 +89,28 @@ def samplings(
     strata, made = Strata(of_unit, sampled.astype(np.intp), len(every_unit)), list[Sampling]()
     for (columns, _), own in zip(parts, units, strict=True):
         weights = columns[_WEIGHT[0]].values.astype(np.float64)
-        # A weight that few people share is as good as a name.
-        is_rare = smallest_group > 1 and (
-            np.unique(weights, return_counts=True)[1].min() < smallest_group
-        )
+        is_rare = smallest_group > 1 and _has_rare_weight(weights, own, smallest_group)
         first = sum(len(each.weights) for each in made)
         made.append(Sampling(weights, own, strata, first, smallest_group * bool(is_rare)))
     return made
+
+
+def _has_rare_weight(weights: Floats, units: Indices, fewest: int) -> bool:
+    """Tell whether a weight is shared by so few people that it is as good as a name.
+
+    One that outweighs the next heaviest people together is refused, since no sum can hide it.
+    """
+    distinct, codes = np.unique(weights, return_inverse=True)
+    # A cluster counts once for each weight that it has.
+    held = np.unique(codes * np.int64(len(units)) + _without_gaps(units)) // len(units)
+    if len(held) >= fewest > 2 and distinct[-1] > distinct[held[-fewest:-1]].sum():
+        raise InputError(
+            f"one sampling weight is larger than the next {fewest - 1} together, so the weighted "
+            "results would show that participant's outcome. Check the weight, or add "
+            "`publish: exact` if that may be shown.",
+            *_WEIGHT,
+        )
+    return bool(np.bincount(held).min() < fewest)
 
 
 def numbered_units(parts: Sequence[tuple[int, Indices | None]]) -> list[Indices]:

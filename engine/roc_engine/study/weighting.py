@@ -39,7 +39,7 @@ def _samplings(groups: list[list[Sample]]) -> list[Sampling]:
     firsts = [group[0] for group in groups]
     made = samplings([(s.variables, s.clusters) for s in firsts], firsts[0].curve.smallest_group)
     for sample, own in zip(firsts, made, strict=True):
-        if min(np.count_nonzero(sample.is_case), np.count_nonzero(~sample.is_case)) < own.fewest:
+        if own.is_telling(sample.is_case) or own.is_telling(~sample.is_case):
             raise InputError(
                 f"with fewer than {own.fewest} cases or controls, the weighted results would show "
                 "who they are. Add `publish: exact` if that may be shown.",

@@ -141,5 +141,5 @@ def _telling(levels: Levels, groups: dict[str, Mask], sampling: Sampling | None)
     """Say why weighted shares are withheld, if one would show the weights of a few people."""
     if not (sampling and sampling.fewest):
         return None
-    sizes = (np.count_nonzero(has & among) for has in levels.values() for among in groups.values())
-    return TELLING if any(0 < size < sampling.fewest for size in sizes) else None
+    cells = (has & among for has in levels.values() for among in groups.values())
+    return TELLING if any(map(sampling.is_telling, cells)) else None
