@@ -7,11 +7,13 @@
   out. `sets` finds those sets.
 - `digits`: a value on the scale of somebody's measurement leaves only as it is printed.
 
-Three things need the rows, so the engine does them when it is given `smallest_group`:
+Some things need the rows, so the engine does them when it is given `smallest_group`:
 
 - `stats/coarsening.py` cuts curves and bins, so that each piece spans that many people.
 - `stats/printing.py` puts the shortest equivalent number in place of a chosen cut-off.
 - Table 1 leaves rare levels unnamed, and withholds what would give a rare lowest or highest value.
+- `stats/isolating.py` finds predictors, covariates or readers that set a few people apart.
+- `study/sampling.py` finds the sampling weights that could name somebody.
 
 After a build, `checks/leaks.py` looks for copies of private files in what was built.
 """

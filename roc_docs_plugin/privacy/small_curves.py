@@ -98,19 +98,25 @@ def _differ_by_a_few(screen: Screen, first: Curve, second: Curve) -> bool:
     # The whole curves, unless only their indeterminate results differ, and each of their subgroups.
     is_pairwise = getattr(screen.keys, "missing", None) == "pairwise"
     start = first.prefix if is_pairwise else f"{first.prefix}subgroup."
-    for prefix in (each for each in census.prefixes("n") if each.startswith(start)):
-        name = f"{prefix.removeprefix(first.prefix)}n"
-        one, other = census.size(first.prefix + name), census.size(second.prefix + name)
-        is_reported = second.prefix + name in census.counts
-        if is_reported and one != other and abs(one.people - other.people) < screen.fewest:
-            return True
+    for count in (name for name in census.counts if name.startswith(start)):
+        twin = second.prefix + count.removeprefix(first.prefix)
+        if count.endswith((".n", ".missing")) and twin in census.counts:
+            one, other = census.size(count), census.size(twin)
+            # A level may have lost one person for each test, and still be of one size.
+            cases = {census.rows(f"{prefix_of(name)}cases") for name in (count, twin)}
+            is_other = one != other or (".subgroup." in count and len(cases) > 1)
+            if is_other and abs(one.people - other.people) < screen.fewest:
+                return True
     # Each may also have a few rows that the other lacks.
     pairs = (f"{first.name}.vs.{second.name}.n", f"{second.name}.vs.{first.name}.n")
-    if shared := max(map(census.rows, pairs)):
-        only = [census.rows(f"{curve.prefix}n") - shared for curve in (first, second)]
-    else:
-        only = [census.rows(f"{curve.prefix}excluded.score") for curve in (first, second)]
-        only = [rows - census.rows("excluded.score") for rows in only]
+    shared, only = max(map(census.rows, pairs)), list[int]()
+    if shared:
+        only += [census.rows(f"{curve.prefix}n") - shared for curve in (first, second)]
+    # With its indeterminate results, a test counts the cases among all but its blanks.
+    if not shared or getattr(screen.keys, "indeterminate", None):
+        blanks = [census.rows(f"{curve.prefix}excluded.score") for curve in (first, second)]
+        only += [rows - census.rows("excluded.score") for rows in blanks]
+        only.append(abs(blanks[0] - blanks[1]))
     return any(0 < rows < screen.fewest for rows in only)
 
 

@@ -28,6 +28,20 @@ ILL, POSITIVE = KINDS["status"] == "ill", KINDS["test"] == "yes"
 EVERYBODY = ILL | ~ILL
 
 
+def unclear(labels):
+    """Return, for each test with indeterminate results, the test that it copies and whose are."""
+    return {
+        "seldom": ("test", labels["age"] == ""),
+        "often": ("test", (labels["site"] == "Paris") & (labels["sex"] == "F")),
+        "again": ("retest", (labels["stage"] == "late") & (labels["sex"] == "M")),
+    }
+
+
+UNCLEAR = unclear(KINDS)
+SCORED = {"marker": "marker", "other": "other", "test": "marker", "retest": "other"}
+SCORED |= {name: SCORED[copied] for name, (copied, _) in UNCLEAR.items()}
+
+
 def draw_study(seed, size=120):
     """Return columns in which some labels are common, and the others have up to seven people."""
     random = np.random.default_rng(seed)
@@ -60,6 +74,9 @@ def draw_study(seed, size=120):
     columns["retest"] = np.where(people["other"] == "", "", people["test"])
     columns["years"] = random.uniform(0.1, 9, size).round(3)
     columns["grade"] = random.choice(["mild", "moderate", "severe"], size)
+    for name, (copied, among) in unclear(people).items():
+        columns[name] = np.where(among & (columns[copied] != ""), "unclear", columns[copied])
+    columns["share"] = random.choice([1, 2.5], size)
     return people, columns
 
 
@@ -89,9 +106,11 @@ class Reader:
     def _people(self, words):
         """Return whom a name is about, and the column that it names last."""
         among, column = self.used, None
-        for word in words:
-            if word in ("marker", "other", "test", "retest") and not self.is_table:
-                among = among & (KINDS["other" if word in ("other", "retest") else "marker"] != "")
+        for word in [*words, *filter(UNCLEAR.__contains__, [str(self.keys.get("test"))])]:
+            if word in SCORED and not self.is_table:
+                among = among & (KINDS[SCORED[word]] != "")
+                if word in UNCLEAR and not {"worst", "best"} & {*words}:
+                    among = among & (UNCLEAR[word][1] == ("indeterminate" in words))
             elif word in KINDS:
                 column = word
             elif word in ("cases", "controls"):
@@ -134,10 +153,17 @@ class Reader:
         if last in cells and not is_own_split:
             assert value.value == self.truth @ cells[last], f"the reader misreads {name}"
             yield cells[last]
+        elif words[-2:] == ["indeterminate", "share"]:
+            yield present
+        elif {"worst", "best"} & {*words}:
+            yield among & (ILL if last == "sensitivity" else ~ILL)
         elif last == "share":
             yield from (present, self._people(words[:-2])[0] & (KINDS[column] != ""))
         elif last in ("sensitivity", "specificity") and not is_own_split:
             yield from (cells[x] for x in (("tp", "fn") if last == "sensitivity" else ("tn", "fp")))
+        elif last == "smd":  # as good as the shares that it is made from
+            if words[-2] != column:
+                yield from (present & ILL, present & ~ILL)
         elif not self.is_table:
             yield from (among & ILL, among & ~ILL)
         elif last == "mean" and not any(n.endswith(f".{column}.mean") for n in self.withheld):

@@ -29,6 +29,7 @@ OUTCOME = {"outcome": "status", "positive": "ill"}
 MARKER, RISK = OUTCOME | {"score": "marker"}, OUTCOME | {"score": "risk"}
 CUT = MARKER | {"cutoffs": {"g": 21}}
 TEST = OUTCOME | {"method": "accuracy", "test": "test", "test_positive": "yes"}
+UNCLEAR = TEST | {"indeterminate": "unclear"}
 TABLE = {"method": "describe", "columns": ["age", "sex", "stage"]}
 BY_SITE, FEW = {"group": "site"}, {"resamples": 20}
 # Each way in which a label picks people out, in each method that has it.
@@ -41,11 +42,18 @@ SPLIT = {
     "accuracy": TEST | BY_SITE,
     "rates": TEST | {"subgroups": ["sex", "site", "stage"]},
     "tests": TEST | {"test": ["test", "retest"], "missing": "pairwise"},
+    "margin": TEST | {"test": ["test", "retest"], "missing": "pairwise", "margin": 0.1},
+    "unclear": UNCLEAR | {"test": "seldom", "subgroups": ["sex"]},
+    "unclear_groups": UNCLEAR | {"test": "seldom", "group": "region"},
+    "unclear_tests": UNCLEAR | {"test": ["often", "again"], "missing": "pairwise"},
+    "weighted": CUT | BY_SITE | {"sampling_weight": "share"},
     "recall": MARKER | BY_SITE | FEW | {"method": "precision-recall"},
     "calibration": RISK | BY_SITE | {"method": "calibration"},
+    "risks": RISK | {"method": "calibration", "subgroups": ["sex", "site", "stage"]},
     "decision": RISK | BY_SITE | {"method": "decision-curve", "thresholds": [0.5]},
     "table": TABLE | OUTCOME | {"columns": ["age", "sex", "stage", "site", "region"]},
     "listed": TABLE | OUTCOME | {"categories": {"stage": ["early", "late", "odd", "queer"]}},
+    "standardized": TABLE | OUTCOME | {"standardized": True},
     "by_site": TABLE | BY_SITE,
 }
 # These only exclude the rows with blanks.
