@@ -14,6 +14,7 @@ Some things need the rows, so the engine does them when it is given `smallest_gr
 - Table 1 leaves rare levels unnamed, and withholds what would give a rare lowest or highest value.
 - `stats/isolating.py` finds predictors, covariates or readers that set a few people apart.
 - `study/sampling.py` finds the sampling weights that could name somebody.
+- `study/few_imputed.py` refuses imputed sets that differ in only a few people.
 
 After a build, `checks/leaks.py` looks for copies of private files in what was built.
 """

@@ -14,6 +14,7 @@ from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import loose_name
 from roc_engine.stats.sample import Indices, Mask
 from roc_engine.study.columns import ReadColumn, is_weight, numbers_if_any, read_column
+from roc_engine.study.few_imputed import refuse_few_imputed
 from roc_engine.study.rows import SelectedRows
 from roc_engine.study.where import Selection
 from roc_engine.tables.cells import WordCells
@@ -64,6 +65,9 @@ class ImputedRows(NamedTuple):
             ids = np.unique(cluster.values * len(self.numbers) + numbers, return_inverse=True)[1]
             rows.columns["cluster",] = replace(cluster, values=ids)
         if rows.smallest_group > 1:
+            read = np.flatnonzero(self.is_read)
+            by_set = read[self.numbers[read].argsort(kind="stable")]
+            refuse_few_imputed(rows, by_set.reshape(self.copies, -1))
             rows.smallest_group *= self.copies  # fewer rows could be of too few people
 
 

@@ -41,7 +41,7 @@ def test_no_step_or_bin_has_only_a_few_people_and_no_score_leaves(site):
 
 
 def test_a_level_of_nearly_five_people_is_withheld(site):
-    keys = [*FILE, "score: marker", "subgroups: site", "cutoffs: {}", "show: [subgroups]"]
+    keys = [*FILE, "score: risk", "subgroups: site", "cutoffs: {}", "show: [subgroups]"]
     site.page(block("id: a", *keys)).cli("lock")
     values = stored_records(site)["a"]["values"]
     assert values["subgroup.site.east.n"][0] is None is values["subgroup.site.east.auc"][0]
@@ -53,3 +53,29 @@ def test_a_few_cases_in_every_set_are_still_a_few(site):
         block("id: a", *FILE, "score: marker", few, "show: [curve, cutoffs]")
     ).built()
     assert "fewer than 5 cases" in words(content) and not content.select("svg")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ["score: marker", "subgroups: site"],
+        ["score: marker", "where: {site: [east, south]}"],
+        ["score: risk", "where: {patient: {not: [P7050, P7051]}}"],
+        ["score: [risk, marker]", "subgroups: site"],
+    ],
+    ids=["a level", "a filter", "four of the six", "one of two scores"],
+)
+def test_sets_that_differ_in_a_few_people_are_refused(site, keys):
+    assert "differ in fewer than 5 people" in site.page(block("id: a", *FILE, *keys)).failure()
+
+
+def test_the_pooled_rates_would_show_the_outcome_of_one_imputed_person(site):
+    keys = [*FILE, "score: risk", "cutoffs: {g: 0.5}"]
+    one = "where: {patient: {not: [P7050, P7052, P7053, P7054, P7055]}}"  # P7051 is a case
+    site.page(block("id: a", *keys, one, "publish: exact")).cli("lock")
+    values = {name: value[0] for name, value in stored_records(site)["a"]["values"].items()}
+    assert values["at.g.specificity"] * values["controls"] == pytest.approx(values["at.g.tn"])
+    assert values["at.g.sensitivity"] * values["cases"] != pytest.approx(values["at.g.tp"])
+
+    none = "where: {patient: {not: [P7050, P7051, P7052, P7053, P7054, P7055]}}"
+    site.page(block("id: a", *keys, none)).cli("lock")
