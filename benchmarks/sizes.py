@@ -26,6 +26,9 @@ ONE = {"outcome": "outcome", "score": "a"}
 TWO = {"outcome": "outcome", "score": ["a", "b"]}
 RISK = {"outcome": "outcome", "score": "risk"}
 READINGS = {"reader": "reader", "modality": "modality", "subject": "subject"}
+READ = {"outcome": "outcome", "test": "reading"}
+SAMPLED = {"sampling_weight": "w", "strata": "site"}
+CENSORED = {"time": "time", "horizon": 0.5}
 DRAWN = {"resamples": RESAMPLES}
 ANALYSES: dict[str, tuple[str, dict[str, Any]]] = {
     "roc": ("roc", ONE),
@@ -51,13 +54,25 @@ ANALYSES: dict[str, tuple[str, dict[str, Any]]] = {
     "model": ("model", DRAWN | {"outcome": "outcome", "predictors": ["a", "b", "modality"]}),
     "time-dependent": ("time-dependent", ONE | {"time": "time", "horizons": [0.5, 1]}),
     "readers": ("readers", READINGS | {"outcome": "truth", "score": "a"}),
+    "define": ("roc", ONE | {"define": {"ratio": "exp(a) / (1 + exp(b))"}, "score": "ratio"}),
+    "indeterminate": ("accuracy", READ | {"indeterminate": "unclear", "test_positive": "yes"}),
+    "partial verification": ("roc", ONE | {"outcome": "verified", "verification": "partial"}),
+    "sampling weights": ("roc", TWO | SAMPLED),
+    "weighted calibration": ("calibration", RISK | SAMPLED),
+    "adjust": ("roc", ONE | DRAWN | {"adjust": ["b", "modality"]}),
+    "simultaneous band": ("roc", ONE | DRAWN | {"band": "simultaneous"}),
+    "spline": ("model", DRAWN | {"outcome": "outcome", "predictors": ["spline(a)", "modality"]}),
+    "Firth": ("model", DRAWN | {"outcome": "outcome", "predictors": ["a"], "penalty": "firth"}),
+    "imputation": ("roc", ONE | {"imputation": "set"}),
+    "censored calibration": ("calibration", RISK | CENSORED),
+    "censored decision-curve": ("decision-curve", RISK | CENSORED),
 }
 # The key without which an output of `roc` has nothing to show.
 NEEDS = {"subgroups": "subgroups", "forest": "subgroups", "bands": "bands"}
 
 
 def table(seed: int, rows: int, ties: bool) -> dict[str, np.ndarray]:
-    """Every ten rows are also one subject's readings, by five readers in two modalities."""
+    """Make columns for every analysis. Ten rows are one subject's readings, by five readers."""
     data, place = study(seed, rows, ties), np.arange(rows)
     subject = place // 10
     return data | {
@@ -72,6 +87,10 @@ def table(seed: int, rows: int, ties: bool) -> dict[str, np.ndarray]:
         "modality": np.where(place % 2, "new", "old"),
         "subject": subject,
         "truth": data["outcome"][subject * 10],
+        "reading": np.where(place % 10, np.where(data["a"] > 0.5, "yes", "no"), "unclear"),
+        "verified": np.where((data["a"] > 0.5) | (place % 2), data["outcome"], np.nan),
+        "w": 1.5 + place % 3,
+        "set": 1 + place % 5,
     }
 
 
