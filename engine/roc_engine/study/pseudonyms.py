@@ -15,6 +15,7 @@ from roc_engine.keys.data import Condition, TableKeys, Where, is_hidden_id, labe
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import Meaning
 from roc_engine.machine import unix_line_ends
+from roc_engine.study.imputed_sets import count_sets
 from roc_engine.tables.column import Column
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.source import fetch, opened
@@ -25,9 +26,9 @@ _DIGITS = 16
 class IdColumn:
     """A column of a data file, whose labels may be ids."""
 
-    def __init__(self, column: Column, files: list[DataFile]) -> None:
+    def __init__(self, column: Column, files: list[DataFile], sets: int = 1) -> None:
         self._labels = column.labels(ids=True)
-        self.distinct, self.rows = len(self._labels.words), len(self._labels.codes)
+        self.distinct, self.rows = len(self._labels.words), len(self._labels.codes) // sets
         self._files = files
         self._as_in_file = {meant: meant for meant in self._labels.meanings}  # 7.0 may be 7 there
 
@@ -58,8 +59,9 @@ def _files(keys: TableKeys, limits: Limits) -> list[DataFile]:
 
 def tested_columns(sources: Iterable[TableKeys], name: str, limits: Limits) -> list[IdColumn]:
     """Read a column in each of these sources that is a file, and whose `where` tests it."""
+    path = "where", name
     return [
-        IdColumn(fetch(source, {("where", name): name}, limits)[1]["where", name], files)
+        IdColumn(fetch(source, {path: name}, limits)[1][path], files, count_sets(source, limits))
         for source in sources
         if name in (source.where or {}) and (files := _files(source, limits))
     ]

@@ -1,5 +1,7 @@
 """Stacking a file's rows many times must not make a few people look like many."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -79,3 +81,34 @@ def test_the_pooled_rates_would_show_the_outcome_of_one_imputed_person(site):
 
     none = "where: {patient: {not: [P7050, P7051, P7052, P7053, P7054, P7055]}}"
     site.page(block("id: a", *keys, none)).cli("lock")
+
+
+@pytest.fixture
+def coded(site):
+    """Forty people in twelve sets, with ids in a column whose name does not say so."""
+    columns = {name: np.tile(COLUMNS[name][:40], 12) for name in ("status", "marker")}
+    columns |= {"code": np.tile(range(73100, 73140), 12), ".imp": np.arange(12).repeat(40)}
+    site.write("data/sets.csv", as_csv(columns))
+    return site
+
+
+CODED = ["id: a", "data: data/sets.csv", *FILE[2:], "score: marker"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [["imputation: .imp", "where: {code: {not: 73107}}"], ["where: {.imp: 0, code: {not: 73107}}"]],
+    ids=["pooled", "before imputation"],
+)
+def test_an_id_is_hidden_though_every_set_repeats_it(coded, keys):
+    coded.page(block(*CODED, *keys)).cli("lock")
+    coded.built()
+    assert not re.search(r"(?<![\w.])73107\b", all_that_leaves(coded))
+
+
+@pytest.mark.parametrize("test", ["code == 73107", "code == 'K73107'"])
+def test_and_is_refused_in_a_formula(coded, test):
+    if "K" in test:
+        coded.edit("data/sets.csv", ",731", ",K731")
+    keys = [*CODED, "imputation: .imp", f'define: {{left: "{test}"}}', "where: {left: 0}"]
+    assert "looks like a column of ids" in coded.page(block(*keys)).failure()
