@@ -28,6 +28,9 @@ def visit(tmp_path_factory, program):
     site.configure(theme=theme | {"palette": palette})
     site.page(block("id: ct", RATINGS, "show: [curve]", "figure: {shade: true}"))
     site.page(block(RATINGS, "show: [explorer]"), FILLER * 30, name="explorer.md")
+    site.write("data/sampled.csv", "ill,x,w\n1,2,1\n1,1,4\n0,2,1\n0,1,9\n")
+    sampled = ["data: data/sampled.csv", "publish: true", "outcome: ill", "score: x"]
+    site.page(block(*sampled, "sampling_weight: w", "show: [explorer]"), name="sampled.md")
     tables = [block(RATINGS, "show: [summary, cutoffs]") + FILLER * n for n in range(1, 8)]
     site.page(*tables, name="tables.md")
     site.write("data/study.csv", study_csv().replace("marker", LONG_NAME))
@@ -125,6 +128,13 @@ def test_predictive_values_at_the_readers_prevalence(visit):
         expect(shown).to_contain_text("NPV not defined")
         prevalence.fill("120")
         expect(shown).to_contain_text("Enter 0 to 100")
+
+
+def test_predictive_values_allow_for_sampling_weights(visit):
+    with visit("sampled/") as page:
+        # At 2 the weighted rates are 1/5 and 9/10, although each count is 1.
+        page.get_by_label("Prevalence").fill("50")
+        expect(page.locator("output")).to_have_text("PPV 66.7%, NPV 52.9%")
 
 
 def test_a_wide_table_shows_that_it_scrolls_and_keeps_its_row_names(visit):

@@ -73,7 +73,7 @@ if (!customElements.get("roc-explorer")) {
     return right > 0 && text === "0.0%" ? "<0.1%" : text;
   };
 
-  // Bayes' rule, from the counts and not from the rounded rates.
+  // Bayes' rule, from the counts or weighted shares, and not from the printed rates.
   const predictiveValues = ({ tp, fp, fn, tn }, prevalence) => {
     const perCase = prevalence / (tp + fn), perControl = (1 - prevalence) / (fp + tn);
     const ppv = shareRight(tp * perCase, fp * perControl);
@@ -170,7 +170,7 @@ if (!customElements.get("roc-explorer")) {
       }
       const prevalence = this.prevalence.valueAsNumber / 100;
       this.querySelector("output").value = prevalence >= 0 && prevalence <= 1
-        ? predictiveValues(stop, prevalence)
+        ? predictiveValues(stop.weighted ?? stop, prevalence)
         : "Enter 0 to 100 to see the PPV and NPV.";
       this.slider.setAttribute("aria-valuetext",
         `${stop.cutoff}: sensitivity ${stop.sensitivity}, specificity ${stop.specificity}`);

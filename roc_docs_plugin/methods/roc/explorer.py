@@ -16,6 +16,7 @@ from roc_docs_plugin.api import (
     per_curve,
     tabled,
     typeset,
+    weighting,
 )
 from roc_docs_plugin.methods.roc import charts, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
@@ -28,6 +29,13 @@ def explorer(analysis: Analysis) -> list[Explorer]:
         curve for curve in analysis.curves if series[f"{curve.prefix}explorer"].get("threshold")
     )
     return [_explorer(analysis, curve) for curve in listed]
+
+
+def _shares(row: dict[str, float]) -> dict[str, float]:
+    """Return a weighted table, from which predictive values follow. More digits tell weights."""
+    found, cleared = row["sensitivity"], row["specificity"]
+    shares = {"tp": found, "fn": 1 - found, "tn": cleared, "fp": 1 - cleared}
+    return {cell: float(f"{share:.4g}") for cell, share in shares.items()}
 
 
 def _explorer(analysis: Analysis, curve: Curve) -> Explorer:
@@ -55,6 +63,7 @@ def _explorer(analysis: Analysis, curve: Curve) -> Explorer:
                 for name in ("sensitivity", "specificity")
             },
             **{cell: int(row[cell]) for cell in ("tp", "fp", "fn", "tn")},
+            **({"weighted": _shares(row)} if weighting.is_weighted(analysis) else {}),
             # Where to draw, as shares of each plot.
             "x": round(1 - row["specificity"], 4),
             "y": round(row["sensitivity"], 4),

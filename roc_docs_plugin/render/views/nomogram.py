@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roc_docs_plugin.render.figures.chart import Axis, Chart, Layer, Line, Points, Ruler
+from roc_docs_plugin.render.views import weighting
 from roc_docs_plugin.render.views.formatting import constant, tabled
 from roc_docs_plugin.render.views.subject import Subject
 from roc_docs_plugin.render.views.typesetting import typeset
@@ -72,7 +73,8 @@ def nomogram(
     names = "Pre-test probability (%)", "Likelihood ratio", "Post-test probability (%)"
     start = f"The pre-test probability is {tabled(before)}"
     if subject.keys.prevalence is None:
-        start += ", the prevalence in this sample"
+        is_weighted = weighting.is_weighted(subject)
+        start += ", the estimated prevalence" if is_weighted else ", the prevalence in this sample"
     return Chart(
         "nomogram",
         f"Fagan's nomogram for {test}. {start}. {'. '.join(found)}.",
