@@ -223,6 +223,7 @@ def decision_curve(
     sampling_weight: object = None,
     strata: object = None,
     sampled_in_stratum: object = None,
+    verification: Literal["partial", "verified-only"] | None = None,
     level: float = 0.95,
     limits: Mapping[str, int] | None = None,
 ) -> DecisionCurveResult:
@@ -454,6 +455,7 @@ def precision_recall(
     samples: Mapping[Any, Mapping[str, Any]] | None = None,
     missing: Literal["complete", "pairwise"] = "complete",
     prevalence: float | None = None,
+    verification: Literal["partial", "verified-only"] | None = None,
     level: float = 0.95,
     resamples: int = 2000,
     seed: int = 1,

@@ -73,7 +73,9 @@ from roc_engine.keys.sampling import (
     SamplingWeight,
     StrataColumn,
     VerificationChoice,
+    VerifiedOnly,
     check_weighting,
+    refuse_partial,
     weighting_key,
 )
 from roc_engine.keys.simulate import Population

@@ -66,6 +66,12 @@ def weighting_key(keys: object) -> str | None:
     return "verification" if getattr(keys, "verification", None) == "partial" else None
 
 
+def can_correct(keys: TableKeys) -> bool:
+    """Tell whether the method corrects for verification, and can with these rows."""
+    corrects = fields(type(keys))["verification"].type is VerificationChoice
+    return corrects and getattr(keys, "indeterminate", None) is None
+
+
 def refuse_partial(verification: str | None) -> None:
     """Refuse the correction, in a method that can only leave the unverified out."""
     if verification == "partial":

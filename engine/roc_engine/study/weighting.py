@@ -1,5 +1,6 @@
 """Weight a study's samples as its keys ask, and stop at outcomes that are missing selectively."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
@@ -7,10 +8,10 @@ from msgspec.structs import replace
 
 from roc_engine.errors import InputError
 from roc_engine.keys.data import TableKeys
-from roc_engine.keys.sampling import weighting_key
+from roc_engine.keys.sampling import can_correct, weighting_key
 from roc_engine.results.curves import group_label, group_name
 from roc_engine.stats.independence import independent_units
-from roc_engine.stats.sample import Sample, Study
+from roc_engine.stats.sample import Sample, Scores, Study
 from roc_engine.stats.sampling import Sampling, Strata
 from roc_engine.stats.verification import (
     NobodyVerifiedError,
@@ -24,7 +25,7 @@ from roc_engine.study.sampling import numbered_units, samplings
 def with_weights(study: Study, keys: TableKeys) -> Study:
     """Give each sample its `sampling`, if the keys weight the rows."""
     if getattr(keys, "verification", "") is None:
-        _refuse_selective_verification(study, has_weights=weighting_key(keys) is not None)
+        _refuse_selective_verification(study, keys)
     if (key := weighting_key(keys)) is None:
         return study
     is_split = getattr(keys, "group", None) is not None
@@ -81,19 +82,35 @@ def _verifications(groups: list[list[Sample]], is_split: bool) -> list[Sampling]
     return made
 
 
-def _refuse_selective_verification(study: Study, *, has_weights: bool) -> None:
-    remedy = "Add `verification: partial` to correct for that"
-    if has_weights:
-        remedy = "Give them a weight of 0, and the others weights that allow for verification"
+def _refuse_selective_verification(study: Study, keys: TableKeys) -> None:
+    remedy = "Add `verification: partial` to correct for that. Or add"
+    if weighting_key(keys):
+        remedy = "Give them a weight of 0, and the others weights that allow for that. Or add"
+    elif keys.imputation is not None:
+        remedy = "Impute those outcomes too. Or add"
+    elif not can_correct(keys):
+        remedy = "This block cannot correct for that. You can add"
     for sample in study.samples:
-        if sample.unverified is None or not len(lacking := sample.unverified.scores):
-            continue
-        if shares := dependence(sample.scores, lacking, len(study.samples)):
-            raise InputError(
-                f"{len(lacking):,} rows have no outcome, and that depends on "
-                f"`{sample.curve.score}`: {shares[0]:.0%} of those with lower results have one, "
-                f"and {shares[1]:.0%} of the rest. Leaving them out biases sensitivity and "
-                f"specificity. {remedy}. Or add `verification: verified-only`, to publish "
-                "uncorrected results with a warning.",
-                "outcome",
-            )
+        for which, verified, lacking in _results_by_verification(sample):
+            if len(lacking) and (shares := dependence(verified, lacking, len(study.samples))):
+                raise InputError(
+                    f"{len(lacking):,} rows have no outcome, and that depends on "
+                    f"`{sample.curve.score}`: {shares[0]:.0%} of those with {which} results have "
+                    f"one, and {shares[1]:.0%} of the rest. Leaving them out biases the results. "
+                    f"{remedy} `verification: verified-only`, to publish uncorrected results with "
+                    "a warning.",
+                    "outcome",
+                )
+
+
+def _results_by_verification(sample: Sample) -> Iterator[tuple[str, Scores, Scores]]:
+    """Yield a word for the low results, and the results of the verified and of the unverified."""
+    if sample.unverified is None:
+        return
+    yield "lower", sample.scores, sample.unverified.scores
+    if (unclear := sample.indeterminate) and unclear.unverified:
+        verified, lacking = (
+            np.repeat([0, 1], [len(own.scores) for own in both])
+            for both in ((sample, unclear), (sample.unverified, unclear.unverified))
+        )
+        yield "clear", verified, lacking

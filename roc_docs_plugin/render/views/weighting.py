@@ -13,7 +13,7 @@ from roc_engine.results.record import Curve
 
 _UNCORRECTED = (
     "Only those with a reference standard result were analysed, without correction. If having it "
-    "depended on the test's result, sensitivity and specificity are biased."
+    "depended on the test's result, the estimates are biased."
 )
 
 

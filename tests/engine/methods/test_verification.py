@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from roc_engine import InputError, accuracy, roc
+from roc_engine import InputError, accuracy, decision_curve, precision_recall, roc
 
 PARTIAL = {"outcome": "y", "verification": "partial"}
 
@@ -113,6 +113,24 @@ def test_selective_verification_stops_the_block_until_the_author_chooses():
             method(data, outcome="y", **keys)
         result = method(data, outcome="y", verification="verified-only", **keys)
         assert result["excluded.outcome"] == np.isnan(data["y"]).sum()
+
+
+@pytest.mark.parametrize("method", [decision_curve, precision_recall])
+def test_it_also_stops_the_methods_that_cannot_correct(method):
+    data = cohort(400, lambda a, _: np.where(a >= 1, 1, 0.4))
+    keys = {"outcome": "y", "score": 1 / (1 + np.exp(-data["a"]))}
+    with pytest.raises(InputError, match="cannot correct for that"):
+        method(data, **keys)
+    with pytest.raises(InputError, match="only blocks of `roc` and `accuracy`"):
+        method(data, **keys, verification="partial")
+    assert method(data, **keys, verification="verified-only")["n"] == np.isfinite(data["y"]).sum()
+
+
+def test_it_stops_if_indeterminate_results_went_unverified():
+    data = cohort(400, lambda _, b: b > -1)
+    data["result"] = np.where(data["b"] > -1, data["test"], 7)
+    with pytest.raises(InputError, match=r"100% of those with clear results.*cannot correct"):
+        accuracy(data, outcome="y", test="result", indeterminate=7)
 
 
 def test_outcomes_that_are_missing_by_chance_do_not():

@@ -13,9 +13,11 @@ from roc_engine.authoring import (
     SampledInStratum,
     SamplingWeight,
     StrataColumn,
+    VerifiedOnly,
     about,
     check_weighting,
     named_numbers,
+    refuse_partial,
 )
 
 Threshold = Annotated[float, Meta(ge=1e-9, lt=1)]
@@ -43,10 +45,12 @@ class DecisionCurveKeys(RiskKeys, frozen=True, kw_only=True):
     sampling_weight: SamplingWeight = None
     strata: StrataColumn = None
     sampled_in_stratum: SampledInStratum = None
+    verification: VerifiedOnly = None
     level: Level = 0.95
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        refuse_partial(self.verification)
         check_weighting(self)
         if not self.named_thresholds:
             raise InputError("`thresholds` needs at least one risk.", "thresholds")

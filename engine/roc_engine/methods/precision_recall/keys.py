@@ -2,7 +2,17 @@
 
 from typing import Annotated, ClassVar
 
-from roc_engine.authoring import DEFAULT_SEED, Level, Probability, Resamples, Seed, StudyKeys, about
+from roc_engine.authoring import (
+    DEFAULT_SEED,
+    Level,
+    Probability,
+    Resamples,
+    Seed,
+    StudyKeys,
+    VerifiedOnly,
+    about,
+    refuse_partial,
+)
 
 
 class PrecisionRecallKeys(StudyKeys, frozen=True, kw_only=True):
@@ -14,6 +24,11 @@ class PrecisionRecallKeys(StudyKeys, frozen=True, kw_only=True):
     prevalence: Annotated[
         Probability | None, about("The prevalence for precision, instead of the sample's.")
     ] = None
+    verification: VerifiedOnly = None
     level: Level = 0.95
     resamples: Resamples = 2000
     seed: Seed = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        refuse_partial(self.verification)
