@@ -1,20 +1,27 @@
 """Weighted curves: their AUCs, a given and a chosen cut-off, and their differences."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from numpy.random import Generator
 
 from coverage_study import Design, Verdict, covers, rejects
 from coverage_study.binormal import MEASURES
 from coverage_study.unequal import BY_RESULT, BY_SCORE, CUTOFF, SAMPLED, Scheme
-from roc_engine import roc
+from roc_engine import InputError, roc
 
 METHOD = "roc"
 
 
 def two_scores(rng: Generator, scheme: Scheme, how: str) -> dict[str, Verdict]:
     cutoffs = {"given": CUTOFF, "best": {"a": "youden"}}
-    result = roc(**scheme.block(rng), score=["a", "b"], cutoffs=cutoffs, optimism="quick")
+    result: Mapping[str, Any]
+    try:
+        result = roc(**scheme.block(rng), score=["a", "b"], cutoffs=cutoffs, optimism="quick")
+    except InputError:  # nobody in some range of scores was verified, so there is no interval
+        result = defaultdict(lambda: None, {"a.at.best.threshold": CUTOFF})
     verdicts = {
         f"The AUC, {how}": covers(result, "a.auc", scheme.marker.auc),
         f"A difference in AUC, {how}": covers(result, "a.vs.b.difference", 0),
