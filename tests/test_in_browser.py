@@ -141,6 +141,9 @@ def test_guides_fit_a_phone_and_are_accessible(visit, guide, scheme):
     with visit(guide, viewport={"width": 375, "height": 700}, color_scheme=scheme) as page:
         page.locator(".roc-reproduce").first.evaluate("details => details.open = true")
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        # A block's wide table shows that it scrolls. One written by hand does not, so it must fit.
+        own = page.locator("table:not(.roc-grid):has(.roc-value)")
+        assert own.evaluate_all("all => all.every(t => t.getBoundingClientRect().right <= 375)")
         violations = Axe().run(page, context=".roc-block, .roc-value").response["violations"]
         serious = [found for found in violations if found["impact"] in ("serious", "critical")]
         assert [(found["id"], found["nodes"][0]["html"][:150]) for found in serious] == []
@@ -159,6 +162,8 @@ SEARCHES = {
     "external validation": "validating-a-model",
     "sample size": "planning",
     "cutoff": "cutoffs",
+    "DeLong": "comparing",
+    "decision curve": "beyond-auc",
 }
 
 
@@ -171,8 +176,8 @@ def test_a_search_in_the_fields_words_finds_its_guide_first(visit):
             box.fill("")
             box.press_sequentially(words)
             # Each link carries the query that found it.
-            query = words.replace(" ", "+").replace("-", "[-+]")
-            expect(links.first).to_have_attribute("href", re.compile(rf"(?i)h={query}(#|$)"))
+            query = re.sub("[ -]", "[-+]", words)
+            expect(links.first).to_have_attribute("href", re.compile(rf"h={query}(#|$)", re.I))
             first[words] = links.first.get_attribute("href").partition("/?")[0].rpartition("/")[2]
             assert not page.locator("a.md-search-result__link[href*='/validation/']").count()
     assert first == SEARCHES

@@ -73,8 +73,9 @@ def site(tmp_path_factory):
     site.write("data/sixty.csv", studies(60))
     own = with_long_labels(COHORT | {"id": "own", "score": "marker_x", "subgroups": ["sex_c"]})
     mixed = "panels: [own.curve, own.forest, own.flow, own.distribution, twelve.forest]"
+    unverified = COHORT | {"score": "marker_x", "cutoffs": {"c": 12}, "verification": "partial"}
     site.page(
-        *(showing_all(with_long_labels(keys)) for keys in [*BLOCKS, own]),
+        *(showing_all(with_long_labels(keys)) for keys in [*BLOCKS, own, unverified]),
         block(*meta, "id: twelve", "data: data/twelve.csv"),
         block(*meta, "data: data/twelve.csv", "figure: {width: 85}"),
         block(*meta, "data: data/sixty.csv"),
