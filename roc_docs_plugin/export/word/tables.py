@@ -5,7 +5,8 @@ import re
 from itertools import chain
 from typing import NamedTuple
 
-from bs4 import NavigableString, Tag
+from bs4 import Tag
+from bs4.element import NavigableString
 
 from roc_docs_plugin.export.word.markup import element, styled, words
 from roc_docs_plugin.render.figures import lettering
@@ -136,7 +137,7 @@ def _set_intervals(columns: list[tuple[Tag, ...]], room: float) -> list[Width]:
 
     Left to itself, Word would break an interval at its hyphen.
     """
-    intervals = [[]] + [list(filter(None, map(_before_interval, own))) for own in columns[1:]]
+    intervals = [list(filter(None, map(_before_interval, own))) for own in [(), *columns[1:]]]
     widths = zip(map(_width, columns), intervals, strict=True)
     names, *rest = (Width(width.most, width.most) if own else width for width, own in widths)
     if max(names.least, min(names.most, _NAMES)) + sum(width.least for width in rest) <= room:

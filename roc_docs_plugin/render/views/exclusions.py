@@ -137,7 +137,8 @@ def _one_of_each_group(subject: Subject[Any]) -> list[Curve]:
 
 def _criteria(subject: Subject[Any], where: Where) -> str:
     """Complete "participants …", as in `with diabetes whose age was at least 18 years`."""
-    having, clauses = [], []
+    having: list[str] = []
+    clauses: list[str] = []
     for name, test in where.items():
         column = subject.column_label(name)
         if picks_by_id(test):
