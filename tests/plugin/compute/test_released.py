@@ -91,7 +91,9 @@ def test_a_sentence_that_todays_privacy_rules_change_is_shown_but_is_no_drift(cl
     name = next(n[7:] for n in withheld if stored.get(n[7:], [None])[0] is not None)
     clone.page(f"It was `roc:roc.md#b2.{name}`.", name="new.md")
     report = clone.cli("check", status=1).output
-    assert "docs/new.md:1: It was" in report and "less of its private data is now let" in report
+    assert (
+        "docs/new.md:1: It was" in report and "less of its private data is now published" in report
+    )
     assert "drift" not in report.lower()
     clone.cli("lock")
     clone.cli("check")
