@@ -16,7 +16,7 @@ from roc_engine.tables.column import Column
 def refuse_few_imputed(rows: SelectedRows, places: Indices) -> None:
     """Count the people in use whose values differ. `places` has each set's rows of the table."""
     is_used = np.isin(places, rows.positions()).any(axis=0)
-    shared, scores = np.zeros(len(is_used), bool), []
+    shared, scores = np.zeros(places.shape[1], np.bool_), []
     for (key, *_), column in rows.whole.items():
         if key in ("score", "test"):
             scores.append(_differs(column, places))

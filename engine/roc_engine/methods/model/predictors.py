@@ -81,7 +81,8 @@ def read_predictors(rows: CompleteRows, keys: ModelKeys) -> list[Predictor]:
             own = _measurement(rows, key, form, keys)
         read[form.name] = own
     predictors = [read[form.name] for form in forms.values()]
-    _require_no_lone_people(predictors, rows.smallest_group)
+    if rows_per_person(keys) == 1:  # imputed sets are each checked by themselves
+        _require_no_lone_people(predictors, rows.smallest_group)
     return predictors
 
 
