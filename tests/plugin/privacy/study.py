@@ -39,6 +39,12 @@ READINGS = {
     "status": np.tile(COLUMNS["status"], 6),
     "rating": _random.normal(70 + 3 * np.tile(IS_ILL, 6), 3).round(10),
 }
+# Reader C has only the first forty.
+IS_READ = np.arange(6 * PEOPLE) % PEOPLE < np.repeat([PEOPLE, PEOPLE, 40], 2 * PEOPLE)
+# In each of three imputed sets, the last ten people have other donors' risks.
+SETS = {name: np.tile(own, (3, 1)) for name, own in COLUMNS.items()}
+SETS["risk"][:, 50:] = _random.choice(MEASURED["risk"][:50], (3, 10))
+SETS = {name: own.ravel() for name, own in SETS.items()} | {"set": np.repeat([1, 2, 3], PEOPLE)}
 SECRETS = [*MEASURED.values(), READINGS["rating"]]
 
 FILE = "data: data/study.csv"
@@ -47,6 +53,8 @@ MARKER, RISK = [*OUTCOME, "score: marker"], [*OUTCOME, "score: risk"]
 FEW, WEIGHTS = "resamples: 50", "sampling_weight: years"
 UNVERIFIED = ["outcome: grade", "positive: severe", "missing_codes: {grade: moderate}"]
 UNVERIFIED += ["verification: partial"]
+IMPUTED = ["data: data/sets.csv", "imputation: set", *OUTCOME[1:]]
+READ = [*OUTCOME[1:], "reader: reader", "modality: modality", "subject: patient", "score: rating"]
 
 BLOCKS = {
     "roc": [
@@ -58,10 +66,13 @@ BLOCKS = {
         [*MARKER, WEIGHTS, "strata: fold"],
         [FILE, *UNVERIFIED, "score: marker"],
         [*MARKER, FEW, "adjust: [years, test]", "band: simultaneous", "indeterminate: failed"],
+        [*OUTCOME, "score: [marker, other]", "margin: 0.1", WEIGHTS, "cluster: family"],
+        [*IMPUTED, "score: risk", "subgroups: site"],
     ],
     "accuracy": [
-        [*OUTCOME, "test: test", "test_positive: yes", WEIGHTS],
         [*OUTCOME, "test: test", "test_positive: yes"],
+        [*OUTCOME, "test: test", "test_positive: yes", WEIGHTS],
+        [FILE, *UNVERIFIED, "test: test", "test_positive: yes"],
         [
             *OUTCOME,
             "test: grade",
@@ -72,13 +83,19 @@ BLOCKS = {
     ],
     "precision-recall": [[*MARKER, FEW]],
     "calibration": [
-        [*RISK, WEIGHTS],
         [*RISK, "bins: 10"],
+        [*RISK, WEIGHTS],
+        [*IMPUTED, "score: risk", "subgroups: site"],
         [*RISK, "bins: 12"],
         [*RISK, "group: site"],
         [*RISK, "time: years", "horizon: 4", "subgroups: site"],
     ],
-    "decision-curve": [[*RISK, WEIGHTS], RISK, [*RISK, "time: years", "horizon: 4"]],
+    "decision-curve": [
+        RISK,
+        [*RISK, WEIGHTS],
+        [*RISK, "time: years", "horizon: 4"],
+        [*IMPUTED, "score: risk"],
+    ],
     "multiclass": [
         [FILE, "outcome: grade", "classes: [mild, moderate, severe]", "score: marker", FEW]
     ],
@@ -86,14 +103,11 @@ BLOCKS = {
     "model": [
         [*OUTCOME, "predictors: [marker]", "added: [other]", FEW],
         [*OUTCOME, "predictors: [spline(marker, 3), other, marker:other]", "penalty: firth", FEW],
+        [*IMPUTED, "predictors: [spline(marker, 3), risk]", "penalty: firth", FEW],
     ],
     "readers": [
-        [
-            "data: data/readings.csv",
-            *OUTCOME[1:],
-            *("reader: reader", "modality: modality", "subject: patient", "score: rating"),
-            "cutoffs: {g: 71}",
-        ]
+        ["data: data/readings.csv", *READ, "cutoffs: {g: 71}"],
+        ["data: data/partly.csv", *READ, "cutoffs: {g: 71}"],
     ],
     "describe": [
         [*OUTCOME, "columns: [marker, site]", WEIGHTS],
@@ -113,6 +127,8 @@ def as_csv(columns):
 def write_data(site):
     site.write("data/study.csv", as_csv(COLUMNS))
     site.write("data/readings.csv", as_csv(READINGS))
+    site.write("data/partly.csv", as_csv({name: own[IS_READ] for name, own in READINGS.items()}))
+    site.write("data/sets.csv", as_csv(SETS))
     site.write("data/fit.json", '{"slope": 1.25}')
     site.write(
         "data/studies.csv",

@@ -32,7 +32,7 @@ def site(site):
         ),
         (
             ["where: {patient: {not: P7011}}", "cluster: family", "resamples: 20", SAMPLES],
-            "b sample, of 60 participants, we excluded 4 individually, and selected the 25 whose",
+            "b sample, of 60 observations, we excluded 4 individually, and selected the 25 whose",
         ),
     ],
     ids=["not", "list", "published", "samples"],
