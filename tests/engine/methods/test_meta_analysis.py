@@ -150,7 +150,7 @@ def test_every_row_is_a_study_whatever_its_name():
     result = meta_analysis(FOUR | {"by": ["Li 2020", "Li 2020", None, "?"]}, study="by")
     names = [name for name in result if name.startswith("study.") and name.endswith(".tp")]
     assert names == ["study.Li_2020.tp", "study.Li_2020_2.tp", "study.3.tp", "study.4.tp"]
-    assert "(Li 2020)" in said(result)["repeated-study"]
+    assert any("(Li 2020)" in note.advice for note in result.notes)
     assert result.sensitivity == meta_analysis(**FOUR).sensitivity
 
 

@@ -66,7 +66,7 @@ def test_three_scores_groups_exact_intervals_and_smoothing(page, site):
     text = "".join(f"{line},{at * 7 % 31 if at else 'third'}\n" for at, line in enumerate(lines))
     site.write("data/pasted.txt", text)
     give_table(page, text, "marker", "other", "third")
-    assert "Done" in compute(page) and "All AUCs equal" in result(page)
+    assert "Done" in compute(page) and "AUCs are equal" in result(page)
     assert_as_printed(result(page), run_copied(site, result(page)))
     give_table(page, text, "marker")
     page.select_option("[name=group]", "site")

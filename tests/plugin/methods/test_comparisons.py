@@ -127,7 +127,7 @@ def test_the_page_says_that_the_auc_is_a_mean_over_folds(trial):
 
 def test_a_subgroup_without_cases_says_so(trial):
     text = words(shown(trial, *FILE, "score: crp", "subgroups: [sex, centre]"))
-    assert "centre: York" in text and "the subgroup has no cases" in text
+    assert "Centre: York" in text and "the subgroup has no cases" in text
     assert "includes 1 participant without a value for sex" in text and "leaves out “York”" in text
 
 

@@ -103,4 +103,4 @@ def test_a_reader_studys_subjects_are_its_clusters(site):
     table = block("from: p", "method: describe", "columns: [modality]")
     page = write_data(site).page(parent, table).built()
     assert table_rows(page)["aided"][0] == "180 (50.0%)"
-    assert "they come from 60 clusters" in words(page)
+    assert "They come from 60 clusters" in words(page)

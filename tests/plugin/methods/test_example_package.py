@@ -105,7 +105,7 @@ def test_a_private_file_loses_its_plot_and_its_unprinted_digits(site, packages, 
     run(site, packages, "build", "--strict")
 
     page = site.html().select_one("[role=main]")
-    assert "could show single people" in words(page) and not page.select("figure")
+    assert "could show single participants" in words(page) and not page.select("figure")
     assert table_rows(page)["Bias"][0] == f"{bias:.3f}" and f"The SD is {sd:.1f}." in words(page)
     [stored] = (site.root / "roc.results").iterdir()
     record = json.loads(stored.read_text("utf-8"))["result"]["record"]

@@ -65,7 +65,7 @@ def test_a_published_study_with_a_covariate_and_a_time(site, own, tmp_path_facto
     site.edit("docs/index.md", "show: []", "show: []\npublish: true")
     run(site, packages, "build", "--strict")
     assert table_rows(site.html())["Total"] == ["190"]
-    assert "1 without a value for days" in words(site.html())
+    assert "1 participant without a value for days" in words(site.html())
     folder = site.unzip(tmp_path_factory.mktemp("download"))
     with (folder / "total/data.csv").open() as file:
         assert set(next(csv.reader(file))) == {"ill", "marker", "age", "days"}

@@ -102,7 +102,7 @@ def test_downloads(site):
         files["roc-curve.pdf"].startswith(b"%PDF")
         and b">Sensitivity</text>" in files["roc-curve.svg"]
     )
-    assert f",{44 / 51}," in files["cutoffs.csv"].decode()
+    assert f",{44 / 51}," in files["index-cutoffs.csv"].decode()
 
 
 def test_letters_that_a_download_cannot_draw_are_refused(site):
