@@ -36,6 +36,8 @@ def in_words(definition: str, label: Callable[[str], str]) -> str:
 
     >>> in_words("status == 'dead' and days(enrolled, seen) <= 1826", str)
     'true if status was “dead” and the number of days from enrolled to seen was at most 1826'
+    >>> in_words("-6 + 2.2 * log(crp) - (a + b) / 2", str)
+    'defined as −6 + 2.2 × (the natural logarithm of crp) − (a + b) / 2'
     """
     node = parse_column(definition)
     is_comparison = node.is_test and node.kind not in ("if", "constant")
@@ -57,6 +59,11 @@ def _words(node: Node, label: Callable[[str], str]) -> str:
     def side(part: Node) -> str:
         return inner(part) if part.is_test or part.kind == "if" else of(part)
 
+    def term(part: Node) -> str:
+        """A product needs no brackets in a sum."""
+        is_product = part.kind == "series" and part.operands[1].kind in ("*", "/")
+        return of(part) if is_product else inner(part)
+
     def truth(part: Node) -> str:
         is_compound = part.kind in ("series", "if")
         return inner(part) if is_compound else of(part) if part.is_test else f"{of(part)} was true"
@@ -67,9 +74,11 @@ def _words(node: Node, label: Callable[[str], str]) -> str:
     if not parts:
         return f"“{node.text}”" if kind == "text" else node.text.replace("NA", "missing")
     if kind == "series":
-        each = truth if parts[1].kind in KEYWORDS else inner
+        each = (
+            truth if parts[1].kind in KEYWORDS else term if parts[1].kind in ("+", "-") else inner
+        )
         steps = (f" {_SIGNS.get(s.kind, s.kind)} {each(s.operands[0])}" for s in parts[1:])
-        return each(parts[0]) + "".join(steps)
+        return (of if parts[0].kind == "negative" else each)(parts[0]) + "".join(steps)
     if kind == "chain":
         return " and ".join(map(of, parts))
     if kind in _OF_DATES and any(part.is_date for part in parts):

@@ -78,8 +78,8 @@ def _findings(together: Findings, sets: list[Findings], level: float) -> Finding
         findings.tables[name] = list if name.startswith(hidden) else table
     findings.add("imputations", count, "count")
     tests = "".join(
-        f" A χ² is the pooled {rule} statistic times its degrees of freedom, and its p is from the "
-        "F distribution."
+        f" Joint tests were pooled by the {rule} rule, and their χ² is {rule} times its degrees of "
+        "freedom."
         for rule in rules
     )
     findings.note(

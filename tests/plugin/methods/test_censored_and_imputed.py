@@ -48,7 +48,7 @@ def test_imputed_sets_are_worded_and_recomputed(site, r_with_proc):
     )
     text = words(site.built())
     assert "pooled over 3 imputed data sets" in text and "Of 200 participants" in text
-    assert "pooled D1 statistic" in text and "likelihood-ratio" not in text
+    assert "pooled by the D1 rule" in text and "likelihood-ratio" not in text
     assert "6 passed, 0 failed" in site.cli("verify").output
 
 
