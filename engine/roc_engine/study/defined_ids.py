@@ -21,11 +21,12 @@ _COMMON = 10  # rows
 
 def refuse_defined_ids(keys: TableKeys, limits: Limits) -> None:
     """Refuse a definition, used or not, that reads a column of ids other than by `missing`."""
-    preparation = fetch(keys, {}, limits)[0].preparation
+    table = fetch(keys, {}, limits)[0]
+    preparation = table.preparation
     assert preparation is not None
     definitions, declared = preparation.definitions, set(map(loose_name, id_columns(keys)))
     joined_by = {loose_name(name) for join in keys.joins for name in join.pairs}
-    sets = count_sets(keys, limits)
+    sets = count_sets(keys, table, limits)
     for name, formula in definitions.formulas.items():
         for column, label in _uses(formula):
             is_id = (loose := loose_name(column)) in declared

@@ -153,10 +153,9 @@ def unnamed_set(
     return None
 
 
-def count_sets(keys: TableKeys, limits: Limits) -> int:
+def count_sets(keys: TableKeys, table: DataTable, limits: Limits) -> int:
     """Count the sets in which a table repeats each person, whether or not a block pools them."""
-    header = fetch(keys, {}, limits)[0].header
-    exported = [name for name in header if loose_name(name).strip() in _TIDIED]
+    exported = [name for name in table.header if loose_name(name).strip() in _TIDIED]
     for name in [str(keys.imputation)] if keys.imputation else exported:
         numbers = numbers_if_any(fetch(keys, {SET_NUMBERS: name}, limits)[1][SET_NUMBERS])
         if len(set(sizes := np.unique(numbers, return_counts=True)[1])) == 1:

@@ -59,12 +59,12 @@ def _files(keys: TableKeys, limits: Limits) -> list[DataFile]:
 
 def tested_columns(sources: Iterable[TableKeys], name: str, limits: Limits) -> list[IdColumn]:
     """Read a column in each of these sources that is a file, and whose `where` tests it."""
-    path = "where", name
-    return [
-        IdColumn(fetch(source, {path: name}, limits)[1][path], files, count_sets(source, limits))
-        for source in sources
-        if name in (source.where or {}) and (files := _files(source, limits))
-    ]
+    path, tested = ("where", name), []
+    for source in sources:
+        if name in (source.where or {}) and (files := _files(source, limits)):
+            table, columns = fetch(source, {path: name}, limits)
+            tested.append(IdColumn(columns[path], files, count_sets(source, table, limits)))
+    return tested
 
 
 def with_real_ids(keys: TableKeys, columns: Mapping[KeyPath, Column], limits: Limits) -> Where:
