@@ -163,3 +163,19 @@
     auc: ["Weighted AUC", "0.941243"]
     auc.se: ["Its design-based standard error", "0.009917"]
     at.x.sensitivity: ["Weighted sensitivity at 15", "0.764001"]
+- title: Partial verification of a rating, with made-up numbers of unverified patients
+  source: Computed with pROC 1.18.0, after repeating each verified patient for those whom they stand for.
+  keys:
+    data:
+      disease: [1, 1, 1, 1, 1, 0, 0, 0, 0, 0, NA, NA, NA]
+      rating: [1, 2, 3, 4, 5, 1, 2, 3, 4, 5, 1, 2, 3]
+      people: [3, 2, 2, 11, 33, 33, 6, 6, 11, 2, 108, 16, 8]
+    outcome: disease
+    score: rating
+    weight: people
+    verification: partial
+    cutoffs: {x: 4}
+  values:
+    auc: ["Corrected AUC", "0.852511"]
+    at.x.sensitivity: ["Corrected sensitivity at 4", "0.666667"]
+    at.x.specificity: ["Corrected specificity at 4", "0.925714"]
