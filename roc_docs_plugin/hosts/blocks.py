@@ -29,6 +29,7 @@ from roc_docs_plugin.render.rendered import (
     renamed,
     with_words,
 )
+from roc_docs_plugin.render.views.notes import after_title
 from roc_docs_plugin.site import Site
 from roc_docs_plugin.site.values import Quoted
 
@@ -84,13 +85,18 @@ class PageBlocks:
                 yield from run
 
     def _named(self, block: Block, piece: Piece, label: str | None) -> Piece:
-        """Name a piece's downloads for their page, and for its label or else its block."""
+        """Name a piece's downloads for their page, and for its label or else its block.
+
+        A label also brings a title, which the notes then need not repeat.
+        """
 
         def name(usual: str) -> str:
             stem, _, kind = usual.rpartition(".")
             return self.saved_as(label or f"{block.id or ''} {stem}", kind)
 
-        return replace(piece, html=renamed(piece.html, name))
+        own = block.reworded.page_keys.outputs.get(piece.id)
+        title = (own and own.title) or (piece.title if label else "")
+        return replace(piece, html=renamed(piece.html, name), notes=after_title(piece.notes, title))
 
     def saved_as(self, item: str, kind: str) -> str:
         """Name a download for its page and item, such as `results-figure-2.svg`, and no other."""

@@ -1,7 +1,6 @@
 """How a value prints. Prose, tables, figures and the terminal all use this one formatter."""
 
 import math
-import re
 from collections.abc import Mapping
 from itertools import combinations
 
@@ -24,6 +23,7 @@ from roc_engine.results.rounding import rounded
 NOT_DEFINED, WITHHELD = "not defined", "withheld"
 
 _MOST_DECIMALS = 12
+_LEAST_GROUPED = 10_000  # so that a year has no comma
 
 
 def quotable(values: Mapping[str, Value]) -> list[str]:
@@ -61,7 +61,7 @@ def with_limits(values: Mapping[str, Value], name: str) -> list[float]:
 
     Scores are left out, since the privacy gate settles the digits of each by itself.
     """
-    estimate, value = re.sub(r"\.(low|high)$", "", name), values[name]
+    estimate, value = name.removesuffix(".low").removesuffix(".high"), values[name]
     is_measure = value.kind in ("proportion", "bounded", "number")
     if not is_measure or not isinstance(value.value, float) or f"{estimate}.high" not in values:
         return []
@@ -91,9 +91,9 @@ def shared_format(numbers: list[float], spec: str, kind: str) -> str:
 def in_prose(value: Value, spec: str = "", shared: list[float] | None = None) -> str:
     """Print a value in a sentence. Unless it has a format, it has the digits of `shared`."""
     if _prints_as_in_tables(value, spec):
-        return _tabled(value, table_formats(value, shared=shared))
+        return _tabled(value, _grouped(value, table_formats(value, shared=shared)[-1]))
     if shared and not spec:
-        return _tabled(value, [shared_format(shared, usual_format(value), value.kind)])
+        return _tabled(value, shared_format(shared, usual_format(value), value.kind))
     return printed(value, spec)
 
 
@@ -158,7 +158,7 @@ def tabled(value: Value, decimals: int = 3, shared: list[float] | None = None) -
     """Print a value as tables and legends do: proportions as percentages, and never a false 1."""
     formats = table_formats(value, decimals, shared)
     try:
-        text = _tabled(value, formats)
+        text = _tabled(value, _grouped(value, formats[-1]))
     except NotStoredError:
         text = WITHHELD  # in a column that is hidden, or else the gate would have kept the digits
     return Printed(
@@ -190,12 +190,18 @@ def table_formats(value: Value, decimals: int = 3, shared: list[float] | None = 
     return tried
 
 
-def _tabled(value: Value, formats: list[str]) -> str:
+def _grouped(value: Value, spec: str) -> str:
+    """Add marks between the thousands to the format of a large measurement."""
+    is_large = isinstance(value.value, float) and abs(value.value) >= _LEAST_GROUPED
+    return f",{spec}" if is_large and spec.endswith("f") else spec
+
+
+def _tabled(value: Value, spec: str) -> str:
     if value.kind == "p" and isinstance(value.value, float):
         return _p_value(value, value.value)
     # As a proportion does, an AUC that would round to 1 prints as just short of it.
     value = replace(value, kind="proportion") if value.kind == "bounded" else value
-    return printed(value, formats[-1])
+    return printed(value, spec)
 
 
 def _p_value(value: Value, p: float) -> str:

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from roc_docs_plugin.render.figures.chart import Chart, Flow, Panels
 from roc_docs_plugin.render.views.parts import Explorer, Part, Prose, Table, Warnings
 
+SCOPE_NOTE = "The figure shows {}."  # since a figure may print without a title
+
 
 def notes_of(part: Part) -> list[str]:
     """List a part's notes as sentences."""
@@ -40,6 +42,12 @@ def merged_notes(notes: Mapping[str, Sequence[str]]) -> list[str]:
 
 def sentences_of(text: str) -> list[str]:
     return re.split(r"(?<=\.) (?=[A-Z\d])", text) if text else []
+
+
+def after_title(notes: str, title: str) -> str:
+    """Drop the sentence on what a figure shows if its title says the same."""
+    repeat = SCOPE_NOTE.format(title.partition(" of ")[2])
+    return notes.removeprefix(repeat).lstrip()
 
 
 def with_notes(part: Part, texts: Sequence[str]) -> Part:

@@ -5,6 +5,7 @@ from typing import Any
 
 from roc_docs_plugin.render.views import grouping
 from roc_docs_plugin.render.views.exclusions import exclusions, selection
+from roc_docs_plugin.render.views.notes import SCOPE_NOTE
 from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.subject import Subject, capitalized, joined, of_column
 from roc_engine.results.record import Curve
@@ -61,7 +62,7 @@ def figure_remarks(subject: Subject[Any], unit: str = "segment") -> list[str]:
     remarks = [f"The data are from {sizes}." for sizes in shared_sizes(subject)]
     remarks += selection(subject)
     if scope := grouping.scope(subject):
-        remarks.insert(0, f"The figure shows {scope}.")
+        remarks.insert(0, SCOPE_NOTE.format(scope))
     return remarks + coarseness(subject, unit)
 
 

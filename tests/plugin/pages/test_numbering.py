@@ -200,6 +200,15 @@ def test_groups_that_name_their_column_do_not_repeat_it(site):
     assert "For the ER+ group, the AUC" in text and "For the “Sexton” group, the AUC" in text
 
 
+@pytest.mark.parametrize("front", ["", "---\nnumbering: false\n---"])
+@pytest.mark.parametrize("title", ["", "outputs: {curve: {title: Discrimination}}"])
+def test_a_caption_says_once_what_its_figure_shows(site, front, title):
+    site.write("data/study.csv", study_csv())
+    figure = block(*STUDY, "group: site", "show: [curve]", title)
+    caption = site.page(*filter(None, [front, figure])).built().select_one("figcaption")
+    assert words(caption).count("marker by site") == 1
+
+
 def test_a_cutoffs_mark_is_not_listed_beside_one_curve(site):
     keys = "dataset: wdbc", "score: [mean_radius, mean_area, mean_texture]", "show: [curve]"
     labels = "figure: {curves: {mean_radius: R, mean_area: A, mean_texture: T}}"

@@ -44,6 +44,13 @@ def test_a_table_does_not_round_to_perfection():
     assert list(map(tabled, values)) == ["99.96%", "0.99996", "100.0%"]
 
 
+def test_a_table_marks_the_thousands_of_a_large_measurement_but_not_of_a_year_or_cutoff():
+    values = [Value(number, "number") for number in (252429.44, -12000.0, 2014.43)]
+    values += [Value(252429.44, "score"), Value(25000.0, "threshold", text="25000")]
+    expected = ["252,429.4", "−12,000.0", "2014.4", "252,429.4", "25000"]
+    assert [tabled(value, 1) for value in values] == expected
+
+
 def test_every_share_rounds_as_its_exact_fraction_does():
     for n in (16, 40, 80, 160, 240, 400):
         for k in range(1, n):
