@@ -35,6 +35,7 @@ class RiskSets:
         starts = counts.cumsum() - counts
         self.first, self.tied = starts[steps], counts[steps]  # of the censorings at its time
         self.staying = 1 - (np.arange(len(steps)) - self.first) / self.tied
+        self._runs = starts[counts > 0]  # the first censoring at each time
         self.passed = starts[censoring.step]  # how many censorings each row outlasts
 
     def total(self, of_rows: Floats) -> Floats:
@@ -56,8 +57,9 @@ class RiskSets:
         return found
 
     def _within_ties(self, values: Floats) -> Floats:
-        starts = np.flatnonzero(self.first == np.arange(len(self.first)))
-        return np.add.reduceat(values, starts, axis=-1).repeat(self.tied[starts], axis=-1)
+        if len(self._runs) == len(self.lost):  # none tie
+            return values
+        return np.add.reduceat(values, self._runs, axis=-1).repeat(self.tied[self._runs], axis=-1)
 
 
 class CoxCensoring:

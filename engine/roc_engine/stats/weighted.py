@@ -81,7 +81,19 @@ class Weighted(Struct, frozen=True, dict=True):
 
     def risk(self, among: Mask) -> Linearized | Undefined:
         """Estimate the share of cases among some rows, of which there must be one."""
-        return self.outcome_mean(self.sample.is_case, among)
+        own = self._for_risk(among)
+        return NOT_FOLLOWED if own is None else own.outcome_mean(self.sample.is_case, among)
+
+    def risk_value(self, among: Mask) -> float:
+        """Return `risk` without its influences, which take most of the time. NaN if undefined."""
+        own = self._for_risk(among)
+        if own is None:
+            return np.nan
+        return float(np.average(self.sample.is_case, weights=own.weights * among))
+
+    def _for_risk(self, among: Mask) -> "Weighted | None":
+        """Return the weighting behind some rows' risk, if they have one."""
+        return self
 
     def covariance(self, influences: Floats) -> Floats:
         """Estimate the covariance of estimates, each of which has a row of `influences`."""
@@ -167,15 +179,10 @@ class CensoringWeighted(Weighted, frozen=True):
         mean = float((shares * values).sum())
         return Linearized(mean, shares * (values - mean))
 
-    def risk(self, among: Mask) -> Linearized | Undefined:
-        """Estimate the share of cases among some rows, of which there must be one.
-
-        Without a Cox model, it is their own Kaplan-Meier or Aalen-Johansen estimate.
-        """
+    def _for_risk(self, among: Mask) -> Weighted | None:
+        """Use the Cox model, or else these rows' own Kaplan-Meier or Aalen-Johansen estimate."""
         own = self if self.horizon.cox else self.within(among, "kaplan-meier")
-        if own is None or not (among & (own.weights > 0)).any():
-            return NOT_FOLLOWED
-        return own.outcome_mean(self.sample.is_case, among)
+        return None if own is None or not (among & (own.weights > 0)).any() else own
 
     def within(self, among: Mask, model: str = "") -> "Weighted | None":
         """Weight some rows by their own censoring. None if none is followed to the horizon."""

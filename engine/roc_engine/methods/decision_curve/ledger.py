@@ -214,8 +214,8 @@ class WeightedLedger(Ledger):
         return np.asarray(np.sqrt(reaches**2 + lacking[:, None]) * [-1, 1])
 
     def treated(self, risks: Floats, grid: Floats) -> tuple[Floats, Floats]:
-        false, true = np.full((2, len(grid)), np.nan)
+        treated, observed = np.zeros((2, len(grid)))
         for at, threshold in enumerate(grid):
-            if not isinstance(split := self.split(risks >= threshold), Undefined):
-                false[at], true[at] = split[0].value, split[1].value
-        return true, false
+            if (rows := risks >= threshold).any():
+                treated[at], observed[at] = rows.mean(), self.weighted.risk_value(rows)
+        return treated * observed, treated * (1 - observed)
