@@ -1,6 +1,7 @@
 """How a value prints. Prose, tables, figures and the terminal all use this one formatter."""
 
 import math
+import re
 from collections.abc import Mapping
 from itertools import combinations
 
@@ -61,7 +62,7 @@ def with_limits(values: Mapping[str, Value], name: str) -> list[float]:
 
     Scores are left out, since the privacy gate settles the digits of each by itself.
     """
-    estimate, value = name.removesuffix(".low").removesuffix(".high"), values[name]
+    estimate, value = re.sub(r"\.(low|high)$", "", name), values[name]
     is_measure = value.kind in ("proportion", "bounded", "number")
     if not is_measure or not isinstance(value.value, float) or f"{estimate}.high" not in values:
         return []

@@ -3,7 +3,7 @@ from math import floor
 
 import pytest
 
-from roc_docs_plugin.render.views.formatting import printed, tabled
+from roc_docs_plugin.render.views.formatting import printed, quoted, tabled
 from roc_docs_plugin.render.views.typesetting import as_tex
 from roc_engine.results.record import Value
 
@@ -49,6 +49,13 @@ def test_a_table_marks_the_thousands_of_a_large_measurement_but_not_of_a_year_or
     values += [Value(252429.44, "score"), Value(25000.0, "threshold", text="25000")]
     expected = ["252,429.4", "−12,000.0", "2014.4", "252,429.4", "25000"]
     assert [tabled(value, 1) for value in values] == expected
+
+
+@pytest.mark.parametrize("name", ["ratio.dose", "ratio.high", "ratio.low"])
+def test_limits_share_their_digits_whatever_the_estimate_is_called(name):
+    numbers = {name: 1.000012, f"{name}.low": 1.000011, f"{name}.high": 1.000013}
+    values = {own: Value(number, "number") for own, number in numbers.items()}
+    assert quoted(values, f"{name}.ci") == "1.000011 to 1.000013"
 
 
 def test_every_share_rounds_as_its_exact_fraction_does():
