@@ -94,9 +94,8 @@ class PageBlocks:
             stem, _, kind = usual.rpartition(".")
             return self.saved_as(label or f"{block.id or ''} {stem}", kind)
 
-        own = block.reworded.page_keys.outputs.get(piece.id)
-        title = (own and own.title) or (piece.title if label else "")
-        return replace(piece, html=renamed(piece.html, name), notes=after_title(piece.notes, title))
+        notes = after_title(piece.notes, _printed_title(block, piece, label) or "")
+        return replace(piece, html=renamed(piece.html, name), notes=notes)
 
     def saved_as(self, item: str, kind: str) -> str:
         """Name a download for its page and item, such as `results-figure-2.svg`, and no other."""
@@ -127,7 +126,8 @@ class PageBlocks:
         own = keys.outputs.get(piece.id)
         own_title = own.title if own else None
         own_caption = (own and own.caption) or (keys.figure.caption if piece.is_main else None)
-        title = _span(_closed(own_title or piece.title, piece)) if own_title or number else None
+        printed = _printed_title(block, piece, number)
+        title = None if printed is None else _span(_closed(printed, piece))
         own_notes = own.notes if own else None
         if own_caption and own_caption.rstrip()[-1:].isalnum() and (own_notes or piece.notes):
             own_caption = f"{own_caption.rstrip()}."
@@ -176,6 +176,12 @@ class PageBlocks:
                 if not self._shows(block) and (kit := self._site.parts(block).kit):
                     found[block.settings_anchor] = _settings(block, kit)
         return found
+
+
+def _printed_title(block: Block, piece: Piece, label: str | None) -> str | None:
+    """Return the author's title, or else the usual one if the piece has a label."""
+    own = block.reworded.page_keys.outputs.get(piece.id)
+    return (own and own.title) or (piece.title if label else None)
 
 
 def _settings(block: Block, kit: Kit) -> str:

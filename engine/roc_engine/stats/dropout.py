@@ -33,8 +33,8 @@ class RiskSets:
         self.later = censoring.ends[steps]  # the first row that outlasts each censoring
         counts = np.bincount(steps, minlength=len(censoring.ends))
         starts = counts.cumsum() - counts
-        self.first, self.tied = starts[steps], counts[steps]  # of the censorings at its time
-        self.staying = 1 - (np.arange(len(steps)) - self.first) / self.tied
+        self.tied = counts[steps]  # how many censorings there are at its time
+        self.staying = 1 - (np.arange(len(steps)) - starts[steps]) / self.tied
         self._runs = starts[counts > 0]  # the first censoring at each time
         self.passed = starts[censoring.step]  # how many censorings each row outlasts
 
