@@ -12,7 +12,7 @@ from roc_docs_plugin.render.figures.chart import Figure
 from roc_docs_plugin.render.figures.drawing import draw
 from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
-from roc_docs_plugin.render.selectable import with_named_numbers
+from roc_docs_plugin.render.selectable import with_distinct_values, with_named_numbers
 from roc_docs_plugin.render.spreadsheet import csv_address, table_csv
 from roc_docs_plugin.render.views.choices import main_figure
 from roc_docs_plugin.render.views.notes import notes_of
@@ -68,12 +68,19 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
             return Piece(name, "warnings", str(macros.warnings(part.texts)))
         return Piece(name, "prose", str(macros.prose(named.get(name, part))), part.heading)
 
+    subject = with_distinct_values(subject)
     shown = parts_of(subject, show)
     main, named = main_figure(shown), with_named_numbers(subject, shown)
-    pieces = [replace(piece(e.id, e.part), notes=" ".join(notes_of(e.part))) for e in shown]
+    pieces = [_with_notes(piece(each.id, each.part), each.part) for each in shown]
     if show and kit:
         pieces.append(Piece("reproduce", "reproduce", str(macros.reproduce(kit))))
     return Rendered(pieces, files, kit)
+
+
+def _with_notes(piece: Piece, part: Part) -> Piece:
+    # The cache holds plain text only, and a view's may be `Printed`.
+    title, caption = str(piece.title), str(piece.caption)
+    return replace(piece, title=title, caption=caption, notes=" ".join(notes_of(part)))
 
 
 def usual_title(figure: Figure) -> str:

@@ -1,21 +1,24 @@
 """Give the numbers in generated tables and paragraphs their names and full values.
 
-A view writes plain text, so it is run once more with values that cite themselves. A cell or
-sentence takes those citations only if it is otherwise the same, so what prints never changes.
+A table's cells know their values. A paragraph is plain text, so its view is run once more with
+values that cite themselves. A sentence takes those citations only if it is otherwise the same, so
+what prints never changes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
+from html import escape
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from msgspec.structs import replace
 
-from roc_docs_plugin.render.views.citing import cited_numbers, uncited
+from roc_docs_plugin.render.views.citing import NUMBER, cited_numbers, uncited
 from roc_docs_plugin.render.views.formatting import in_full
 from roc_docs_plugin.render.views.notes import sentences_of
 from roc_docs_plugin.render.views.parts import Cell, Part, Prose, Shown, Table
-from roc_docs_plugin.render.views.showing import cited_parts
+from roc_docs_plugin.render.views.showing import cited_parts, with_other_values
 from roc_docs_plugin.render.views.subject import Subject
 from roc_docs_plugin.render.views.typesetting import Printed
 from roc_engine.results.record import Value
@@ -24,41 +27,73 @@ from roc_engine.results.record import Value
 _LONGEST_LISTING = 20
 
 
+def with_distinct_values(subject: Subject[Any]) -> Subject[Any]:
+    """Copy the results, so that each is known by its identity even if two names shared one."""
+    return with_other_values(subject, {name: copy(v) for name, v in _results(subject).items()})
+
+
 def with_named_numbers(subject: Subject[Any], shown: Sequence[Shown]) -> dict[str, Part]:
     """Return the tables and paragraphs by their ids, with HTML in place of their plain text."""
-    worded = [each for each in shown if isinstance(each.part, Table | Prose)]
-    short = {n: rows for n, rows in subject.record.tables.items() if len(rows) <= _LONGEST_LISTING}
-    values = replace(subject.record, tables=short).named() if worded else {}
-    numbers = [name for name, value in values.items() if _is_result(value)]
-    cited: dict[str, Part] = {}
-    with suppress(ValueError, LookupError):  # a view may read a number back from its text
-        outputs = list(dict.fromkeys(each.output for each in worded))
-        cited = {each.id: each.part for each in cited_parts(subject, outputs, numbers)}
+    values = _results(subject)
+    names = {id(value): name for name, value in values.items()}
+    cited = _cited_prose(subject, shown, values)
+
+    def cell(own: Cell) -> Cell:
+        if subject.borrowed:
+            return _borrowed(own)
+        return own if own.reason else Cell(_named(own.text, names), _named(own.detail, names))
+
     found: dict[str, Part] = {}
-    for name, _, part in worded:
-        if isinstance(part, Table) and subject.borrowed:
-            found[name] = replace(part, rows=[list(map(_borrowed, row)) for row in part.cells])
-        elif isinstance(part, Table) and isinstance(twin := cited.get(name), Table):
-            found[name] = _table(part, twin, values)
+    for name, _, part in shown:
+        if isinstance(part, Table):
+            found[name] = replace(part, rows=[list(map(cell, row)) for row in part.cells])
         elif isinstance(part, Prose) and isinstance(twin := cited.get(name), Prose):
             found[name] = _prose(part, twin, values)
     return found
+
+
+def _cited_prose(
+    subject: Subject[Any], shown: Sequence[Shown], names: Iterable[str]
+) -> dict[str, Part]:
+    outputs = list(dict.fromkeys(each.output for each in shown if isinstance(each.part, Prose)))
+    # Without the tables, a choice of their columns would be refused.
+    subject = replace(subject, table=replace(subject.table, columns=None))
+    with suppress(ValueError, LookupError):  # a view may read a number back from its text
+        return {e.id: e.part for e in cited_parts(subject, outputs, names)} if outputs else {}
+    return {}
+
+
+def _results(subject: Subject[Any]) -> dict[str, Value]:
+    short = {n: rows for n, rows in subject.record.tables.items() if len(rows) <= _LONGEST_LISTING}
+    values = replace(subject.record, tables=short).named()
+    return {name: value for name, value in values.items() if _is_result(value)}
 
 
 def _is_result(value: Value) -> bool:
     return isinstance(value.value, int | float) and value.kind not in ("setting", "text")
 
 
-def _table(table: Table, cited: Table, values: Mapping[str, Value]) -> Table:
-    def cell(plain: Cell, twin: Cell) -> Cell:
-        if plain.reason:
-            return plain
-        return Cell(_html(plain.text, twin.text, values), _html(plain.detail, twin.detail, values))
+def _named(text: str, names: Mapping[int, str]) -> str:
+    """Mark the numbers in a cell's text. `names` are by the identity of each value."""
+    if not isinstance(text, Printed):
+        return text
+    values: dict[str, list[Value]] = {}
+    for printed, value in text.numbers:
+        if id(value) in names and (number := NUMBER.search(printed)):
+            values.setdefault(number[0], []).append(value)
+    pieces = NUMBER.split(text)
+    html = [escape(piece, quote=False) for piece in pieces]
+    for number, own in values.items():
+        places = [at for at, piece in enumerate(pieces) if piece == number]
+        # If a label has the same digits, as in "Reader 2: ≥ 2", either could be the value.
+        if len(places) == len(own):
+            for at, value in zip(places, own, strict=True):
+                html[at] = _span(number, names[id(value)], value)
+    return Markup("".join(html))
 
-    if list(map(len, table.cells)) != list(map(len, cited.cells)):
-        return table
-    rows = zip(table.cells, cited.cells, strict=True)
-    return replace(table, rows=[list(map(cell, row, twin)) for row, twin in rows])
+
+def _span(number: str, name: str, value: Value) -> str:
+    return f'<span title="{escape(name)} = {_in_full(value)}">{number}</span>'
 
 
 def _borrowed(cell: Cell) -> Cell:
@@ -89,9 +124,7 @@ def _prose(prose: Prose, cited: Prose, values: Mapping[str, Value]) -> Prose:
 
 
 def _html(plain: str, cited: str, values: Mapping[str, Value]) -> str:
-    def named(number: str, name: str) -> str:
-        return f'<span title="{escape(name)} = {_in_full(values[name])}">{number}</span>'
-
     if cited == plain or uncited(cited) != plain:
         return plain
-    return Markup(cited_numbers(str(escape(cited)), named))
+    html = escape(cited, quote=False)
+    return Markup(cited_numbers(html, lambda number, name: _span(number, name, values[name])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roc_docs_plugin.api import Cell, Table, joined, measures
+from roc_docs_plugin.api import Cell, Table, joined, measures, worded
 from roc_docs_plugin.methods.readers import wording
 from roc_docs_plugin.methods.readers.wording import RATES, Analysis
 from roc_engine.authoring import CHOSEN_WARNING
@@ -11,7 +11,7 @@ from roc_engine.authoring import CHOSEN_WARNING
 def means(analysis: Analysis) -> list[Table]:
     rows: list[list[Cell | str]] = [
         [
-            Cell(wording.modality(analysis, own), f"positive if {positive}"),
+            Cell(wording.modality(analysis, own), worded(f"positive if {positive}", positive)),
             *(analysis.cell(f"{own.prefix}{at}.{rate}") for rate in RATES),
         ]
         for at, positive in wording.cutoffs(analysis).items()
@@ -28,7 +28,10 @@ def comparison(analysis: Analysis) -> list[Table]:
     tests = {"p": p, "p_holm": f"Holm's {p}"} if len(pairs) > 1 else {"p": p}
     rows: list[list[Cell | str]] = [
         [
-            Cell(f"{rate.capitalize()}, {' − '.join(labels)}", f"positive if {positive}"),
+            Cell(
+                f"{rate.capitalize()}, {' − '.join(labels)}",
+                worded(f"positive if {positive}", positive),
+            ),
             *(analysis.cell(f"{pair}.{at}.{rate}.{part}") for part in ("difference", *tests)),
         ]
         for at, positive in wording.cutoffs(analysis).items()

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from roc_docs_plugin.api import Subject
+from roc_docs_plugin.api import Subject, worded
 from roc_engine.authoring import Curve
 from roc_engine.methods.readers.keys import ReadersKeys
 
@@ -66,10 +66,8 @@ def cutoffs(analysis: Analysis) -> dict[str, str]:
     sign = "≥" if analysis.text("direction") == "higher" else "≤"
     score, unit = analysis.labels.marker or "score", analysis.labels.unit or ""
     first, names = analysis.curves[0].prefix, (f"at.{n}" for n in analysis.keys.named_cutoffs)
-    return {
-        at: f"{score} {sign} {analysis.text(f'{first}{at}.threshold')} {unit}".strip()
-        for at in names
-    }
+    thresholds = {at: analysis.text(f"{first}{at}.threshold") for at in names}
+    return {at: worded(f"{score} {sign} {t} {unit}".strip(), t) for at, t in thresholds.items()}
 
 
 def rate_intervals(analysis: Analysis) -> str:

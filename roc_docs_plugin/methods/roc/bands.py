@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from roc_docs_plugin.api import Cell, Table, capitalized, grouping, joined, measures
+from roc_docs_plugin.api import Cell, Table, capitalized, grouping, joined, measures, worded
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis
 from roc_engine.authoring import Curve
@@ -28,8 +28,10 @@ def _bands(analysis: Analysis, curve: Curve) -> list[tuple[str, str]]:
         ranges = [f"≤\xa0{limits[0]}", *inner, f">\xa0{limits[-1]}"]
     unit = wording.unit(analysis, curve)
     return [
-        (f"{curve.prefix}bands.{number}.", f"{text} {unit}".strip())
-        for number, text in enumerate(ranges, 1)
+        (f"{curve.prefix}bands.{number}.", worded(f"{text} {unit}".strip(), *ends))
+        for number, (text, ends) in enumerate(
+            zip(ranges, pairwise(["", *limits, ""]), strict=True), 1
+        )
     ]
 
 

@@ -2,7 +2,16 @@
 
 from msgspec.structs import replace
 
-from roc_docs_plugin.api import Cell, Table, constant, differences, grouping, noninferiority, plural
+from roc_docs_plugin.api import (
+    Cell,
+    Table,
+    constant,
+    differences,
+    grouping,
+    noninferiority,
+    plural,
+    worded,
+)
 from roc_docs_plugin.methods.roc import comparing, wording
 from roc_docs_plugin.methods.roc.wording import Analysis
 
@@ -21,6 +30,8 @@ def at_cutoffs(analysis: Analysis) -> list[Table]:
                 detail = f"at {cuts.conditions}"
                 if cuts.is_chosen:
                     detail += ", chosen from these data"
+                conditions = dict.fromkeys((cuts.first.condition, cuts.second.condition))
+                detail = worded(detail, *conditions)
                 if cuts.ignores_choice:
                     notes = [comparing.CHOSEN_CUTOFFS]
             repeated.append(cuts.repeats_choice)

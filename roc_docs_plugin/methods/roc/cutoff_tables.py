@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from roc_docs_plugin.api import Cell, Table, grouping, indeterminate, measures, weighting
+from roc_docs_plugin.api import Cell, Table, grouping, indeterminate, measures, weighting, worded
 from roc_docs_plugin.methods.roc import wording
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut
 
@@ -26,15 +26,16 @@ def _cells(cut: Cut, names: Sequence[str]) -> list[Cell | str]:
 
 def _rows(cut: Cut, names: Sequence[str], *origin: str) -> list[list[Cell | str]]:
     """Make a cut-off's row and, if it was corrected for being chosen, a row of that."""
-    analysis, rows = cut.analysis, [[_heading(cut), *origin, *_cells(cut, names)]]
+    analysis, heading = cut.analysis, _heading(cut)
+    rows = [[heading, *origin, *_cells(cut, names)]]
     if _has_corrected_row(cut):
         at = f"{cut.prefix}corrected."
         cells = (analysis.cell(at + name, measures.MEASURES[name][1]) for name in names)
         if origin:
-            rows.append([_heading(cut), "corrected for the choice", *cells])
+            rows.append([heading, "corrected for the choice", *cells])
         else:
-            detail = ", ".join(filter(None, [_heading(cut).detail, "corrected"]))
-            rows.append([_heading(cut)._replace(detail=detail), *cells])
+            detail = ", ".join(filter(None, [heading.detail, "corrected"]))
+            rows.append([heading._replace(detail=detail), *cells])
     return rows
 
 
@@ -92,11 +93,11 @@ def rates(analysis: Analysis) -> list[Table]:
 
 
 def extremes(analysis: Analysis) -> list[Table]:
-    tests = [
-        (cut.prefix, f"{analysis.heading(cut.curve)} {cut.condition} ({cut.origin})")
-        for cut in wording.cuts(analysis)
-        if cut.exists
-    ]
+    def heading(cut: Cut) -> str:
+        condition = cut.condition
+        return worded(f"{analysis.heading(cut.curve)} {condition} ({cut.origin})", condition)
+
+    tests = [(cut.prefix, heading(cut)) for cut in wording.cuts(analysis) if cut.exists]
     return indeterminate.tables(analysis, tests, measures.proportion_method(analysis))
 
 
@@ -123,9 +124,10 @@ def optimism(analysis: Analysis) -> list[Table]:
         return []
 
     def corrected(cut: Cut, name: str) -> Cell:
-        apparent = f"apparent {analysis.text(cut.prefix + name)}"
+        apparent = analysis.text(cut.prefix + name)
         cell = analysis.cell(f"{cut.prefix}corrected.{name}")
-        return cell._replace(detail="; ".join(filter(None, [cell.detail, apparent])))
+        detail = "; ".join(filter(None, [cell.detail, f"apparent {apparent}"]))
+        return cell._replace(detail=worded(detail, cell.detail, apparent))
 
     names, curve = ("sensitivity", "specificity", "youden"), cuts[0].curve
     note = f"The choice was repeated in {wording.optimism_method(analysis, curve)}"

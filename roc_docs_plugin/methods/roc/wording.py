@@ -16,6 +16,7 @@ from roc_docs_plugin.api import (
     percent,
     reporting,
     weighting,
+    worded,
 )
 from roc_engine.authoring import CRITERIA, ORIGINS, Curve, Rule, identifier
 from roc_engine.methods.roc.keys import RocKeys
@@ -140,7 +141,7 @@ def direction(analysis: Analysis, curve: Curve) -> str:
 
 def condition(analysis: Analysis, curve: Curve, threshold: str) -> str:
     sign = "≥" if direction(analysis, curve) == "higher" else "≤"
-    return f"{sign}\xa0{threshold} {unit(analysis, curve)}".strip()
+    return worded(f"{sign}\xa0{threshold} {unit(analysis, curve)}".strip(), threshold)
 
 
 def unit(analysis: Analysis, curve: Curve) -> str:

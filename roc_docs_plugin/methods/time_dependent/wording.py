@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from roc_docs_plugin.api import Subject, capitalized, joined, measures, typeset_note
+from roc_docs_plugin.api import Subject, capitalized, joined, measures, typeset_note, worded
 from roc_engine.authoring import FEWEST_FOR_COX, ORIGINS, Curve
 from roc_engine.methods.time_dependent.keys import TimeDependentKeys
 
@@ -60,9 +60,9 @@ def cutoffs(analysis: Analysis, curve: Curve, horizon: WordedHorizon) -> list[Wo
         prefix = f"{curve.prefix}{horizon.prefix}at.{name}."
         if f"{prefix}threshold" in analysis:
             threshold = analysis.text(f"{prefix}threshold")
-            condition = f"{analysis.label(curve)} {sign} {threshold} {unit}".strip()
+            words = f"{analysis.label(curve)} {sign} {threshold} {unit}".strip()
             origin = ORIGINS[analysis.text(f"{prefix}origin")]
-            found.append(WordedCutoff(prefix, condition, number, origin))
+            found.append(WordedCutoff(prefix, worded(words, threshold), number, origin))
     return found
 
 

@@ -14,7 +14,8 @@ from roc_engine.results.record import Value
 
 # Unicode keeps these two signs for a program's own use. Views leave hexadecimal digits alone.
 _CITATION = re.compile("\ufdd2([0-9a-f]+)\ufdd3")
-_CITED_NUMBER = re.compile(rf"(−?[\d.,·\u202f]*\d(?:e-?\d+)?%?){_CITATION.pattern}")
+NUMBER = re.compile(r"(−?[\d.,·\u202f]*\d(?:e-?\d+)?%?)")
+_CITED_NUMBER = re.compile(NUMBER.pattern + _CITATION.pattern)
 
 
 class Cited(Value, frozen=True, array_like=True):

@@ -162,9 +162,9 @@ def tabled(value: Value, decimals: int = 3, shared: list[float] | None = None) -
         text = _tabled(value, _grouped(value, formats[-1]))
     except NotStoredError:
         text = WITHHELD  # in a column that is hidden, or else the gate would have kept the digits
-    return Printed(
-        text + citation(value, formats) if isinstance(value, Cited) else text, {"": value}
-    )
+    if isinstance(value, Cited):
+        text += citation(value, formats)
+    return Printed(text, {"": value}, [(text, value)])
 
 
 def table_formats(value: Value, decimals: int = 3, shared: list[float] | None = None) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from roc_docs_plugin.render.figures.chart import Chart, Figure
 from roc_docs_plugin.render.views.formatting import WITHHELD
-from roc_docs_plugin.render.views.typesetting import Printed
+from roc_docs_plugin.render.views.typesetting import Printed, numbers_in
 
 if TYPE_CHECKING:
     from roc_docs_plugin.render.views.subject import Subject
@@ -30,7 +30,7 @@ def on_one_line(cell: Cell) -> Cell:
     if not isinstance(text, Printed) or not _has_limits(interval) or cell.reason:
         return cell
     both = f"{text} {interval}" if interval.startswith("[") else f"{text} ({interval})"
-    return Cell(Printed(both, {**text.values, **interval.values}))
+    return Cell(Printed(both, {**text.values, **interval.values}, numbers_in(text, interval)))
 
 
 class Table(Struct, frozen=True, dict=True):

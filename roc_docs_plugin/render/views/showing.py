@@ -1,6 +1,6 @@
 """Make the parts that a block shows, each under a name that every format knows it by."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -17,6 +17,7 @@ from roc_docs_plugin.render.views.subject import Subject
 from roc_docs_plugin.render.views.typesetting import styled
 from roc_engine.errors import InputError, suggestion
 from roc_engine.results.curves import aliases
+from roc_engine.results.record import Value
 
 _OF_ROWS = "This could show single participants of a file that is not published."
 
@@ -95,7 +96,12 @@ def cited_parts(subject: Subject[Any], show: Sequence[str], names: Iterable[str]
     values = subject.record.named()
     if not (cited := {name: Cited(**asdict(values[name]), name=name) for name in names}):
         return []
-    record = with_values(subject.record, cited)
+    return parts_of(with_other_values(subject, cited), show)
+
+
+def with_other_values(subject: Subject[Any], values: Mapping[str, Value]) -> Subject[Any]:
+    """Put these in place of a subject's values of the same names."""
+    record = with_values(subject.record, values)
     # An old result's values have their own type, which supplies the names that they lack.
     record = replace(record, values=type(subject.record.values)(record.values))
-    return parts_of(replace(subject, record=record), show)
+    return replace(subject, record=record)

@@ -16,8 +16,10 @@ from roc_docs_plugin.render.views.parts import Cell, Table
 from roc_docs_plugin.render.views.typesetting import (
     Printed,
     interval_text,
+    numbers_in,
     typeset_note,
     without_zero,
+    worded,
 )
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.spelling import loose_name, meaning, tidy
@@ -41,7 +43,7 @@ def capitalized(text: str) -> str:
 
 def counted(count: str, noun: str) -> str:
     """Write a printed count with its noun: `1 participant`, `12 studies`."""
-    return f"{count} {noun if count == '1' else plural(noun)}"
+    return worded(f"{count} {noun if count == '1' else plural(noun)}", count)
 
 
 def plural(noun: str) -> str:
@@ -160,7 +162,7 @@ class Subject(Struct, Generic[K], frozen=True):
         if lacking := next((limit for limit in limits if limit.value is None), None):
             return Cell(Printed(tabled(lacking), values), reason=lacking.reason)
         low, high = (self.text(f"{name}.{limit}", decimals) for limit in ("low", "high"))
-        return Cell(Printed(interval_text(low, high), values))
+        return Cell(Printed(interval_text(low, high), values, numbers_in(low, high)))
 
     def estimate(self, name: str, decimals: int = 3) -> str:
         """Write `0.893 (95% CI 0.833 to 0.953)`."""
@@ -251,18 +253,22 @@ class Subject(Struct, Generic[K], frozen=True):
     def sizes(self, curve: Curve) -> str:
         """Write `51 cases and 58 controls`."""
         cases, controls = (self.text(curve.prefix + group) for group in ("cases", "controls"))
+        counts = [cases, controls]
         groups = [
             f"{cases} {self.labels.cases or ('case' if cases == '1' else 'cases')}",
             f"{controls} {self.labels.controls or ('control' if controls == '1' else 'controls')}",
         ]
         if (lost := f"{curve.prefix}censored") in self and self.number(lost):
+            counts.append(self.text(lost))
             groups.append(f"{self.people(lost)} censored earlier")
         if (unverified := f"{curve.prefix}unverified") in self and self.number(unverified):
-            groups.append(counted(self.text(unverified), f"unverified {self.noun}"))
+            counts.append(self.text(unverified))
+            groups.append(counted(counts[-1], f"unverified {self.noun}"))
         sizes = joined(groups)
         if curve.prefix + "clusters" not in self:
-            return sizes
-        return f"{sizes} in {self.clusters(curve)}"
+            return worded(sizes, *counts)
+        clusters = self.clusters(curve)
+        return worded(f"{sizes} in {clusters}", *counts, clusters)
 
     def clusters(self, curve: Curve) -> str:
         return counted(self.text(curve.prefix + "clusters"), "cluster")

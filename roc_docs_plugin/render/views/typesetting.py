@@ -1,7 +1,7 @@
 """A printed number's signs and marks, in the house style that is in force."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Self
@@ -30,27 +30,42 @@ def styled(chosen: Style) -> Iterator[None]:
 
 
 class Printed(str):
-    """Text that knows the values in it, so that a download can give each its own cell.
+    """Text that knows the values in it.
 
-    A value's key ends its column's heading there, and is empty for a cell's main value.
+    A download gives each of `values` its own cell. The key ends that column's heading, and is empty
+    for a cell's main value. On a page, each of `numbers` tells its name and its full value.
     """
 
     values: Mapping[str, Value]
+    numbers: Sequence[tuple[str, Value]]  # each as it prints, in the text's order
 
-    def __new__(cls, text: str, values: Mapping[str, Value] | None = None) -> Self:
-        printed = super().__new__(cls, text)
-        printed.values = values or {}
+    def __new__(
+        cls,
+        text: str,
+        values: Mapping[str, Value] | None = None,
+        numbers: Sequence[tuple[str, Value]] = (),
+    ) -> Self:
+        printed = str.__new__(cls, text)
+        printed.values, printed.numbers = values or {}, numbers
         return printed
 
 
-def worded(text: str, **numbers: str) -> Printed:
-    """Put words around printed numbers: `worded(f"{mean} ({sd})", mean=mean, SD=sd)`."""
+def numbers_in(*texts: str) -> list[tuple[str, Value]]:
+    """List the printed numbers of several texts, with their values."""
+    return [number for text in texts if isinstance(text, Printed) for number in text.numbers]
+
+
+def worded(text: str, /, *others: str, **numbers: str) -> Printed:
+    """Put words around printed numbers: `worded(f"{mean} ({sd})", mean=mean, SD=sd)`.
+
+    Give them in the text's order. One without a keyword gets no column in a download.
+    """
     values = {
         f"{name.replace('_', ' ')} {key}".strip(): value
         for name, number in numbers.items()
         for key, value in getattr(number, "values", {}).items()
     }
-    return Printed(text, values)
+    return Printed(text, values, numbers_in(*others, *numbers.values()))
 
 
 def typeset(number: str, kind: str = "number") -> str:

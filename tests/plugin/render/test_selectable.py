@@ -41,3 +41,21 @@ def test_a_hidden_block_has_its_settings_at_the_foot(site):
     settings = content.select_one(content.select_one(".roc-value")["href"])
     assert all(line in words(settings) for line in (RATINGS, "level: 0.9", "twice: 2 * auc"))
     assert site.html("other/index.html").select_one(".roc-value")["href"] == f"../#{settings['id']}"
+
+
+def test_a_cut_off_keeps_its_name_among_words(site):
+    content = site.page(block(RATINGS, "cutoffs: {doubtful: 3}", "show: [cutoffs]")).built()
+    assert named(content.tbody.th) == [("3", "at.doubtful.threshold", "3")]
+
+
+def test_a_number_in_a_label_is_not_taken_for_a_value(site):
+    keys = ["cutoffs: {doubtful: 3}", "labels: {unit: on scale 3}", "show: [cutoffs]"]
+    heading = site.page(block(RATINGS, *keys)).built().tbody.th
+    assert words(heading).startswith("≥ 3 on scale 3")
+    assert named(heading) == []
+
+
+def test_paragraphs_keep_their_names_beside_a_choice_of_columns(site):
+    keys = ["tables: {columns: [AUC]}", "show: [summary, report]"]
+    prose = site.page(block(RATINGS, *keys)).built().select_one(".roc-prose")
+    assert ("51", "cases", "51") in named(prose)
