@@ -77,19 +77,12 @@ def _named(text: str, names: Mapping[int, str]) -> str:
     """Mark the numbers in a cell's text. `names` are by the identity of each value."""
     if not isinstance(text, Printed):
         return text
-    values: dict[str, list[Value]] = {}
-    for printed, value in text.numbers:
-        if id(value) in names and (number := NUMBER.search(printed)):
-            values.setdefault(number[0], []).append(value)
-    pieces = NUMBER.split(text)
-    html = [escape(piece, quote=False) for piece in pieces]
-    for number, own in values.items():
-        places = [at for at, piece in enumerate(pieces) if piece == number]
-        # If a label has the same digits, as in "Reader 2: ≥ 2", either could be the value.
-        if len(places) == len(own):
-            for at, value in zip(places, own, strict=True):
-                html[at] = _span(number, names[id(value)], value)
-    return Markup("".join(html))
+    known = [(own.lstrip("<> "), value) for own, value in text.numbers if id(value) in names]
+    pieces, numbers = NUMBER.split(escape(text, quote=False)), [number for number, _ in known]
+    # If a label has the same digits, as in "Reader 2: ≥ 2", either could be the value.
+    for number, value in [own for own in known if pieces.count(own[0]) == numbers.count(own[0])]:
+        pieces[pieces.index(number)] = _span(number, names[id(value)], value)
+    return Markup("".join(pieces))
 
 
 def _span(number: str, name: str, value: Value) -> str:

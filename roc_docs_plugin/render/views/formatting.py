@@ -1,9 +1,8 @@
 """How a value prints. Prose, tables, figures and the terminal all use this one formatter."""
 
 import math
-import re
 from collections.abc import Mapping
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from msgspec.structs import replace
 
@@ -62,19 +61,23 @@ def with_limits(values: Mapping[str, Value], name: str) -> list[float]:
 
     Scores are left out, since the privacy gate settles the digits of each by itself.
     """
-    estimate, value = re.sub(r"\.(low|high)$", "", name), values[name]
+    estimate = name.rpartition(".")[0] if name.endswith((".low", ".high")) else name
+    value, high = values[name], values.get(f"{estimate}.high")
     is_measure = value.kind in ("proportion", "bounded", "number")
-    if not is_measure or not isinstance(value.value, float) or f"{estimate}.high" not in values:
+    if not is_measure or not isinstance(value.value, float) or high is None:
         return []
-    found = (values.get(estimate + part) for part in ("", ".low", ".high"))
+    found = (values.get(estimate), values.get(f"{estimate}.low"), high)
     return [own.value for own in found if own and isinstance(own.value, float)]
 
 
 def shared_format(numbers: list[float], spec: str, kind: str) -> str:
     """Add decimals to a format until it tells these numbers apart, and from 0 and 1."""
     letter, first = type_and_precision(spec)
-    shift, width = 2 * (letter == "%"), max(numbers) - min(numbers)
+    shift = 2 * (letter == "%")
     unit = 10.0 ** -(first + shift)
+    if min([b - a for a, b in pairwise(sorted([0, 1, *numbers]))]) >= unit:
+        return spec
+    width = max(numbers) - min(numbers)
     # An estimate that all but touches a limit is not worth more digits.
     pairs = [(a, b) for a, b in combinations(numbers, 2) if abs(a - b) > width / 100]
     # Nor is the end of an interval that spans most of its scale, which prints as ">0.999".
@@ -145,11 +148,13 @@ def _text(value: Value, number: float, shown: float, spec: str) -> str:
         text = format(int(shown) if spec.endswith("d") else shown + 0, spec)
     except ValueError:
         raise InputError(f"the format `{spec}` does not suit this value. Try `.3f`.") from None
+    if shown not in (0, 1):
+        return text
     is_share = value.kind in ("proportion", "risk") or spec.endswith("%")
     unit = 10.0 ** -places_in(value, spec)
     if shown == 0 and value.kind == "p":
         return "< " + (format(unit, spec).strip() if spec[-1] in "fF%" else "1e-300")
-    if is_share and 0 < number < 1 and shown in (0, 1) and unit < 1 and value.kind != "threshold":
+    if is_share and 0 < number < 1 and unit < 1 and value.kind != "threshold":
         sign, bound = ("<", unit) if shown == 0 else (">", 1 - unit)
         return sign + format(bound, spec).strip()
     return text

@@ -157,11 +157,12 @@ class Subject(Struct, Generic[K], frozen=True):
         return Cell(text, interval.text, reason)
 
     def interval(self, name: str, decimals: int = 3) -> Cell:
-        limits = [self.record.values[f"{name}.{limit}"] for limit in ("low", "high")]
-        values = {f"{self.ci} lower": limits[0], f"{self.ci} upper": limits[1]}
-        if lacking := next((limit for limit in limits if limit.value is None), None):
+        lower, upper = self.record.values[f"{name}.low"], self.record.values[f"{name}.high"]
+        values = {f"{self.ci} lower": lower, f"{self.ci} upper": upper}
+        if lower.value is None or upper.value is None:
+            lacking = lower if lower.value is None else upper
             return Cell(Printed(tabled(lacking), values), reason=lacking.reason)
-        low, high = (self.text(f"{name}.{limit}", decimals) for limit in ("low", "high"))
+        low, high = self.text(f"{name}.low", decimals), self.text(f"{name}.high", decimals)
         return Cell(Printed(interval_text(low, high), values, numbers_in(low, high)))
 
     def estimate(self, name: str, decimals: int = 3) -> str:
