@@ -17,4 +17,4 @@ def unix_line_ends(content: bytes) -> bytes:
     >>> unix_line_ends(b"Windows\r\nUnix\n")
     b'Windows\nUnix\n'
     """
-    return content.replace(b"\r\n", b"\n")
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -28,8 +28,24 @@ class Derivation(NamedTuple):
     value: Scalar
 
 
-def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
-    """Make a zip that is the same from build to build. `kits` are by their folder's name."""
+class SharedSource(NamedTuple):
+    """The code that a page's scripts import. Most pages have the same."""
+
+    packages: list[str]
+    methods: list[str]  # the engine's functions
+    has_r: bool
+
+    @classmethod
+    def of(cls, kits: Collection[Kit]) -> "SharedSource":
+        packages = {package for kit in kits for package in kit.packages}
+        methods = {
+            n for kit in kits for n in re.findall(rf"from {ENGINE} import (\w+)", kit.python)
+        }
+        return cls(sorted(packages), sorted(methods), any(kit.r for kit in kits))
+
+
+def page_zip(source: bytes, kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> bytes:
+    """Add a page's files to the zip of its source. `kits` are by their folder's name."""
     software = {name: pin for kit in kits.values() for name, pin in kit.software.items()}
     in_r = [folder for folder, kit in kits.items() if kit.r]
     scripts = {"README.txt": "python/README.txt", "reproduce.py": "python/page.py"}
@@ -47,16 +63,12 @@ def page_zip(kits: Mapping[str, Kit], derivations: Sequence[Derivation]) -> byte
     for name in ("preparing.R", "resampling.R", "weighted.R"):
         if any(f"../{name}" in (kit.r or "") for kit in kits.values()):
             files[name] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/{name}"]
-    packages = tuple(sorted({package for kit in kits.values() for package in kit.packages}))
-    # What another package imports is its own affair, so it gets the whole engine.
-    unused = _unused_methods(kits.values()) if packages == (ENGINE,) else ()
-    return zip_with(_source_zip(packages, unused, bool(in_r)), files)
+    return zip_with(source, files)
 
 
-def _unused_methods(kits: Iterable[Kit]) -> tuple[str, ...]:
+def _unused_methods(imported: list[str]) -> tuple[str, ...]:
     """List the folders of the methods that no script imports. They are a third of the engine."""
-    imports = _imports_between_methods()
-    used = [name for kit in kits for name in re.findall(rf"from {ENGINE} import (\w+)", kit.python)]
+    imports, used = _imports_between_methods(), list(imported)
     for name in used:
         used += imports.get(name, set()).difference(used)
     return tuple(f"{ENGINE}/methods/{name}/" for name in imports if name not in used)
@@ -71,23 +83,30 @@ def _imports_between_methods() -> dict[str, set[str]]:
     return dict(imports)
 
 
-@cache
-def _source_zip(packages: tuple[str, ...], unused: tuple[str, ...], has_r: bool) -> bytes:
-    """Zip the source that most pages share. A data set goes only where it is used."""
+def source_zip(shared: SharedSource) -> bytes:
+    """Zip the source that pages share. A data set goes only where it is used."""
+    # What another package imports is its own affair, so it gets the whole engine.
+    unused = _unused_methods(shared.methods) if shared.packages == [ENGINE] else ()
     files = {
         name: content
-        for package in packages
+        for package in shared.packages
         for name, content in source_of(package).items()
         if not name.endswith(".pyi")
         and not name.startswith(unused)
         and not (name.startswith(_DATASETS) and ".csv" in name)
     }
-    if has_r:
+    if shared.has_r:
         files["checks.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/checks.R"]
     return zip_with(b"", files)
 
 
+def directory_offset(archive: bytes) -> int:
+    """Find where a zip's entries end and its directory begins. Adding files changes only the rest."""
+    return int.from_bytes(archive[-6:-2], "little")  # in the end record, which has no comment
+
+
 def zip_with(start: bytes, files: Mapping[str, bytes]) -> bytes:
+    """Add files to a zip, or to nothing. The result is the same from build to build."""
     archive = io.BytesIO(start)
     with ZipFile(archive, "a") as bundle:
         for name, content in files.items():

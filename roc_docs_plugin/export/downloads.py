@@ -3,10 +3,17 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from hashlib import sha256
 
 from roc_docs_plugin.config.fingerprints import PLUGIN, fingerprint, source_fingerprint
 from roc_docs_plugin.config.references import REF
-from roc_docs_plugin.export.archive import Derivation, page_zip
+from roc_docs_plugin.export.archive import (
+    Derivation,
+    SharedSource,
+    directory_offset,
+    page_zip,
+    source_zip,
+)
 from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.problems import ProblemError
 from roc_docs_plugin.render.kit import Kit
@@ -44,8 +51,14 @@ class Download:
 
     @cached_property
     def content(self) -> bytes:
-        derivations = list(self._derivations.values())
-        return self._site.runner.kept(self._key, lambda: page_zip(self._kits, derivations))
+        """Make the zip. The source is nine tenths of it, so the cache holds that once for all."""
+        kept, shared = self._site.runner.kept, SharedSource.of(self._kits.values())
+        versions = list(map(source_fingerprint, [PLUGIN, *shared.packages]))
+        source = kept(fingerprint(shared, versions), lambda: source_zip(shared))
+        end, derivations = directory_offset(source), list(self._derivations.values())
+        # Another build of zlib may compress the source otherwise, which its directory would show.
+        key = fingerprint(self._key, sha256(source[end:]).hexdigest())
+        return source[:end] + kept(key, lambda: page_zip(source, self._kits, derivations)[end:])
 
     def _blocks(self, shown: Iterable[Block]) -> Iterator[Block]:
         """Yield the page's own blocks, and then those that it quotes or takes figures from."""

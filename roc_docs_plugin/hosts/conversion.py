@@ -23,6 +23,7 @@ from roc_docs_plugin.pages.block import Block
 from roc_docs_plugin.pages.page import Quote
 from roc_docs_plugin.pages.scanner import Span, scan
 from roc_docs_plugin.problems import Place, Problem, ProblemError
+from roc_docs_plugin.render.views.typesetting import as_tex, styled
 from roc_docs_plugin.site import Site
 from roc_docs_plugin.site.values import Quoted
 
@@ -169,7 +170,8 @@ class Conversion:
             quoted = self._quoted(inline)
             if isinstance(quoted, ProblemError):
                 return f"[{inline.error_text(quoted)}]"
-            return inline.printed(quoted.tex if in_math else quoted.text)
+            with styled(self._site.style):
+                return inline.printed(as_tex(quoted.text) if in_math else quoted.text)
 
         return self._replaced(text, filled)
 

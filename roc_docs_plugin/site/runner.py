@@ -37,7 +37,7 @@ class Runner:
         self._processes, self._is_cached = options.concurrency or core_count(), options.cache
         self.was_edited = False  # whether our source changed while tasks ran
         self._running, self._unfinished = self._run([]), set[str]()
-        self._kept: set[str] = set()
+        self._kept: dict[str, bytes] = {}
         self._names: dict[str, str] = {}
         self._computed: dict[str, Computed | list[Fault]] = {}
         self._rendered: dict[str, Rendered | list[Fault]] = {}
@@ -67,10 +67,11 @@ class Runner:
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
         """Return other finished work, such as a page's download."""
-        if (content := self.cache.get(key)) is None:
-            self._kept.add(key)
-            self.cache.put(key, content := make())
-        return content
+        if key not in self._kept:
+            if (content := self.cache.get(key)) is None:
+                self.cache.put(key, content := make())
+            self._kept[key] = content
+        return self._kept[key]
 
     def start(self, wanted: Iterable[tuple[Job, Look | None]]) -> None:
         """Begin what is not yet done, on all cores. The caller can go on meanwhile."""

@@ -36,7 +36,7 @@ from roc_docs_plugin.render.look import Look, as_typed
 from roc_docs_plugin.render.views import formatting
 from roc_docs_plugin.render.views.parts import Shown
 from roc_docs_plugin.render.views.showing import parts_of
-from roc_docs_plugin.render.views.typesetting import as_tex, styled
+from roc_docs_plugin.render.views.typesetting import styled
 from roc_docs_plugin.site.runner import Runner
 from roc_engine.errors import InputError, did_you_mean, suggestion
 from roc_engine.expressions.syntax import names_in
@@ -48,7 +48,6 @@ T = TypeVar("T")
 
 class Quoted(NamedTuple):
     text: str
-    tex: str  # the same, inside a formula
     block: Block | None  # None for a reference to the author's own figure or table
     reference: Reference
     values: list[Value]  # none for a reference to a figure or a table
@@ -251,13 +250,13 @@ class SiteValues:
         if (own := Reference.parse(text, place)).name == OWN_REF:
             own = own._replace(page=self.library.path(page, own.page, place))
             number = self.numbering.own_reference(own.page or "", own.id, place)
-            return Quoted(number, as_tex(number), None, own, [])
+            return Quoted(number, None, own, [])
         block, reference = self.target(page, text, place)
         values, name, spec = self._named(block), reference.name, reference.format
         if name not in values and not (name.endswith(".ci") and f"{name[:-3]}.low" in values):
             if name.startswith(REF):
                 number = self.numbering.reference(block, name.removeprefix(REF), place)
-                return Quoted(number, as_tex(number), block, reference, [])
+                return Quoted(number, block, reference, [])
             if name not in (values := self.quotable(block)):
                 self._explain_lack(block, name, place)
         try:
@@ -268,7 +267,7 @@ class SiteValues:
                     values = self._let_out(block, name, spec, place)
                     printed = formatting.quoted(values, name, spec)
                 behind = [values[part] for part in formatting.parts(values, name)]
-                return Quoted(printed, as_tex(printed), block, reference, behind)
+                return Quoted(printed, block, reference, behind)
         except InputError as error:
             raise ProblemError.at(place, f"`{text}`: {error}") from None
 

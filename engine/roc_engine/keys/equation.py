@@ -82,7 +82,9 @@ class Equation:
     @classmethod
     def parse(cls, text: object) -> "Equation | None":
         """Read an equation from text. Return None for anything else, such as a column's name."""
-        if not isinstance(text, str) or not (found := re.fullmatch(_EQUATION, text)):
+        if not isinstance(text, str) or not text.startswith("logistic("):
+            return None
+        if not (found := re.fullmatch(_EQUATION, text)):
             return None
         coefficients: dict[Term, float] = {}
         for sign, size, product, *_ in re.findall(_TERM, found["terms"]):

@@ -28,7 +28,7 @@ class Printable(Struct, frozen=True, array_like=True):
     places: int  # the most decimals among them
 
 
-class Value(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Value(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A named value. JSON has no infinity, so that is stored as one of `INFINITIES`."""
 
     value: Scalar
