@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from roc_engine.keys.checking import KeyShape, describe, fields, shapes
+from roc_engine.keys.checking import KeyShape, describe, fields
 from roc_engine.keys.columns import paired_with_outcome
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.limits import Limits
@@ -57,11 +57,11 @@ def _wrapped(text: str, margin: str) -> list[str]:
 
 
 def _lines(entries: list[OutlinedKey], margin: str) -> Iterator[str]:
-    for name, key, inner in entries:
-        choices, inside = shapes(key.type), margin + _INDENT
+    inside = margin + _INDENT
+    for name, key, choices, inner in entries:
         yield f"{margin}{name} : {_type_names(choices)}{_default_words(key)}"
         meaning = choices[0].description.partition(" On a site, ")[0]  # of no use in Python
-        yield from _wrapped(meaning + _range_words(key), inside)
+        yield from _wrapped(meaning + _range_words(choices), inside)
         for _, keys, own in inner:
             if own:
                 yield from ("", *_lines(own, inside), "")
@@ -86,9 +86,9 @@ def _type_name(shape: KeyShape) -> str:
     if shape.is_keys:
         return "dict"
     if shape.base is tuple:
-        return f"({', '.join(_type_names(shapes(item)) for item in shape.arguments)})"
+        return f"({', '.join(map(_type_names, shape.items))})"
     if shape.base in (list, dict):
-        items = _type_names(shapes(shape.arguments[-1]))
+        items = _type_names(shape.items[-1])
         return f"{shape.base.__name__} of {f'({items})' if ' or ' in items else items}"
     return "scalar" if shape.allows("label") else str(shape.base.__name__)
 
@@ -100,6 +100,8 @@ def _default_words(key: structs.FieldInfo) -> str:
     return ", optional" if default is None else f", default {default!r}"
 
 
-def _range_words(key: structs.FieldInfo) -> str:
-    bounds = re.fullmatch(r"a (?:whole )?number (.+)", describe(key.type))
+def _range_words(choices: list[KeyShape]) -> str:
+    if not any(shape.bounds for shape in choices):
+        return ""
+    bounds = re.fullmatch(r"a (?:whole )?number (.+)", describe(choices))
     return f" Must be {bounds[1]}." if bounds and " or " not in bounds[0] else ""

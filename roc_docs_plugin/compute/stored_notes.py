@@ -7,7 +7,7 @@ from msgspec import structs
 from roc_engine.results.record import Note, Record
 
 # How each piece of advice began. It ran to the end of its note.
-_ADVICE = re.compile(
+_ADVICE = (
     r"(?:^|[.;] )(?=[Cc]heck |Do not round|If they are meant|Take the size|Report the model's"
     r"|The logit interval stays|In small groups DeLong's|The analysis includes rows"
     r"|More than one row)"
@@ -31,7 +31,7 @@ def with_advice_apart(record: Record) -> Record:
 
 
 def _split(note: Note) -> Note:
-    fact, *rest = _ADVICE.split(_reworded(note.text), maxsplit=1)
+    fact, *rest = re.split(_ADVICE, _reworded(note.text), maxsplit=1)
     if not rest:
         return structs.replace(note, text=fact)
     return structs.replace(note, text=fact and f"{fact}.", advice=rest[0][0].upper() + rest[0][1:])

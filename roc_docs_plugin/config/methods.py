@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 DEFAULT_METHOD = "roc"
 
 _BUILT_IN = {
-    view.parent.name.replace("_", "-"): f"roc_docs_plugin.methods.{view.parent.name}"
-    for view in Path(__file__).parents[1].glob("methods/*/view.py")
+    folder.name.replace("_", "-"): f"roc_docs_plugin.methods.{folder.name}"
+    for folder in (Path(__file__).parents[1] / "methods").iterdir()
+    if (folder / "view.py").is_file()
 }
 
 

@@ -3,11 +3,12 @@
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
+
+from msgspec import Struct, field
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
@@ -30,8 +31,7 @@ _CONFIG_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml
 _EXCLUDED_BY_DEFAULT = (".*", "/templates/")
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True, dict=True):
     """A site's folders, files and options."""
 
     root: Path  # the folder of mkdocs.yml
@@ -45,8 +45,11 @@ class Project:
     config_file: Path | None = None
     confined: bool = True  # False for a command on the user's own block, which may read any file
     names_extension: bool = False  # the configuration lists our Markdown extension, for Zensical
-    # The files other than pages that were read or looked for, as they were just before.
-    _stamps: dict[Path, object] = field(default_factory=dict, init=False, compare=False)
+
+    @cached_property
+    def _stamps(self) -> dict[Path, object]:
+        """Hold each file but pages that was read or looked for, as it was just before."""
+        return {}
 
     def depends_on(self, path: Path) -> None:
         """Note a file's present state, so that a server can tell when it changes."""

@@ -19,8 +19,8 @@ _SPACE = r"[^\S\n]|&(?:nbsp|thinsp|#160|#8239|#x[aA]0);|\\[ ,;:!]"
 _MARKUP = r"[*_~^$[{]|\\[()]|</?(?:a|b|em|i|span|strong)\b[^<>]*>"
 _GAP = rf"(?:{_SPACE}|{_MARKUP})*"
 # An equals sign at the end of a text, but for spaces, emphasis and one line break.
-_EQUALS = re.compile(rf"(?<![=<>!:\\])=(?={_GAP}(?:\n[> \t]*+{_GAP})?\Z)")
-_SPACE_BEFORE = re.compile(rf"(?:^|\n|{_SPACE})(?:{_MARKUP})*\Z")
+_EQUALS = rf"(?<![=<>!:\\])=(?={_GAP}(?:\n[> \t]*+{_GAP})?\Z)"
+_SPACE_BEFORE = rf"(?:^|\n|{_SPACE})(?:{_MARKUP})*\Z"
 _SPACE_AFTER = re.compile(rf"\n|~|{_SPACE}")
 _BOUND = re.compile(r"([<>]|\\[lg]t\b|\{[<>]\})\s*(.*)", re.S)
 
@@ -52,9 +52,9 @@ class Equals(NamedTuple):
 def equals_before(before: str, value: str) -> Equals | None:
     """Find the "=" at the end of `before`, if `value` is a bound such as "< 0.001" or ">99%"."""
     is_bound = _BOUND.match(value) and " to " not in value
-    if not is_bound or not (sign := _EQUALS.search(before)):
+    if not is_bound or not (sign := re.search(_EQUALS, before)):
         return None
-    left = "" if _SPACE_BEFORE.search(before[: sign.start()][-40:]) else " "
+    left = "" if re.search(_SPACE_BEFORE, before[: sign.start()][-40:]) else " "
     right = "" if _SPACE_AFTER.search(before, sign.end()) else " "
     return Equals(sign.start(), f"{left}{{}}{right}")
 

@@ -38,9 +38,8 @@ class SharedSource(NamedTuple):
     @classmethod
     def of(cls, kits: Collection[Kit]) -> "SharedSource":
         packages = {package for kit in kits for package in kit.packages}
-        methods = {
-            n for kit in kits for n in re.findall(rf"from {ENGINE} import (\w+)", kit.python)
-        }
+        scripts = "\n".join(kit.python for kit in kits)
+        methods = set(re.findall(rf"from {ENGINE} import (\w+)", scripts))
         return cls(sorted(packages), sorted(methods), any(kit.r for kit in kits))
 
 
@@ -101,7 +100,7 @@ def source_zip(shared: SharedSource) -> bytes:
 
 
 def directory_offset(archive: bytes) -> int:
-    """Find where a zip's entries end and its directory begins. Adding files changes only the rest."""
+    """Find where a zip's directory begins. Adding files changes nothing before that."""
     return int.from_bytes(archive[-6:-2], "little")  # in the end record, which has no comment
 
 

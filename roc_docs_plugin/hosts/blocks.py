@@ -104,12 +104,12 @@ class PageBlocks:
         self._saved.add(name := next(name for name in names if name not in self._saved))
         return name
 
-    @property
+    @cached_property
     def _stem(self) -> str:
         folder, name = posixpath.split(posixpath.splitext(self._page)[0])
         return posixpath.basename(folder) if folder and name in ("index", "README") else name
 
-    @property
+    @cached_property
     def _zip_link(self) -> str:
         saved = f"{_slug(self._stem)}-{PAGE_DOWNLOAD}".lstrip("-")
         return download_link(next(iter(self._zip), ""), saved)

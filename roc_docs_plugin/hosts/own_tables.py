@@ -15,7 +15,7 @@ from roc_docs_plugin.site.values import Quoted
 from roc_engine.results.record import Value
 
 # What may stand around an estimate and its limits, and adds nothing to them.
-_BETWEEN = re.compile(r"(?:[\s()\[\],;:–-]|to|\d\d(?:\.\d)?%\sCI)*")
+_BETWEEN = r"(?:[\s()\[\],;:–-]|to|\d\d(?:\.\d)?%\sCI)*"
 _LIMITS = {"ci": ["lower", "upper"], "low": ["lower"], "high": ["upper"]}
 
 
@@ -48,5 +48,5 @@ def _cell(cell: Element, md: Markdown, quoted: Mapping[Element, Quoted]) -> str:
         keys = _LIMITS.get(own.reference.name.rpartition(".")[2], [""])
         values += zip(keys, own.values, strict=False)
         rest = rest.replace(" ".join(own.text.split()), "", 1)
-    is_plain = _BETWEEN.fullmatch(rest) and len(dict(values)) == len(values)
+    is_plain = re.fullmatch(_BETWEEN, rest) and len(dict(values)) == len(values)
     return Printed(text, dict(values)) if is_plain else text

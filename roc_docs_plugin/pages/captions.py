@@ -9,7 +9,7 @@ from roc_docs_plugin.pages.scanner import Scan
 # The first line of a caption of pymdownx.blocks.caption, and what follows its bar.
 _OPENING = re.compile(r"[> ]*/{3,} *(figure|table)-caption *(?:\|(.*))?", re.I)
 _ID_OPTION = re.compile(r"""\bid: *['"]?([\w-]+)""")
-_TYPED_LABEL = re.compile(
+_TYPED_LABEL = (
     r"(?:[> #*_]|<\w+[^<>]*>)*((?:Figure|Table)[ \xa0][A-Za-z]{0,2}[-.]?\d+)"
     r"(?:[*_]*[.:](?!\d)|\*\*|__|</)"
 )
@@ -41,7 +41,7 @@ def _options(lines: list[str], opening: int) -> str:
 def typed_labels(found: Scan) -> Iterator[tuple[int, str]]:
     """Yield the line and label of each paragraph or caption that starts like “Table 1.”."""
     for number, line in enumerate(found.prose):
-        if ("Figure" in line or "Table" in line) and (typed := _TYPED_LABEL.match(line)):
+        if ("Figure" in line or "Table" in line) and (typed := re.match(_TYPED_LABEL, line)):
             above = found.prose[number - 1].strip("> ") if number else ""
             if not above or above[0] in "/<!\0" or not line.lstrip("> ")[0].isalpha():
                 yield number, typed[1].replace("\xa0", " ")

@@ -102,9 +102,9 @@ def _names_any(value: object, columns: list[str]) -> bool:
 
 def displaced(own: dict[str, Any], parent: dict[str, Any]) -> set[str]:
     """Name the keys that go with the old data source, if there is a new one."""
-    new, old = sources(own), sources(parent)
-    if not new or not parent:
+    if not parent or not (new := sources(own)):
         return set()
+    old = sources(parent)
     gone = old | {"publish", "sheet", "header", "decimal", "encoding", "unweighted"}
     gone |= {"dates", "stack", "join"}
     if new != old and not {"data", "samples"} & new:

@@ -1,6 +1,5 @@
 """Hold a block's settled keys: the job that computes it, and where each key came from."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from roc_docs_plugin.compute.job import File, Job, Provenance
@@ -21,15 +20,15 @@ class Found(NamedTuple):
     files: dict[str, File]  # those that it rests on
 
 
-@dataclass
 class Plan:
-    block: Block
-    given: dict[str, Given]
-    job: Job = field(init=False)
-    show: list[str] = field(default_factory=list)
-    lent: list[str] = field(default_factory=list)  # outputs that other blocks show
-    references: dict[KeyPath, Found] = field(default_factory=dict)
-    spellings: Spellings = field(default_factory=list)
+    job: Job
+
+    def __init__(self, block: Block, given: dict[str, Given]) -> None:
+        self.block, self.given = block, given
+        self.show: list[str] = []
+        self.lent: list[str] = []  # outputs that other blocks show
+        self.references: dict[KeyPath, Found] = {}
+        self.spellings: Spellings = []
 
     def error(self, error: InputError) -> ProblemError:
         """Place each of the engine's faults at the line of its key."""

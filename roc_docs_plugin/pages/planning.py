@@ -21,7 +21,7 @@ from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.render.views.formatting import in_full
 from roc_engine.errors import Fault, InputError, KeyPath, suggestion
 from roc_engine.expressions.syntax import OTHERS_VALUE
-from roc_engine.keys.checking import ONLY_FOR, Bare, check, fields, shapes
+from roc_engine.keys.checking import ONLY_FOR, Bare, check, choices_of, fields
 
 Lookup = Callable[[str, str, Place], Found]
 
@@ -49,7 +49,7 @@ def make_plan(
     faults: list[Fault] = []
     for key, (value, writer) in given.items():
         if key in declared:
-            if shapes(declared[key].type)[0].allows("formulas"):
+            if choices_of(keys_of(method), key)[0].allows("formulas"):
                 value = _with_others_named(value)
             with problems:
                 keys[key] = _filled(value, (key,), writer, lookup, plan)

@@ -84,7 +84,7 @@ def with_words(piece: Piece, words: Words[T], link: str) -> Iterator[str | T]:
     `link` has the attributes of the link to the page's zip.
     """
     anchor = f' id="{escape(words.anchor)}"' if words.anchor else ""
-    html = filled(piece.html, zip=lambda _: link, id=lambda _: anchor)
+    html = piece.html.replace(slot("zip"), link).replace(slot("id"), anchor)
     if slot("title") in html:
         before, _, html = html.partition(slot("title"))
         yield before

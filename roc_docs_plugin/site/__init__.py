@@ -49,8 +49,8 @@ class Site(SiteValues):
         return self._memo.once(block, "its look", make)
 
     def _words(self, block: Block, key: str) -> Any:
-        words, place = to_builtins(getattr(block.page_keys, key)), block.line_of(key)
-        return filled_in(words, lambda text: self.quote(block.page, text, place).text)
+        words = to_builtins(getattr(block.page_keys, key))
+        return filled_in(words, lambda text: self.quote(block.page, text, block.line_of(key)).text)
 
     def _borrowed(self, loan: Loan) -> Borrowed:
         if loan.output not in self.plan(loan.block).lent:

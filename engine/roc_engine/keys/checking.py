@@ -10,12 +10,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from numbers import Integral, Real
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from msgspec import Meta, structs
+from msgspec import Meta, Struct, structs
 
 from roc_engine.errors import Fault, InputError, KeyPath, did_you_mean, listed, suggestion
 from roc_engine.keys.declaring import Keys
@@ -53,7 +53,7 @@ class Bare(str):
         return float(self.lower().replace(".inf", "inf"))
 
 
-class KeyShape(NamedTuple):
+class KeyShape(Struct, frozen=True, dict=True):
     """One alternative of an annotation: `base` is a class or `Literal`."""
 
     base: Any
@@ -66,9 +66,22 @@ class KeyShape(NamedTuple):
                 return value
         return None
 
+    @cached_property
+    def bounds(self) -> dict[str, Any]:
+        """Return the `BOUNDS` that it sets, by name."""
+        return {name: at for name in BOUNDS if (at := self.constraint(name)) is not None}
+
+    @cached_property
+    def items(self) -> list[list["KeyShape"]]:
+        """Return the alternatives for each argument of a list, a tuple or a dict."""
+        return list(map(shapes, self.arguments))
+
     def extra(self, name: str) -> Any:
         """Return what `about`, `column` or another `Meta` says under this name, or None."""
-        return next(filter(None, ((meta.extra or {}).get(name) for meta in self.metas)), None)
+        for meta in self.metas:
+            if meta.extra and (found := meta.extra.get(name)):
+                return found
+        return None
 
     def allows(self, flag: str) -> bool:
         return bool(self.extra(flag))
@@ -99,7 +112,8 @@ def fields(keys: type[Keys]) -> dict[str, structs.FieldInfo]:
 
 
 @cache
-def _choices(keys: type[Keys], name: str) -> list[KeyShape]:
+def choices_of(keys: type[Keys], name: str) -> list[KeyShape]:
+    """Return the alternatives that a declared key allows."""
     return shapes(fields(keys)[name].type)
 
 
@@ -108,12 +122,9 @@ def _required(keys: type[Keys]) -> list[str]:
     return [name for name, field in fields(keys).items() if field.required]
 
 
-def describe(annotation: Any) -> str:
+def describe(choices: list[KeyShape]) -> str:
     """Say in words what a key takes."""
-    return _either([shape for shape in shapes(annotation) if shape.base is not NoneType])
-
-
-def _either(choices: list[KeyShape]) -> str:
+    choices = [shape for shape in choices if shape.base is not NoneType]
     if any(shape.base is float for shape in choices):
         choices = [shape for shape in choices if shape.base is not int]
     return " or ".join(dict.fromkeys(map(_describe, choices)))
@@ -125,11 +136,7 @@ def _describe(shape: KeyShape) -> str:
     if shape.is_keys:
         return f"a mapping with the keys {listed(fields(shape.base))}"
     if shape.base in (int, float):
-        bounds = [
-            f"{words} {bound:,}"
-            for name, (_, words) in BOUNDS.items()
-            if (bound := shape.constraint(name)) is not None
-        ]
+        bounds = [f"{BOUNDS[name][1]} {bound:,}" for name, bound in shape.bounds.items()]
         noun = "a whole number" if shape.base is int else "a number"
         return f"{noun} {' and '.join(bounds)}".strip()
     if shape.base is tuple:
@@ -170,12 +177,12 @@ class _Checker:
                 hint = ONLY_FOR.get(name) or suggestion(str(name), declared)
                 self.fail(f"unknown key `{name}`{inside}. {hint}", (*path, name))
             elif value is not None:
-                choices = _choices(keys, name)
+                choices = choices_of(keys, name)
                 checked[declared[name].name] = self.value(choices, value, (*path, name))
         for name in _required(keys):
-            if (field := declared[name]).name not in checked:
+            if declared[name].name not in checked:
                 needs = f"`{_dotted(path)}` needs" if path else "this needs"
-                self.fail(f"{needs} the key `{name}`: {describe(field.type)}.", path)
+                self.fail(f"{needs} the key `{name}`: {describe(choices_of(keys, name))}.", path)
         if len(self.faults) > faults_before:
             return _UNFIT
         try:
@@ -207,14 +214,14 @@ class _Checker:
         shape = next(meant, choices[-1])
         if shape.is_keys:
             return self.keys(shape.base, given, path)
-        items = shapes(shape.arguments[1])
+        items = shape.items[1]
         return {str(key): self.value(items, item, (*path, key)) for key, item in given.items()}
 
     def sequence(self, shape: KeyShape, given: list[object], path: KeyPath) -> Any:
         if shape.base is list:
-            kinds = [shapes(shape.arguments[0])] * len(given)
+            kinds = shape.items * len(given)
         elif len(given) == len(shape.arguments):
-            kinds = list(map(shapes, shape.arguments))
+            kinds = shape.items
         else:
             return self.fail(f"`{_dotted(path)}` takes {_describe(shape)}, not {len(given)}.", path)
         if len(given) < (shape.constraint("min_length") or 0):
@@ -253,14 +260,14 @@ def _number(shape: KeyShape, value: Any) -> Any:
         return number if abs(number) == math.inf and shape.allows("infinite") else _UNFIT
     if shape.base is int and isinstance(number, float) and (number % 1 or abs(number) > 2**53):
         return _UNFIT
-    for name, (holds, _) in BOUNDS.items():
-        if (bound := shape.constraint(name)) is not None and not holds(number, bound):
+    for name, bound in shape.bounds.items():
+        if not BOUNDS[name][0](number, bound):
             return _UNFIT
     return shape.base(number)
 
 
 def _mismatch(choices: list[KeyShape], value: object, path: KeyPath) -> str:
-    wanted = _either([shape for shape in choices if shape.base is not NoneType])
+    wanted = describe(choices)
     if isinstance(value, str | Real):
         found = f"`{str(value)[:60]}`"
     else:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from roc_engine.errors import KeyPath
-from roc_engine.keys.checking import KeyShape, fields, shapes
+from roc_engine.keys.checking import choices_of, fields
 from roc_engine.keys.declaring import Keys, Role
 from roc_engine.keys.preparing import as_list
 
@@ -26,7 +26,7 @@ def column_roles(keys: type[Keys]) -> dict[str, Role]:
     >>> column_roles(OutcomeKeys)
     {'outcome': 'label', 'weight': 'weight', 'cluster': 'id'}
     """
-    roles = {key: choices[0].extra("role") for key, choices in _shapes(keys).items()}
+    roles = {key: choices_of(keys, key)[0].extra("role") for key in fields(keys)}
     return {key: role for key, role in roles.items() if role}
 
 
@@ -38,7 +38,7 @@ def reading_keys(keys: type[Keys]) -> list[str]:
     >>> reading_keys(TableKeys)[:2]
     ['sheet', 'header']
     """
-    return [key for key, choices in _shapes(keys).items() if choices[0].allows("reading")]
+    return [key for key in fields(keys) if choices_of(keys, key)[0].allows("reading")]
 
 
 @cache
@@ -54,7 +54,7 @@ def asked_columns(keys: Keys) -> dict[KeyPath, AskedColumn]:
     """Return every column that the keys ask for, with one entry for each item of a list."""
     declared, asked = type(keys), dict[KeyPath, AskedColumn]()
     for key, role in column_roles(declared).items():
-        given, choices = getattr(keys, fields(declared)[key].name), _shapes(declared)[key]
+        given, choices = getattr(keys, fields(declared)[key].name), choices_of(declared, key)
         if given is None:
             continue
         allowed = {shape.base for shape in choices}
@@ -84,8 +84,3 @@ def id_columns(keys: Keys) -> list[str]:
 def _lists_columns(given: object) -> bool:
     """Return whether this is a list of names or of arrays, and not one column's values."""
     return isinstance(given, list | tuple) and all(hasattr(item, "__len__") for item in given)
-
-
-@cache
-def _shapes(keys: type[Keys]) -> dict[str, list[KeyShape]]:
-    return {key: shapes(field.type) for key, field in fields(keys).items()}

@@ -81,9 +81,7 @@ HIDDEN_ID = "hidden id"
 # A column may hold ids if it has more different values than half its rows, or than the first of
 # these. One with a name like `patient_no` needs only the second.
 _MANY_VALUES, _SEVERAL_VALUES = 50, 10
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|mrn|patient|subject|participant)([\W_]?(id|no|nr|number))?)"
-)
+_ID_NAME = r"(?i:(.*[\W_])?(id|mrn|patient|subject|participant)([\W_]?(id|no|nr|number))?)"
 
 
 def is_hidden_id(label: str) -> bool:
@@ -91,7 +89,7 @@ def is_hidden_id(label: str) -> bool:
 
 
 def is_named_like_an_id(column: str) -> bool:
-    return bool(_ID_NAME.fullmatch(column))
+    return bool(re.fullmatch(_ID_NAME, column))
 
 
 def has_many_values(column: str, distinct: int, rows: int) -> bool:

@@ -1,9 +1,8 @@
 """Tell which of a file's imputed sets an analysis is to read, and what those analyses share."""
 
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from roc_engine.errors import InputError
 from roc_engine.keys.data import TableKeys
@@ -27,13 +26,12 @@ def check_imputation(keys: TableKeys) -> None:
             raise InputError(f"`{key}` cannot go with `imputation`. Remove it.", key)
 
 
-@dataclass
-class SharedBySets:
+class SharedBySets(Struct):
     """What the analysis of all the sets together leaves for the analysis of each."""
 
-    numbers: list[int] = field(default_factory=list)  # of the imputed sets
-    tables: dict[str, Any] = field(default_factory=dict)  # so that a file is read only once
-    choices: dict[str, Any] = field(default_factory=dict)
+    numbers: list[int] = []  # of the imputed sets
+    tables: dict[str, Any] = {}  # so that a file is read only once
+    choices: dict[str, Any] = {}
 
 
 class ImputedSet(str):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, structs, to_builtins
 
-from roc_engine.keys.checking import fields, shapes
+from roc_engine.keys.checking import KeyShape, choices_of, fields
 from roc_engine.keys.declaring import Keys
 
 
@@ -18,6 +18,7 @@ class Inner(NamedTuple):
 class OutlinedKey(NamedTuple):
     name: str
     key: structs.FieldInfo
+    choices: list[KeyShape]
     inner: list[Inner]
 
 
@@ -33,13 +34,13 @@ def outline(
         if name in skipped:
             continue
         found: dict[type[Keys], Inner] = {}
-        for containers, inner in _inner_keys(key.type):
+        for containers, inner in _inner_keys(choices_of(keys, name)):
             if inner in explained or issubclass(keys, inner):
                 found.setdefault(inner, Inner(containers, inner, []))
             else:
                 explained.add(inner)
                 found[inner] = Inner(containers, inner, outline(inner, explained))
-        entries.append(OutlinedKey(name, key, list(found.values())))
+        entries.append(OutlinedKey(name, key, choices_of(keys, name), list(found.values())))
     return entries
 
 
@@ -49,10 +50,10 @@ def default_of(key: structs.FieldInfo) -> Any:
 
 
 def _inner_keys(
-    annotation: Any, containers: tuple[type, ...] = ()
+    choices: list[KeyShape], containers: tuple[type, ...] = ()
 ) -> Iterator[tuple[tuple[type, ...], type[Keys]]]:
-    for shape in shapes(annotation):
+    for shape in choices:
         if shape.is_keys:
             yield containers, shape.base
         elif shape.base in (dict, list):
-            yield from _inner_keys(shape.arguments[-1], (*containers, shape.base))
+            yield from _inner_keys(shape.items[-1], (*containers, shape.base))

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from roc_engine.errors import InputError
 from roc_engine.results.record import Curve, Kind, Note, Severity, Value
@@ -13,14 +15,13 @@ from roc_engine.results.record import Curve, Kind, Note, Severity, Value
 Columns = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Undefined:
+class Undefined(Struct, frozen=True):
     """In place of a number that does not exist. `reason` completes "not defined: …"."""
 
     reason: str
 
 
-class Withheld(Undefined):
+class Withheld(Undefined, frozen=True):
     """In place of a number that would tell too much about a few people."""
 
 
@@ -44,38 +45,38 @@ def stored(value: Any, kind: Kind, text: str | None = None) -> Value:
     return Value(value, kind, None, text)
 
 
-@dataclass(frozen=True)
-class Findings:
+class Findings(Struct, frozen=True):
     """Named values, notes, and recipes for what is only worked out if someone looks at it."""
 
     method: str
     prefix: str = ""
-    values: dict[str, Value] = field(default_factory=dict)
-    curves: list[Curve] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    late_notes: list[Callable[[], Note]] = field(default_factory=list)
-    series: dict[str, Callable[[], Columns]] = field(default_factory=dict)
-    tables: dict[str, Callable[[], list[dict[str, Value]]]] = field(default_factory=dict)
-    of_rows: list[str] = field(default_factory=list)  # those that may show single rows
-    inside: dict[str, list[str]] = field(default_factory=dict)  # as `Record` has it
+    values: dict[str, Value] = {}
+    curves: list[Curve] = []
+    notes: list[Note] = []
+    late_notes: list[Callable[[], Note]] = []
+    series: dict[str, Callable[[], Columns]] = {}
+    tables: dict[str, Callable[[], list[dict[str, Value]]]] = {}
+    of_rows: list[str] = []  # those that may show single rows
+    inside: dict[str, list[str]] = {}  # as `Record` has it
     # Whole curves for Python callers, by prefix. They are rows, so no record has them.
-    curve_points: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    curve_points: dict[str, Callable[[], Any]] = {}
 
     # The rows behind each curve, so that a caller can tell whether two analyses share any.
-    samples: list[Any] = field(default_factory=list)
-    limits: list[Any] = field(default_factory=list)  # each `DetectionLimit` that scores lie beyond
+    samples: list[Any] = []
+    limits: list[Any] = []  # each `DetectionLimit` that scores lie beyond
     # Each Wald test's estimates and their covariance, by its prefix, for pooling imputed sets.
-    tested: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    tested: dict[str, tuple[Any, Any]] = {}
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> tuple[Any, ...]:
         """Work out the recipes, which cannot travel to another process."""
 
         def done(recipe: Callable[[], Any]) -> Callable[[], Any]:
             return partial(copy, recipe())
 
         recipes = ("series", "tables", "curve_points")
-        state = {part: {k: done(v) for k, v in vars(self)[part].items()} for part in recipes}
-        return vars(self) | state | {"late_notes": list(map(done, self.late_notes)), "samples": []}
+        state = {part: {k: done(v) for k, v in getattr(self, part).items()} for part in recipes}
+        late_notes = list(map(done, self.late_notes))
+        return Findings, astuple(replace(self, late_notes=late_notes, samples=[], **state))
 
     def under(self, name: str) -> "Findings":
         """Return the same findings, with `name.` before whatever is added through them."""

@@ -32,9 +32,7 @@ if TYPE_CHECKING:
 
 Sign = tuple[int | None, str]  # a measured column's index and its statistic, or None and a label
 
-_SURE_LABEL = re.compile(
-    r"mean\b.*|standard (deviation|error)|st\.?d?\.? ?dev\.?|(sub|grand )total"
-)
+_SURE_LABEL = r"mean\b.*|standard (deviation|error)|st\.?d?\.? ?dev\.?|(sub|grand )total"
 # These are also stable disease, no, a first name, a nerve or a kind of operation.
 _LIKELY_LABELS = {
     **dict.fromkeys(("sd", "s.d.", "std"), ("SD", "population SD")),
@@ -177,7 +175,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
         for column in self._every_column:
             cells = column.cells.words()
             word = tidy(cells.spellings[cells.codes[row]])
-            if _SURE_LABEL.fullmatch(_plain(word)) or _plain(word) in _LIKELY_LABELS:
+            if re.fullmatch(_SURE_LABEL, _plain(word)) or _plain(word) in _LIKELY_LABELS:
                 same = cells.codes == cells.codes[row]
                 if not same[:start].any() and (same & self._peers(row))[start:end].sum() == 1:
                     return column, word

@@ -42,11 +42,10 @@ _FEW_VALUES = 8
 # No outcome, group or rating has this many, and reading millions as labels would be slow.
 _MOST_LABELS = 10_000
 
-_MEANS_MISSING = re.compile(
-    r"\b(missing|unknown|refused|no (answer|data|response)|do(n.?t| not) know|not (known|done"
+_MEANS_MISSING = (
+    r"(?i)\b(missing|unknown|refused|no (answer|data|response)|do(n.?t| not) know|not (known|done"
     r"|measured|recorded|assessed|tested|stated|asked|available|applicable)"
-    r"|fehlend|unbekannt|keine angabe|manquante?|inconnue?|perdido|desconocido)\b",
-    re.IGNORECASE,
+    r"|fehlend|unbekannt|keine angabe|manquante?|inconnue?|perdido|desconocido)\b"
 )
 MEANS_UNCLEAR = re.compile(
     r"equivoc|indetermin|inconclus|intermediate|borderline|gr[ae]y|doubt|invalid|fail|error|qns"
@@ -279,7 +278,7 @@ class Column(Struct):
         """Refuse a number such as 99 that is labelled "Missing" but not declared missing."""
         values, absent = numbers
         for code, label in cells.labels.items():
-            if isinstance(code, str) or not (is_missing(label) or _MEANS_MISSING.search(label)):
+            if isinstance(code, str) or not (is_missing(label) or re.search(_MEANS_MISSING, label)):
                 continue
             has_code = values == code if absent is None else (values == code) & ~absent
             if has_code.any():

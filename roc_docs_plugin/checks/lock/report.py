@@ -13,7 +13,7 @@ from roc_docs_plugin.problems import Problem
 from roc_docs_plugin.render.views.formatting import in_full
 
 _MOST_LINES = 6  # for one table or paragraph
-_WORD = re.compile(r"[<>−]?\w+(?:[.,·]\d+)*%?|.")
+_WORD = r"[<>−]?\w+(?:[.,·]\d+)*%?|."
 
 
 def heading(changes: Sequence[Change]) -> str:
@@ -32,7 +32,7 @@ def counted(count: int, noun: str) -> str:
 
 def marked(old: str, new: str, swap: Callable[[str, str], str], same: Callable[[str], str]) -> str:
     """Merge two texts. What differs goes through `swap`, and the rest through `same`."""
-    before, after = _WORD.findall(old), _WORD.findall(new)
+    before, after = re.findall(_WORD, old), re.findall(_WORD, new)
     pieces, phrases = [], 0
     for kind, start, end, first, last in SequenceMatcher(None, before, after, False).get_opcodes():
         was, now = "".join(before[start:end]), "".join(after[first:last])

@@ -13,7 +13,7 @@ from roc_docs_plugin.config.templates import render
 from roc_docs_plugin.problems import Place
 from roc_docs_plugin.render.views import view_of
 from roc_docs_plugin.site import Site
-from roc_engine.keys.checking import describe, fields, shapes
+from roc_engine.keys.checking import describe, fields
 from roc_engine.keys.data import StudyKeys
 from roc_engine.keys.declaring import Keys
 from roc_engine.keys.outline import OutlinedKey, default_of, outline
@@ -52,9 +52,9 @@ def markdown(site: Site, page: str, place: Place) -> str:
 
 def _rows(entries: list[OutlinedKey], prefix: str = "") -> Iterator[tuple[str, ...]]:
     """Yield a row for each key, and then for the keys inside it."""
-    for name, key, inner in entries:
-        takes = re.sub(r" with the keys .*?(?= or |$)", "", describe(key.type))
-        yield prefix + name, shapes(key.type)[0].description, takes, _default(key)
+    for name, key, choices, inner in entries:
+        takes = re.sub(r" with the keys .*?(?= or |$)", "", describe(choices))
+        yield prefix + name, choices[0].description, takes, _default(key)
         for containers, _, own in inner:
             steps = "".join(".NAME" if container is dict else "[]" for container in containers)
             yield from _rows(own, f"{prefix}{name}{steps}.")

@@ -15,7 +15,7 @@ from roc_engine.results.record import Value
 # Unicode keeps these two signs for a program's own use. Views leave hexadecimal digits alone.
 _CITATION = re.compile("\ufdd2([0-9a-f]+)\ufdd3")
 NUMBER = re.compile(r"(−?[\d.,·\u202f]*\d(?:e-?\d+)?%?)")
-_CITED_NUMBER = re.compile(NUMBER.pattern + _CITATION.pattern)
+_CITED_NUMBER = NUMBER.pattern + _CITATION.pattern
 
 
 class Cited(Value, frozen=True, array_like=True):
@@ -46,7 +46,7 @@ def cited_numbers(text: str, rewrite: Callable[[str, str], str]) -> str:
     def one(found: re.Match[str]) -> str:
         return rewrite(found[1], bytes.fromhex(found[2]).decode().partition(" ")[0])
 
-    return uncited(_CITED_NUMBER.sub(one, text))
+    return uncited(re.sub(_CITED_NUMBER, one, text))
 
 
 def citations_in(part: object) -> dict[str, set[str]]:
