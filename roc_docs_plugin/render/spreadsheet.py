@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from urllib.parse import quote
 
@@ -41,8 +41,8 @@ def csv_address(content: bytes) -> str:
     return f"data:text/csv,{quote(content, safe=',')}"
 
 
-def _values(text: str) -> dict[str, Value]:
-    return dict(text.values) if isinstance(text, Printed) else {}
+def _values(text: str) -> Mapping[str, Value]:
+    return text.values if isinstance(text, Printed) else {}
 
 
 def _columns(heading: str, cells: Sequence[Cell], is_first: bool) -> Iterator[Column]:
@@ -52,9 +52,13 @@ def _columns(heading: str, cells: Sequence[Cell], is_first: bool) -> Iterator[Co
         values, details = _values(cell.text), _values(cell.detail)
         is_words = not values or (is_first and "" not in values)
         row = {"": _words(cell.text)} if is_words else {}
-        row |= {key: _number(value) for key, value in values.items()}
-        row |= {key or "detail": _number(value) for key, value in details.items()}
-        rows.append(row | ({"note": _words(cell.detail)} if cell.detail and not details else {}))
+        for key, value in values.items():
+            row[key] = _number(value)
+        for key, value in details.items():
+            row[key or "detail"] = _number(value)
+        if cell.detail and not details:
+            row["note"] = _words(cell.detail)
+        rows.append(row)
     keys = dict.fromkeys(key for row in rows for key in row)
     for key in keys:
         yield _heading(heading, key, len(keys) > 1), [row.get(key, "") for row in rows]

@@ -41,9 +41,9 @@ def published_csv(
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerow(Published._fields)
     for name, value in values.items():
-        why = guarded(omitted.get(name, ""))
-        reason = guarded(intended.get(name, ""))
-        writer.writerow(Published(name, value.kind, _written(value), _within(value), why, reason))
+        why = guarded(omitted[name]) if name in omitted else ""
+        reason = guarded(intended[name]) if name in intended else ""
+        writer.writerow((name, value.kind, _written(value), _within(value), why, reason))
     return text.getvalue()
 
 

@@ -1,6 +1,7 @@
 """The phrases that an ROC analysis' tables, figure and paragraph share."""
 
 import re
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -29,7 +30,7 @@ _PLAIN_NAME = re.compile(r"(youden|closest|cutoff|cost|sensitivity|specificity)[
 _WORDS = re.compile(r".* .*|[^\W\d]{5,}")
 
 
-class Cut(Struct, frozen=True):
+class Cut(Struct, frozen=True, dict=True):
     """One cut-off on one curve."""
 
     analysis: Analysis
@@ -37,7 +38,7 @@ class Cut(Struct, frozen=True):
     name: str
     rule: Rule
 
-    @property
+    @cached_property
     def prefix(self) -> str:
         return f"{self.curve.prefix}at.{identifier(self.name)}."
 
@@ -66,7 +67,7 @@ class Cut(Struct, frozen=True):
         midpoint = self.analysis.record.values[f"{self.prefix}midpoint"]
         return midpoint.value is not None or midpoint.is_unprinted
 
-    @property
+    @cached_property
     def condition(self) -> str:
         """Write the positive side of the cut-off, such as `≥ 13.5 ng/mL`."""
         text = self.analysis.text(self.prefix + ("midpoint" if self.is_halfway else "threshold"))

@@ -158,7 +158,8 @@ class Subject(Struct, Generic[K], frozen=True):
 
     def interval(self, name: str, decimals: int = 3) -> Cell:
         lower, upper = self.record.values[f"{name}.low"], self.record.values[f"{name}.high"]
-        values = {f"{self.ci} lower": lower, f"{self.ci} upper": upper}
+        ci = self.ci
+        values = {f"{ci} lower": lower, f"{ci} upper": upper}
         if lower.value is None or upper.value is None:
             lacking = lower if lower.value is None else upper
             return Cell(Printed(tabled(lacking), values), reason=lacking.reason)
