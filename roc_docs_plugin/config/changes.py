@@ -4,10 +4,9 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-import yaml
 from msgspec import Struct, convert, field
 
-from roc_docs_plugin.config.methods import method_file, method_named
+from roc_docs_plugin.config.methods import method_named, method_yaml
 
 
 class Before(Struct, frozen=True, forbid_unknown_fields=True):
@@ -51,5 +50,4 @@ def matches_any(name: str, patterns: list[str]) -> bool:
 def changes_of(method: str) -> list[MethodChange]:
     """List a method's changes, oldest first. Their number is the method's revision."""
     address = method_named(method).changes
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return convert(yaml.load(method_file(address), loader), list[MethodChange]) if address else []
+    return convert(method_yaml(address), list[MethodChange]) if address else []

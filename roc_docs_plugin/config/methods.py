@@ -6,6 +6,8 @@ from pathlib import Path
 from pkgutil import get_data, resolve_name
 from typing import TYPE_CHECKING, Any
 
+import yaml
+
 from roc_engine.errors import InputError, suggestion
 from roc_engine.keys.declaring import Keys
 from roc_engine.machine import unix_line_ends
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from importlib.metadata import Distribution, EntryPoint
 
 DEFAULT_METHOD = "roc"
+YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 _BUILT_IN = {
     folder.name.replace("_", "-"): f"roc_docs_plugin.methods.{folder.name}"
@@ -101,3 +104,8 @@ def method_file(address: str) -> str:
     """Read the text of a file that a `Method` names."""
     package, _, name = address.partition(":")
     return unix_line_ends(get_data(package, name) or b"").decode()
+
+
+def method_yaml(address: str) -> Any:
+    """Read a YAML file that a `Method` names."""
+    return yaml.load(method_file(address), YAML_LOADER)

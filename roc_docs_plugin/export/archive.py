@@ -14,7 +14,7 @@ from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.literals import literal
 from roc_engine.results.record import Scalar
 
-_DATASETS = f"{ENGINE}/tables/bundled/"
+_DATASETS, _METHODS = f"{ENGINE}/tables/bundled/", f"{ENGINE}/methods/"
 
 
 class Derivation(NamedTuple):
@@ -70,33 +70,46 @@ def _unused_methods(imported: list[str]) -> tuple[str, ...]:
     imports, used = _imports_between_methods(), list(imported)
     for name in used:
         used += imports.get(name, set()).difference(used)
-    return tuple(f"{ENGINE}/methods/{name}/" for name in imports if name not in used)
+    return tuple(f"{_METHODS}{name}/" for name in imports if name not in used)
 
 
 @cache
 def _imports_between_methods() -> dict[str, set[str]]:
     imports = defaultdict[str, set[str]](set)
     for path, source in source_of(ENGINE).items():
-        if folder := re.match(rf"{ENGINE}/methods/(\w+)/", path):
+        if folder := re.match(rf"{_METHODS}(\w+)/", path):
             imports[folder[1]].update(re.findall(rf"{ENGINE}\.methods\.(\w+)", source.decode()))
     return dict(imports)
 
 
 def source_zip(shared: SharedSource) -> bytes:
-    """Zip the source that pages share. A data set goes only where it is used."""
+    """Zip the source that pages share."""
     # What another package imports is its own affair, so it gets the whole engine.
     unused = _unused_methods(shared.methods) if shared.packages == [ENGINE] else ()
     files = {
         name: content
         for package in shared.packages
-        for name, content in source_of(package).items()
-        if not name.endswith(".pyi")
-        and not name.startswith(unused)
-        and not (name.startswith(_DATASETS) and ".csv" in name)
+        for name, content in _code_of(package).items()
+        if (package != ENGINE or name.startswith(_METHODS)) and not name.startswith(unused)
     }
     if shared.has_r:
         files["checks.R"] = source_of(PLUGIN)[f"{PLUGIN}/templates/r/checks.R"]
-    return zip_with(b"", files)
+    return zip_with(_engine_without_methods(), files)
+
+
+@cache
+def _engine_without_methods() -> bytes:
+    files = _code_of(ENGINE).items()
+    return zip_with(b"", {name: text for name, text in files if not name.startswith(_METHODS)})
+
+
+def _code_of(package: str) -> dict[str, bytes]:
+    """Return a package's files but its data sets, which go only where they are used."""
+    return {
+        name: content
+        for name, content in source_of(package).items()
+        if not name.endswith(".pyi") and not (name.startswith(_DATASETS) and ".csv" in name)
+    }
 
 
 def directory_offset(archive: bytes) -> int:

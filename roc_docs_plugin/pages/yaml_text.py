@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
+from roc_docs_plugin.config.methods import YAML_LOADER
 from roc_docs_plugin.config.options import SiteLimits
 from roc_engine.errors import KeyPath
 from roc_engine.keys.checking import Bare
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # What pasting from a web page or a word processor leaves behind.
 _PASTED = {0xA0: " ", 0x202F: " ", 0x200B: None, 0x2060: None, 0xFEFF: None}
 _HINTS = {
@@ -29,7 +29,7 @@ class YamlError(Exception):
 def read_yaml(text: str, limits: SiteLimits) -> tuple[dict[str, Any], dict[KeyPath, int]]:
     """Read a block's keys, and the line of each key and list item. Neither may be changed."""
     try:
-        return _Reader(yaml.parse(text.translate(_PASTED), _LOADER), limits).document()
+        return _Reader(yaml.parse(text.translate(_PASTED), YAML_LOADER), limits).document()
     except yaml.MarkedYAMLError as error:
         # An unclosed bracket or quote shows only later; its start is what needs mending.
         context = error.context or ""

@@ -1,33 +1,14 @@
 """Tell whether a number equals a statistic of others, and how easily it would by chance."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from roc_engine.stats.sample import Scores
 
-
-def _median(values: Scores) -> float:
-    """Return the median by sorting, which is several times as fast as `np.median`."""
-    ordered = np.sort(values)
-    return float(ordered[(len(values) - 1) // 2 : len(values) // 2 + 1].mean())
-
-
-_STATISTICS: dict[str, Callable[[Scores], float]] = {
-    "mean": np.mean,
-    "SD": lambda values: values.std(ddof=1),
-    "population SD": np.std,
-    "standard error": lambda values: values.std(ddof=1) / math.sqrt(len(values)),
-    "sum": np.sum,
-    "count": len,
-}
 # Some person always has these values, so they say little.
-ORDER_STATISTICS: dict[str, Callable[[Scores], float]] = {
-    "median": _median,
-    "minimum": np.min,
-    "maximum": np.max,
-}
+ORDER_STATISTICS = frozenset({"median", "minimum", "maximum"})
 
 # Rough chances that a person's value is one of those, or has more decimals than the others.
 _CHANCE_OF_ORDER_STATISTIC = 0.5
@@ -42,8 +23,8 @@ def equal_statistics(value: float, above: Scores) -> Iterator[tuple[float, str]]
     with np.errstate(all="ignore"):
         usual = max(map(_decimals, above[-20:].tolist()))
         step = max(10.0 ** -max(usual, _decimals(value)), abs(value) * 1e-9)
-        for name, statistic in (_STATISTICS | ORDER_STATISTICS).items():
-            if not abs(statistic(above) - value) <= step * 0.501:
+        for name, statistic in _statistics(above).items():
+            if not abs(statistic - value) <= step * 0.501:
                 continue
             if name in ORDER_STATISTICS:
                 yield _CHANCE_OF_ORDER_STATISTIC, name
@@ -51,6 +32,23 @@ def equal_statistics(value: float, above: Scores) -> Iterator[tuple[float, str]]
             spread = max(above.std(), abs(value - above.mean()), step)
             chance = max(step / (2.5 * spread), np.mean(above == value))
             yield chance * (_CHANCE_OF_EXTRA_DECIMALS if _decimals(value) > usual else 1), name
+
+
+def _statistics(values: Scores) -> dict[str, float]:
+    # Sorting is several times as fast as `np.median`.
+    ordered, count, total = np.sort(values), len(values), values.sum()
+    squares = np.square(values - total / count).sum()
+    return {
+        "mean": total / count,
+        "SD": math.sqrt(squares / (count - 1)),
+        "population SD": math.sqrt(squares / count),
+        "standard error": math.sqrt(squares / (count - 1) / count),
+        "sum": total,
+        "count": count,
+        "median": (ordered[(count - 1) // 2] + ordered[count // 2]) / 2,
+        "minimum": ordered[0],
+        "maximum": ordered[-1],
+    }
 
 
 def _decimals(value: float) -> int:

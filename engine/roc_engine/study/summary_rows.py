@@ -131,7 +131,7 @@ class SummarySearch(Struct, frozen=True, dict=True):
                 break
             suspects.append(row)
             chances |= signs
-        statistics = {name for _, name in chances} - ORDER_STATISTICS.keys()
+        statistics = {name for _, name in chances} - ORDER_STATISTICS
         is_surprising = math.prod(chances.values()) < _SURPRISING_WITHOUT_GAP
         if "mean" in statistics and len(statistics) > 1 and is_surprising:
             raise self._error(suspects, start, "If it is a person, move it to the top.")

@@ -4,15 +4,13 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import yaml
-
 from roc_docs_plugin.compute.job import Job
 from roc_docs_plugin.config.changes import MethodChange
 from roc_docs_plugin.config.fingerprints import versions_of
 from roc_docs_plugin.config.methods import (
     DEFAULT_METHOD,
-    method_file,
     method_named,
+    method_yaml,
     working_methods,
 )
 from roc_docs_plugin.config.templates import render
@@ -67,7 +65,7 @@ def comparisons(site: Site, place: Place) -> list[ReferenceCase]:
         (name, case)
         for name in working_methods()
         if (file := method_named(name).references)
-        for case in yaml.safe_load(method_file(file))
+        for case in method_yaml(file)
     ]
     jobs = [Job(method, case["keys"], is_for_site=False) for method, case in cases]
     site.runner.prepare([(job, None) for job in jobs])
