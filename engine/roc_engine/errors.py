@@ -36,6 +36,14 @@ class InputError(ValueError):
         return self.of(Fault(fault.message, key + fault.key) for fault in self.faults)
 
 
+class CellError(Exception):
+    """A cell that cannot be read. `problem` follows the cell's value in a message."""
+
+    def __init__(self, row: int, problem: str) -> None:
+        super().__init__(problem)
+        self.row, self.problem = row, problem
+
+
 def listed(names: Iterable[object]) -> str:
     """List names for a message, and cut the list short if it is long."""
     quoted = [f"`{name}`" for name in names]

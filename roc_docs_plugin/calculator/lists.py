@@ -21,7 +21,7 @@ from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import tidy, without_zeros
 from roc_engine.study.table_rows import read_rows
 from roc_engine.tables.file import DataFile
-from roc_engine.tables.formats.numerals import number_pattern
+from roc_engine.tables.numerals import number_pattern
 
 _LISTS = ("cases", "controls")
 _NUMBER = re.compile("|".join(number_pattern(mark).removeprefix("(?i)") for mark in ".,"), re.I)

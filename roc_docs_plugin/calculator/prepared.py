@@ -9,8 +9,8 @@ from roc_engine.keys.checking import check, fields
 from roc_engine.keys.data import TableKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import loose_name
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.formats.header import Rows
-from roc_engine.tables.source import fetch
 
 
 def with_prepared(

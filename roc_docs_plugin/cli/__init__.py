@@ -1,6 +1,7 @@
 """Declare the `roc-docs` commands. Each imports its work when it runs, so `--help` is quick."""
 
 import io
+import json
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -249,8 +250,6 @@ def runtime(folder: Path | None, config: Path) -> None:
 @click.argument("kind", type=click.Choice(["block", "options"]), default="block")
 def schema(kind: str) -> None:
     """Print the JSON Schema of a block, or of the plugin's options."""
-    import json
-
     from roc_docs_plugin.cli.schema import block_schema, options_schema
 
     click.echo(json.dumps(block_schema() if kind == "block" else options_schema(), indent=1))

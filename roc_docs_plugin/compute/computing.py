@@ -24,6 +24,7 @@ from roc_engine.keys.limits import Limits
 from roc_engine.results.result import Result
 from roc_engine.stats.sample import Sample
 from roc_engine.study import load_study
+from roc_engine.study.clean import clean_copy
 from roc_engine.tables.file import DataFile
 from roc_engine.tables.formats.decoding import decoded
 
@@ -66,8 +67,6 @@ def _copy(job: Job, result: Result, is_long: bool) -> Copy | None:
         own = f"data.{name.rpartition('.')[2]}"
         text = decoded(file).text.decode("utf-8-sig")
         return Copy(files={own: text}, arguments={"data": own})
-    from roc_engine.study.clean import clean_copy  # `roc-docs run` has no need of it
-
     clean = clean_copy(result.inputs, result.limits)
     sources = to_builtins(clean.sources)
     rows = sum(len(sample.scores) for sample in result.samples)

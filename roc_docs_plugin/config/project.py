@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
+import yaml
 from msgspec import Struct, field
 
 from roc_docs_plugin.config import internals
@@ -164,7 +165,6 @@ def refuse_zensical_toml(folder: Path) -> None:
 
 def load_project(config_file: Path) -> Project:
     """Read mkdocs.yml without loading its theme or plugins, which need not be installed."""
-    import yaml
     from mkdocs.exceptions import ConfigurationError
     from mkdocs.utils.yaml import get_yaml_loader, yaml_load
     from pathspec import GitIgnoreSpec

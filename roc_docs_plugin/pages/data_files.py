@@ -13,6 +13,7 @@ from roc_docs_plugin.config.project import RESULTS, Project
 from roc_docs_plugin.pages.block import Block
 from roc_engine.errors import InputError
 from roc_engine.machine import unix_line_ends
+from roc_engine.tables.file import folder_problem
 
 _BINARY = (
     *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".pq"),
@@ -46,8 +47,6 @@ class DataFiles:
             self._refuse_unsafe(name, path)
         project.depends_on(typed)
         if path.is_dir():
-            from roc_engine.tables.file import folder_problem
-
             raise InputError(folder_problem(path, name))
         if not exists:
             project.depends_on(project.results_folder)

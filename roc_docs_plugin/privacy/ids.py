@@ -43,6 +43,7 @@ def without_ids(computed: Computed, job: Job) -> Computed:
 def _give_pseudonyms(arguments: Arguments, computed: Computed, job: Job) -> None:
     # These load NumPy, which a build from stored results does without.
     from roc_docs_plugin.compute.computing import opened_files
+    from roc_engine.study.defined_ids import refuse_defined_ids
     from roc_engine.study.named_samples import sample_keys
     from roc_engine.study.pseudonyms import tested_columns
 
@@ -50,8 +51,6 @@ def _give_pseudonyms(arguments: Arguments, computed: Computed, job: Job) -> None
     each = {own: sample_keys(keys, own) for own in keys.named_samples} or {None: keys}
     limits = check(Limits, job.limits)
     for source in (source for source in each.values() if source.define):
-        from roc_engine.study.defined_ids import refuse_defined_ids
-
         refuse_defined_ids(source, limits)
     for sample, where in wheres(arguments):
         sources = [source for own, source in each.items() if sample in (None, own)]

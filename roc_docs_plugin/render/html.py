@@ -8,7 +8,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from roc_docs_plugin.config.templates import environment
-from roc_docs_plugin.render.figures.chart import Figure
+from roc_docs_plugin.render.figures.chart import Figure, usual_title
 from roc_docs_plugin.render.figures.drawing import draw
 from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
@@ -81,8 +81,3 @@ def _with_notes(piece: Piece, part: Part) -> Piece:
     # The cache holds plain text only, and a view's may be `Printed`.
     title, caption = str(piece.title), str(piece.caption)
     return replace(piece, title=title, caption=caption, notes=" ".join(notes_of(part)))
-
-
-def usual_title(figure: Figure) -> str:
-    """Title a numbered figure that has no title with the start of its text alternative."""
-    return figure.title or figure.description.partition(". ")[0]

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from statistics import NormalDist
 from typing import Any
 
 from roc_engine.errors import InputError
@@ -12,8 +13,6 @@ from roc_engine.results.record import Value
 
 
 def _qnorm(share: float) -> float:
-    from statistics import NormalDist  # slow to load
-
     return NormalDist().inv_cdf(share)
 
 

@@ -51,7 +51,7 @@ class Staircase(Struct, frozen=True, dict=True):
         return self.doubled_wins / (2 * self.m * self.n)[:, 0]
 
 
-class Pooled(Struct, frozen=True):
+class MergedScores(Struct, frozen=True):
     """The distinct scores of both groups, ascending, and how many of each group score lower."""
 
     scores: Scores
@@ -114,14 +114,14 @@ class Ranking:
         return cases[fn] / cases[-1], controls[tn] / controls[-1]
 
     @cached_property
-    def pooled(self) -> Pooled:
+    def pooled(self) -> MergedScores:
         merged = np.concatenate([self.cases, self.controls])
         # A stable sort finds the two runs and only merges them.
         order = merged.argsort(kind="stable")
         merged = merged[order]
         starts = run_starts(merged)
         cases_below = np.concatenate([[0], np.cumsum(order < self.m, dtype=np.int64)])[starts]
-        return Pooled(merged[starts], cases_below, starts - cases_below)
+        return MergedScores(merged[starts], cases_below, starts - cases_below)
 
     def negatives(self, threshold: float) -> tuple[int, int]:
         """Count the cases and controls that a threshold on the measured scale calls negative."""

@@ -1,6 +1,7 @@
 """Run NumPy's work on several threads. No result depends on the number of threads."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from roc_engine.machine import core_count
@@ -21,7 +22,6 @@ def each(work: Callable[[T], R], items: Sequence[T], numbers: int) -> list[R]:
     threads = min(thread_count(numbers), len(items))
     if threads < 2:
         return list(map(work, items))
-    from concurrent.futures import ThreadPoolExecutor
 
     def share(part: int) -> list[R]:
         first, end = (len(items) * edge // threads for edge in (part, part + 1))

@@ -1,8 +1,8 @@
 """Turn a table's columns, a rating table or a simulation into the rows that a method analyses."""
 
 from roc_engine.study.classes import Classes, load_classes
-from roc_engine.study.complete import CompleteRows, load_rows
-from roc_engine.study.loading import load_study, load_test
+from roc_engine.study.complete import CompleteRows
+from roc_engine.study.loading import load_rows, load_study, load_test
 
 __all__ = [
     "Classes",

@@ -35,9 +35,9 @@ from roc_engine.study.clean_columns import (
 )
 from roc_engine.study.clean_counts import omitted, omitted_from_samples
 from roc_engine.study.clean_filters import clean_filters, filter_sheet
-from roc_engine.study.complete import load_rows
+from roc_engine.study.clean_preparation import Remaking
 from roc_engine.study.indeterminate import restored
-from roc_engine.study.loading import split_as_asked, table_study
+from roc_engine.study.loading import load_rows, split_as_asked, table_study
 from roc_engine.study.markers import Marker
 from roc_engine.study.named_samples import sample_studies
 from roc_engine.study.rows import SelectedRows
@@ -106,8 +106,6 @@ def clean_copy(keys: TableKeys, limits: Limits) -> CleanCopy:
 
 def _with_preparation(copy: CleanCopy) -> CleanCopy:
     """Add what R needs to stack, join and define again."""
-    from roc_engine.study.clean_preparation import Remaking  # few blocks need what it loads
-
     sheets = [sheet for stacked in copy.sheets.values() for sheet in stacked]
     for at, (source, rows) in enumerate(zip(copy.sources, copy.read, strict=True)):
         if rows.preparation and (remaking := Remaking(rows, source, sheets[at], at + 1)).lines:

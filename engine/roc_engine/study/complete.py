@@ -58,21 +58,8 @@ class CompleteRows(Variables, frozen=True, kw_only=True):
             add_counts(findings.under(name), excluded.named())
 
 
-def load_rows(keys: TableKeys, limits: Limits) -> CompleteRows:
-    """Load the rows that pass `where` and have every column of `keys`. There is at least one.
-
-    >>> from typing import Annotated
-    >>> from roc_engine.keys.declaring import column
-    >>> class HeightKeys(TableKeys, frozen=True, kw_only=True):
-    ...     height: Annotated[str, column("The column of heights.", "number")]
-    >>> rows = load_rows(HeightKeys(data={"cm": [170, None, 182]}, height="cm"), Limits())
-    >>> rows["height"].values.tolist(), dict(rows.excluded)
-    ([170, 182], {'height': 1})
-    """
-    if keys.named_samples:
-        from roc_engine.study.pooled import pooled_rows  # few blocks need what it loads
-
-        return pooled_rows(keys, limits)
+def complete_rows(keys: TableKeys, limits: Limits) -> CompleteRows:
+    """Load the complete rows of one table."""
     rows = read_rows(keys, asked_columns(keys), limits)
     picks, excluded = rows.picks(rows.lost()), rows.excluded()
     if not excluded.used:

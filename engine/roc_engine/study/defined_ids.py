@@ -13,8 +13,8 @@ from roc_engine.keys.preparing import CutKeys, Recode, as_list
 from roc_engine.keys.spelling import as_number, loose_name
 from roc_engine.stats.sample import Indices
 from roc_engine.study.imputed_sets import count_sets
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.preparing.defining import Definitions
-from roc_engine.tables.source import fetch
 
 _COMMON = 10  # rows
 

@@ -19,7 +19,7 @@ from roc_engine.study.rows import SelectedRows
 from roc_engine.study.where import Selection
 from roc_engine.tables.cells import WordCells
 from roc_engine.tables.column import Column
-from roc_engine.tables.source import fetch
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.table import DataTable
 
 SET_NUMBERS = ("imputation",)

@@ -9,7 +9,7 @@ from roc_engine.keys.data import TableKeys
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.names import curve_names
 from roc_engine.study.columns import ReadColumn, read_column
-from roc_engine.study.complete import CompleteRows, load_rows
+from roc_engine.study.complete import CompleteRows, complete_rows
 from roc_engine.study.named_samples import in_no_sample, in_sample, sample_keys, share_clusters
 from roc_engine.study.rows import SelectedRows
 from roc_engine.tables.cells import Cells, NumberCells, WordCells
@@ -28,7 +28,7 @@ def pooled_rows(keys: TableKeys, limits: Limits) -> CompleteRows:
             for key in (k for k in ("simulate", "counts", "cases", "controls") if merged[k]):
                 raise InputError(f"`{key}` has no columns to describe. Give `data`.", key)
             taken = {key: value for key, value in merged.items() if hasattr(keys, key)}
-            parts[label] = part = load_rows(replace(keys, samples=None, **taken), limits)
+            parts[label] = part = complete_rows(replace(keys, samples=None, **taken), limits)
             for other in (other for other in parts if other != label):
                 if _share_rows(parts[other], part):
                     raise InputError(f"it shares rows with `{other}`, which would count twice.")

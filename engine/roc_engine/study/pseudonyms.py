@@ -17,8 +17,9 @@ from roc_engine.keys.spelling import Meaning
 from roc_engine.machine import unix_line_ends
 from roc_engine.study.imputed_sets import count_sets
 from roc_engine.tables.column import Column
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.file import DataFile
-from roc_engine.tables.source import fetch, opened
+from roc_engine.tables.source import opened
 
 _DIGITS = 16
 

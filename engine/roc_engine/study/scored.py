@@ -32,7 +32,7 @@ from roc_engine.synthetic.drawing import cluster_numbers, draw_columns, true_auc
 from roc_engine.tables.cells import NumberCells
 from roc_engine.tables.column import Column
 from roc_engine.tables.datasets import DEFAULTS
-from roc_engine.tables.source import fetch
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.table import find_columns
 
 # The sources that have no outcome column, with the columns and reading keys that each does take.

@@ -24,7 +24,7 @@ from roc_engine.stats.sample import Indices, Mask, Scores
 from roc_engine.study.coincidences import ORDER_STATISTICS, equal_statistics
 from roc_engine.study.columns import filled, numbers_if_any
 from roc_engine.tables.column import Column
-from roc_engine.tables.source import fetch
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.table import DataTable
 
 if TYPE_CHECKING:

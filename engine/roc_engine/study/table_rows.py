@@ -27,8 +27,8 @@ from roc_engine.study.where import select
 from roc_engine.tables.cells import Numbers, if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.datasets import DEFAULTS
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.predicted import RiskCells
-from roc_engine.tables.source import fetch
 from roc_engine.tables.table import DataTable
 
 AskedColumns = Mapping[KeyPath, AskedColumn]

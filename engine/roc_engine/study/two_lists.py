@@ -26,7 +26,8 @@ from roc_engine.study.where import Selection, select
 from roc_engine.tables.arrays import cells_of
 from roc_engine.tables.cells import NumberCells, Numbers, WordCells, past_exact, spelled
 from roc_engine.tables.column import Column
-from roc_engine.tables.source import fetch
+from roc_engine.tables.fetching import fetch
+from roc_engine.tables.preparing.assembled import assembled
 from roc_engine.tables.table import DataTable
 
 
@@ -88,8 +89,6 @@ def _read_halves(
         words = (word for column in columns for word in column.cells.words().spellings)
         if levels or not ranks or not any(tidy(w)[:1] in set("<>≤≥") for w in words):
             raise
-    from roc_engine.tables.preparing.assembled import assembled
-
     sizes = [len(column.cells) for column in columns]
     pooled = assembled(columns, np.arange(sum(sizes)), str)
     pooled.name, pooled.is_ranked = " or ".join(column.name for column in columns), True

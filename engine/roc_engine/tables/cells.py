@@ -7,8 +7,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from roc_engine.errors import CellError
 from roc_engine.keys.spelling import meaning, tidy
 from roc_engine.stats.sample import Indices, Mask, Scores
+from roc_engine.tables.numerals import respelled
 
 Codes = NDArray[np.signedinteger[Any]]
 
@@ -21,14 +23,6 @@ class Numbers(NamedTuple):
 
     values: Scores
     absent: Mask | None = None
-
-
-class CellError(Exception):
-    """A cell that cannot be read. `problem` follows the cell's value in a message."""
-
-    def __init__(self, row: int, problem: str) -> None:
-        super().__init__(problem)
-        self.row, self.problem = row, problem
 
 
 class Cells(Protocol):
@@ -81,8 +75,6 @@ class WordCells(Struct, frozen=True):
 
     def numbers(self, decimal: str | None = None) -> Numbers:
         if decimal == "comma" or (decimal and any("," in word for word in self.spellings)):
-            from roc_engine.tables.formats.numerals import SpelledCells
-
             return SpelledCells(self).numbers(decimal)
         meant = [
             meaning(tidy(spelling)) if rows else ""
@@ -107,6 +99,26 @@ class WordCells(Struct, frozen=True):
                     "numbers. Subtract a constant from the scores, or use their ranks.",
                 )
         return np.array(numbers, np.float64)
+
+
+class SpelledCells(Struct, frozen=True):
+    """Text that Python holds, which may spell numbers in any of the ways that a CSV file does."""
+
+    cells: WordCells
+    file_mark: str = "."
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def take(self, rows: Indices) -> "SpelledCells":
+        return SpelledCells(self.cells.take(rows), self.file_mark)
+
+    def words(self) -> WordCells:
+        return self.cells
+
+    def numbers(self, decimal: str | None) -> Numbers:
+        codes, spellings = self.cells.codes, self.cells.spellings
+        return WordCells(codes, respelled(spellings, codes, decimal, self.file_mark)).numbers()
 
 
 _FEW_CODES = 1000

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from roc_engine.errors import InputError, KeyPath, did_you_mean, listed
+from roc_engine.errors import CellError, InputError, KeyPath, did_you_mean, listed
 from roc_engine.keys.spelling import (
     GRADE,
     TWO_WAYS,
@@ -25,16 +25,8 @@ from roc_engine.keys.spelling import (
 )
 from roc_engine.results.detection import DetectionLimit
 from roc_engine.stats.sample import Indices, Mask
-from roc_engine.tables.cells import (
-    CellError,
-    Cells,
-    Codes,
-    NumberCells,
-    Numbers,
-    WordCells,
-    either,
-    if_any,
-)
+from roc_engine.tables.cells import Cells, Codes, NumberCells, Numbers, WordCells, either, if_any
+from roc_engine.tables.detection import with_limits
 from roc_engine.tables.labelled import LabelledCells
 
 # A column with more values than this may hold ids or measurements, which no message lists.
@@ -257,8 +249,6 @@ class Column(Struct):
             is_code = np.array([tidy(word) in spelled for word in cells.spellings])
             absent = either(absent, if_any(is_code[cells.codes]))
         if is_word is not None and self.is_ranked:
-            from roc_engine.tables.detection import with_limits
-
             (values, absent), self.limits = with_limits(self, Numbers(values, absent))
             is_word = None if absent is None else if_any(is_word & absent)
         if is_word is not None:

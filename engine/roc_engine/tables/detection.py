@@ -9,8 +9,7 @@ import numpy as np
 from roc_engine.keys.spelling import tidy
 from roc_engine.results.detection import DetectionLimit
 from roc_engine.stats.sample import Mask
-from roc_engine.tables.cells import Numbers, WordCells, if_any
-from roc_engine.tables.formats.numerals import SpelledCells
+from roc_engine.tables.cells import Numbers, SpelledCells, WordCells, if_any
 
 if TYPE_CHECKING:
     from roc_engine.tables.column import Column

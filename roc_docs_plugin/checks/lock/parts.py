@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
+from roc_docs_plugin.render.figures.chart import usual_title
 from roc_docs_plugin.render.views.notes import sentences_of
 from roc_docs_plugin.render.views.parts import Explorer, Part, Prose, Shown, Table, Warnings
 from roc_docs_plugin.render.views.subject import Subject
@@ -59,8 +60,6 @@ def changed_parts(
 
 
 def _kind_and_title(part: Part) -> tuple[str, str]:
-    from roc_docs_plugin.render.html import usual_title  # it loads Jinja
-
     match part:
         case Table():
             return "Table", part.caption

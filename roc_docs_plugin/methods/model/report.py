@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from roc_docs_plugin.api import joined, reporting
 from roc_docs_plugin.methods.model import terms, wording
 from roc_docs_plugin.methods.model.wording import Analysis
-from roc_engine.methods.model.forms import Form
+from roc_engine.methods.model.forms import PredictorForm
 
 
 def methods(analysis: Analysis) -> Iterator[str]:
@@ -74,7 +74,7 @@ def _terms(analysis: Analysis) -> Iterator[str]:
         yield f"{test}."
 
 
-def _ratio(analysis: Analysis, form: Form, ratio: terms.Ratio) -> str:
+def _ratio(analysis: Analysis, form: PredictorForm, ratio: terms.Ratio) -> str:
     name, [contrast] = wording.predictor(analysis, form), ratio.contrasts
     words = f"for {name} ({contrast})" if form.levels else f"{contrast} of {name}"
     if form.model:

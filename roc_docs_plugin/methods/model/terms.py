@@ -19,7 +19,7 @@ from roc_docs_plugin.api import (
 )
 from roc_docs_plugin.methods.model import wording
 from roc_docs_plugin.methods.model.wording import Analysis
-from roc_engine.methods.model.forms import Form, partners
+from roc_engine.methods.model.forms import PredictorForm, partners
 
 _FURTHEST = math.log(1000)  # of a figure's odds ratios from 1, however wide their intervals
 
@@ -32,7 +32,7 @@ class Ratio(NamedTuple):
     holding: str  # the values of the predictors that it interacts with
 
 
-def ratios(analysis: Analysis, form: Form) -> list[Ratio]:
+def ratios(analysis: Analysis, form: PredictorForm) -> list[Ratio]:
     if form.is_curved:
         return []
     contrasts = product(*(_contrasts(analysis, part) for part in form.parts or [form]))
@@ -43,7 +43,7 @@ def ratios(analysis: Analysis, form: Form) -> list[Ratio]:
     ]
 
 
-def _contrasts(analysis: Analysis, form: Form) -> list[str]:
+def _contrasts(analysis: Analysis, form: PredictorForm) -> list[str]:
     if form.levels:
         reference, *others = (
             analysis.level_label(form.term.column, level) for level in form.levels
@@ -60,7 +60,7 @@ def _contrasts(analysis: Analysis, form: Form) -> list[str]:
     return [f"per {constant(form.per or 1)} {unit or 'units'}"]
 
 
-def _holding(analysis: Analysis, forms: list[Form]) -> str:
+def _holding(analysis: Analysis, forms: list[PredictorForm]) -> str:
     """Write `where sex is F and age is 60 years`."""
     held = [
         f"{analysis.column_label(form.term.column)} is "
@@ -74,7 +74,7 @@ def _holding(analysis: Analysis, forms: list[Form]) -> str:
     return f"where {joined(held)}" if held else ""
 
 
-def _at(analysis: Analysis, form: Form) -> str:
+def _at(analysis: Analysis, form: PredictorForm) -> str:
     return wording.measurements(analysis, form, [f"term.{form.name}.at"])
 
 
@@ -100,7 +100,7 @@ def coefficients(analysis: Analysis) -> list[Table]:
     return [Table("coefficients", caption, header[:width], cells, [*filter(None, notes)])]
 
 
-def _rows(analysis: Analysis, form: Form) -> Iterator[list[Cell]]:
+def _rows(analysis: Analysis, form: PredictorForm) -> Iterator[list[Cell]]:
     heading = wording.heading(analysis, form)
     if form.is_curved or (form.parts and form.endings[1:]):
         whole = "whole interaction" if form.parts else "whole curve"
@@ -135,7 +135,7 @@ def effects(analysis: Analysis) -> list[Chart]:
     return [_effect(analysis, form) for form in wording.forms(analysis) if form.knots]
 
 
-def _effect(analysis: Analysis, form: Form) -> Chart:
+def _effect(analysis: Analysis, form: PredictorForm) -> Chart:
     others, labels = partners(form, wording.forms(analysis)), {form.name: ""}
     if category := next((other for other in others if other.levels), None):
         others.remove(category)

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 from roc_docs_plugin.api import Subject, capitalized, joined
-from roc_engine.methods.model.forms import EXISTING, Form
+from roc_engine.methods.model.forms import EXISTING, PredictorForm
 from roc_engine.methods.model.keys import ModelKeys
 
 Analysis = Subject[ModelKeys]
 
 
-def forms(analysis: Analysis, key: str = "") -> list[Form]:
+def forms(analysis: Analysis, key: str = "") -> list[PredictorForm]:
     """List the predictors as they were fitted: all of them, or those under one key."""
     fitted = analysis.keys.forms_of(analysis.record.values)
     return [form for path, form in fitted.items() if key in ("", path[0])]
 
 
-def predictor(analysis: Analysis, form: Form) -> str:
+def predictor(analysis: Analysis, form: PredictorForm) -> str:
     """Name a predictor in a sentence, by the author's label for its column if it has one."""
     if form.parts:
         return f"the {_product(analysis, form)} interaction"
@@ -26,11 +26,11 @@ def predictor(analysis: Analysis, form: Form) -> str:
     return label if form.per or form.knots else form.term._replace(column=label).predictor
 
 
-def _product(analysis: Analysis, form: Form) -> str:
+def _product(analysis: Analysis, form: PredictorForm) -> str:
     return " × ".join(predictor(analysis, part) for part in form.parts)
 
 
-def heading(analysis: Analysis, form: Form) -> str:
+def heading(analysis: Analysis, form: PredictorForm) -> str:
     """Name a predictor at the start of a line."""
     words = _product(analysis, form) if form.parts else predictor(analysis, form)
     return capitalized(words.removeprefix("the ")) if form.model else analysis.at_start(words)
@@ -41,13 +41,13 @@ def predictors(analysis: Analysis, key: str = "") -> str:
     return joined([predictor(analysis, form) for form in forms(analysis, key)])
 
 
-def measurements(analysis: Analysis, form: Form, names: list[str]) -> str:
+def measurements(analysis: Analysis, form: PredictorForm, names: list[str]) -> str:
     """List values of a predictor with its unit: `35, 50 and 65 years`."""
     unit = analysis.column_unit(form.term.column)
     return f"{joined(list(map(analysis.text, names)))} {unit}".strip()
 
 
-def spline(analysis: Analysis, form: Form) -> str:
+def spline(analysis: Analysis, form: PredictorForm) -> str:
     names = [f"term.{form.name}.knot.{at + 1}" for at in range(form.knot_count)]
     scale = " of its logarithm" if form.term.is_log else ""
     return (

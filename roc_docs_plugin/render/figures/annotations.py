@@ -34,7 +34,7 @@ class _Text(NamedTuple):
     side: str
 
 
-class _Place(NamedTuple):
+class _Spot(NamedTuple):
     box: Box
     leader: Run
     covered: Cells
@@ -54,7 +54,7 @@ def annotate(scene: Scene, notes: Sequence[Annotation], frame: Frame) -> None:
     # Text can be read over the grid, and over a pale fill.
     drawn = cells_of(s for s in scene.shapes if s.stroke != "grid" and s.opacity == 1)
     marks = [text.point for text in texts if text.side != "centre"]
-    places: dict[int, _Place] = {}
+    places: dict[int, _Spot] = {}
     for _ in range(_ROUNDS if len(texts) <= _MOST_MOVED else 1):
         before = dict(places)
         for at, text in enumerate(texts):
@@ -74,13 +74,13 @@ def annotate(scene: Scene, notes: Sequence[Annotation], frame: Frame) -> None:
 
 
 def _best_place(
-    text: _Text, plot: Box, drawn: Cells, marks: list[Point], others: list[_Place]
-) -> _Place:
+    text: _Text, plot: Box, drawn: Cells, marks: list[Point], others: list[_Spot]
+) -> _Spot:
     written = Cells().union(*(other.covered for other in others))
     leaders = Cells().union(*(other.crossed for other in others))
     marked = Cells().union(*(cells_in(Box(*at, *at).padded(3)) for at in marks if at != text.point))
 
-    def faults(place: _Place) -> float:
+    def faults(place: _Spot) -> float:
         box, _, covered, crossed = place
         if text.side == "centre":
             return _ON_TEXT if covered & written else 0
@@ -98,7 +98,7 @@ def _best_place(
         if away >= least:
             break
         leader = _leader(text.point, box)
-        place = _Place(box, leader, cells_in(box), cells_along(leader))
+        place = _Spot(box, leader, cells_in(box), cells_along(leader))
         if (cost := away + faults(place)) < least:
             best, least = place, cost
     assert best is not None

@@ -242,3 +242,8 @@ class Panels(Struct, frozen=True):
 Figure = Chart | Flow | Panels
 
 CHANCE = Line((0, 1), (0, 1), None)
+
+
+def usual_title(figure: Figure) -> str:
+    """Title a numbered figure that has no title with the start of its text alternative."""
+    return figure.title or figure.description.partition(". ")[0]

@@ -17,18 +17,21 @@ _LEAST_PLOT, _MOST_PLOT = 90.0, 260.0
 _LEAST_NAMES, _MOST_NAMES = 110.0, 200.0  # for names that must wrap
 
 
-class _Form(NamedTuple):
+class _Arrangement(NamedTuple):
     stacks: bool  # the cells after the plot stand one below another
     names_above: bool = False  # each name has the whole width, over its row
     folded: tuple[str, ...] = ()  # the sides whose cells follow the name, in place of columns
 
 
 # From the plainest to the narrowest, which fits any width.
-_BESIDE = _Form(False), _Form(True)
-_ABOVE = [_Form(False, True), *(_Form(True, True, s) for s in ((), ("left",), ("left", "right")))]
+_BESIDE = _Arrangement(False), _Arrangement(True)
+_ABOVE = [
+    _Arrangement(False, True),
+    *(_Arrangement(True, True, s) for s in ((), ("left",), ("left", "right"))),
+]
 
 
-class _Cell(NamedTuple):
+class _WrappedCell(NamedTuple):
     lines: list[str]
     bold: bool
     indent: float = 0.0
@@ -38,8 +41,8 @@ class _Cell(NamedTuple):
         return self.indent + lettering.widest(self.lines, SMALL, self.bold)
 
 
-def _cell(text: str, room: float, bold: bool, indent: float = 0.0) -> _Cell:
-    return _Cell(lettering.wrapped(text, SMALL, room - indent, bold), bold, indent)
+def _cell(text: str, room: float, bold: bool, indent: float = 0.0) -> _WrappedCell:
+    return _WrappedCell(lettering.wrapped(text, SMALL, room - indent, bold), bold, indent)
 
 
 def _broken_at_bracket(text: str) -> str:
@@ -47,23 +50,23 @@ def _broken_at_bracket(text: str) -> str:
     return re.sub(r"\s\(", "\n(", text)
 
 
-def _extent(column: list[_Cell]) -> float:
+def _extent(column: list[_WrappedCell]) -> float:
     return max(cell.width for cell in column) + _GAP
 
 
 class RowText:
     """Columns of wrapped cells. The first cell of each is its heading."""
 
-    def __init__(self, axis: Rows, form: _Form) -> None:
+    def __init__(self, axis: Rows, form: _Arrangement) -> None:
         self.form = form
         self.rows = [Row(axis.label, axis.left, axis.right, "summary"), *axis.rows]
         self.left, self.right = self._columns("left"), self._columns("right")
-        self.names: list[_Cell] = []
+        self.names: list[_WrappedCell] = []
         self.plot_width = _LEAST_PLOT
         self.heights: list[float] = []
         self.lifts = [0.0] * len(self.rows)  # the height of each name that stands over its row
 
-    def _columns(self, side: str) -> list[list[_Cell]]:
+    def _columns(self, side: str) -> list[list[_WrappedCell]]:
         texts = [() if side in self.form.folded else getattr(row, side) for row in self.rows]
         if self.form.stacks and side == "right" and any(texts):
             texts = [[_broken_at_bracket("\n".join(cells))] for cells in texts]
@@ -80,7 +83,7 @@ class RowText:
             columns.append([_cell(heading, room, True), *body])
         return columns
 
-    def names_in(self, room: float) -> list[_Cell]:
+    def names_in(self, room: float) -> list[_WrappedCell]:
         cells, under_heading = [], False
         for at, row in enumerate(self.rows):
             under_heading = under_heading or row.kind == "heading"
@@ -94,7 +97,7 @@ class RowText:
         """Tell whether a row's name may run on through the empty cells beside it."""
         return row.kind == "heading" and not any(row.left) and not self.form.names_above
 
-    def _names_extent(self, names: list[_Cell]) -> float:
+    def _names_extent(self, names: list[_WrappedCell]) -> float:
         cells = sum(map(_extent, self.left))
         pairs = zip(names, self.rows, strict=True)
         return max(name.width - (cells if self._spans(row) else 0) for name, row in pairs) + _GAP
@@ -135,7 +138,7 @@ class RowText:
     def measure_rows(self) -> list[float]:
         heights = []
         for at, row in enumerate(self.rows):
-            name = self.names[at] if self.names else _Cell([], False)
+            name = self.names[at] if self.names else _WrappedCell([], False)
             lines = max((len(column[at].lines) for column in [*self.left, *self.right]), default=0)
             # A heading has no marker, so a short one can run across the plot.
             is_clear = name.width < self.before + self.plot_width and not any(
@@ -190,7 +193,7 @@ class RowText:
             scene.shapes.append(Shape(rules[1:-1], "grid", width=0.7))
         return patches
 
-    def _top(self, cell: _Cell, row: int, top: float) -> float:
+    def _top(self, cell: _WrappedCell, row: int, top: float) -> float:
         """Place a cell's top.
 
         Headings sit on their rule, and other cells in the middle of their row.

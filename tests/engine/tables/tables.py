@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from roc_engine.keys.limits import Limits
+from roc_engine.tables.fetching import fetch
 from roc_engine.tables.file import DataFile
-from roc_engine.tables.source import fetch
 from tests.engine.data.loading import keys_for
 
 FILES = Path(__file__).parent / "files"

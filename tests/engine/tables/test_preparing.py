@@ -17,7 +17,7 @@ from roc_engine.expressions.syntax import parse_column
 from roc_engine.keys.checking import check
 from roc_engine.keys.data import TableKeys
 from roc_engine.keys.limits import Limits
-from roc_engine.tables.source import fetch
+from roc_engine.tables.fetching import fetch
 
 
 def csv(text, name="a.csv"):

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from roc_engine.authoring import Equation, InputError, listed
-from roc_engine.methods.model.forms import Form
+from roc_engine.methods.model.forms import PredictorForm
 from roc_engine.methods.model.predictors import Predictor
 from roc_engine.methods.model.writing import equation_of, risks_of
 from roc_engine.stats import firth, logistic
@@ -31,7 +31,7 @@ class Fitted(Struct, frozen=True, dict=True):
     recentring: float = 0.0  # what the intercept gains, so that the risks sum to the cases
 
     @property
-    def forms(self) -> list[Form]:
+    def forms(self) -> list[PredictorForm]:
         return [predictor.form for predictor in self.predictors]
 
     @cached_property

@@ -18,7 +18,7 @@ _SPLINE = re.compile(rf"spline\(\s*(.+?)\s*((?:,\s*{_NUMBER}\s*)*)\)")
 LOG = re.compile(r"log\(\s*(.+?)\s*\)")
 
 
-class Form(Struct, frozen=True):
+class PredictorForm(Struct, frozen=True):
     """A predictor without its values. The rows settle its `levels`, and any `knots` not given."""
 
     term: Term  # its column or, for an interaction or a model, only a name
@@ -28,7 +28,7 @@ class Form(Struct, frozen=True):
     knots: tuple[float, ...] = ()
     at: float | None = None  # the value that a spline or an interaction is measured from
     per: float | None = None
-    parts: "tuple[Form, ...]" = ()  # of an interaction
+    parts: "tuple[PredictorForm, ...]" = ()  # of an interaction
     model: Equation | None = None
 
     @property
@@ -68,9 +68,9 @@ def rejoined(items: Iterable[str]) -> list[str]:
     return whole
 
 
-def read_forms(items: dict[KeyPath, str], logged: Iterable[str]) -> dict[KeyPath, Form]:
+def read_forms(items: dict[KeyPath, str], logged: Iterable[str]) -> dict[KeyPath, PredictorForm]:
     """Read the listed predictors. `a:b` is an interaction if both are listed, else a column."""
-    forms: dict[KeyPath, Form] = {}
+    forms: dict[KeyPath, PredictorForm] = {}
     # Those with fewer colons come first, so an interaction finds its parts.
     for path, item in sorted(items.items(), key=lambda each: each[1].count(":")):
         singles = {_column_key(f.term): f for f in forms.values() if not (f.parts or f.model)}
@@ -97,7 +97,9 @@ def _sides(item: str) -> Iterator[tuple[str, str]]:
             yield sides
 
 
-def _interaction(path: KeyPath, sides: tuple[str, str], parts: tuple[Form, Form]) -> Form:
+def _interaction(
+    path: KeyPath, sides: tuple[str, str], parts: tuple[PredictorForm, PredictorForm]
+) -> PredictorForm:
     if parts[0] == parts[1]:
         raise InputError("an interaction needs two predictors. For a curve, use `spline`.", *path)
     for side, part in zip(sides, parts, strict=True):
@@ -109,31 +111,31 @@ def _interaction(path: KeyPath, sides: tuple[str, str], parts: tuple[Form, Form]
                 f"Write `{':'.join(part.term.column for part in parts)}`.",
                 *path,
             )
-    return Form(Term(":".join(part.term.predictor for part in parts)), parts=parts)
+    return PredictorForm(Term(":".join(part.term.predictor for part in parts)), parts=parts)
 
 
-def _single(item: str, path: KeyPath) -> Form:
+def _single(item: str, path: KeyPath) -> PredictorForm:
     if model := Equation.parse(item):
-        return Form(Term(EXISTING), model=model)
+        return PredictorForm(Term(EXISTING), model=model)
     spline = _SPLINE.fullmatch(item)
     inner = spline[1] if spline else item
     logged = LOG.fullmatch(inner)
     term = Term(logged[1], True) if logged else Term(inner)
     if not spline:
-        return Form(term)
+        return PredictorForm(term)
     numbers = tuple(map(float, spline[2].split(",")[1:])) or (_USUAL_KNOTS,)
     if len(numbers) == 1 and numbers[0] in KNOT_COUNTS:
-        return Form(term, knot_count=int(numbers[0]))
+        return PredictorForm(term, knot_count=int(numbers[0]))
     if len(numbers) not in KNOT_COUNTS or any(low >= high for low, high in pairwise(numbers)):
         raise InputError(
             f"`{item}` needs 3 to 7 knots: either how many, as in `spline(age, 3)`, or each of "
             "them from the lowest up, as in `spline(age, 35, 50, 65)`.",
             *path,
         )
-    return Form(term, knot_count=len(numbers), knots=numbers)
+    return PredictorForm(term, knot_count=len(numbers), knots=numbers)
 
 
-def with_parts(forms: dict[KeyPath, Form]) -> dict[KeyPath, Form]:
+def with_parts(forms: dict[KeyPath, PredictorForm]) -> dict[KeyPath, PredictorForm]:
     """Give each interaction its parts as they now are."""
     singles = {form.term: form for form in forms.values()}
     return {
@@ -142,7 +144,7 @@ def with_parts(forms: dict[KeyPath, Form]) -> dict[KeyPath, Form]:
     }
 
 
-def partners(form: Form, forms: Iterable[Form]) -> list[Form]:
+def partners(form: PredictorForm, forms: Iterable[PredictorForm]) -> list[PredictorForm]:
     """List the predictors with which one interacts."""
     pairs = (other.parts for other in forms if form.name in (part.name for part in other.parts))
     return [part for pair in pairs for part in pair if part.name != form.name]

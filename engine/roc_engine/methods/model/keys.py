@@ -29,7 +29,7 @@ from roc_engine.authoring import (
 from roc_engine.methods.model.forms import (
     EXISTING,
     LOG,
-    Form,
+    PredictorForm,
     partners,
     read_forms,
     rejoined,
@@ -159,7 +159,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
                 raise InputError(message, *path)
 
     @cached_property
-    def _typed(self) -> dict[KeyPath, Form]:
+    def _typed(self) -> dict[KeyPath, PredictorForm]:
         items: dict[KeyPath, str] = {
             (key, at): item
             for key in self.FORMULA_KEYS
@@ -168,7 +168,7 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
         return read_forms(items, self.log or ())
 
     @property
-    def forms(self) -> dict[KeyPath, Form]:
+    def forms(self) -> dict[KeyPath, PredictorForm]:
         """Return every predictor as far as the keys say, by the place where it is listed."""
         typed = self._typed
         labels = (form.term.predictor for form in typed.values())
@@ -179,11 +179,11 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
         }
         return with_parts(named)
 
-    def forms_of(self, values: Mapping[str, Value]) -> dict[KeyPath, Form]:
+    def forms_of(self, values: Mapping[str, Value]) -> dict[KeyPath, PredictorForm]:
         """Return every predictor as it was fitted, from the values of a record."""
         return self._fitted(lambda name: values[name].value if name in values else None)
 
-    def _fitted(self, value: Callable[[str], Any]) -> dict[KeyPath, Form]:
+    def _fitted(self, value: Callable[[str], Any]) -> dict[KeyPath, PredictorForm]:
         equation, forms = Equation.parse(value("risk")), self.forms
         assert equation is not None
         for path, form in forms.items():
@@ -220,10 +220,10 @@ class ModelKeys(OutcomeKeys, frozen=True, kw_only=True, dict=True):
         asked = asked_columns(self).items()
         return [column.given for path, column in asked if path[0] in self.FORMULA_KEYS]
 
-    def reference_of(self, form: Form) -> str | None:
+    def reference_of(self, form: PredictorForm) -> str | None:
         return _of(self.reference, form)
 
 
-def _of(by_column: Mapping[str, T] | None, form: Form) -> T | None:
+def _of(by_column: Mapping[str, T] | None, form: PredictorForm) -> T | None:
     given = {loose_name(name): value for name, value in (by_column or {}).items()}
     return None if form.parts else given.get(loose_name(form.term.column))

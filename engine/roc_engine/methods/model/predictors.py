@@ -24,7 +24,7 @@ from roc_engine.authoring import (
     unusable,
     without_zeros,
 )
-from roc_engine.methods.model.forms import EXISTING, KNOT_COUNTS, Form, partners
+from roc_engine.methods.model.forms import EXISTING, KNOT_COUNTS, PredictorForm, partners
 from roc_engine.methods.model.keys import ModelKeys
 from roc_engine.methods.model.splines import default_knots, round_quantiles, spline_columns
 from roc_engine.stats.isolating import isolates_a_few
@@ -37,7 +37,7 @@ _LEAST_AROUND = 5  # people whom a default knot is rounded over, even in a publi
 
 class Predictor(Struct, frozen=True):
     key: KeyPath
-    form: Form
+    form: PredictorForm
     values: Floats  # the column's numbers, each row's index in the levels, or a model's log odds
     parts: "tuple[Predictor, ...]" = ()  # of an interaction, whose `values` mean nothing
     factors: dict[Term, Floats] = field(default_factory=dict)  # of an existing model
@@ -59,7 +59,7 @@ class Predictor(Struct, frozen=True):
         return replace(self, values=self.values[rows], parts=parts, factors=factors)
 
 
-def columns_of(form: Form, values: Floats) -> Floats:
+def columns_of(form: PredictorForm, values: Floats) -> Floats:
     """Return `Predictor.columns` for any values of one that is no interaction."""
     if form.levels:
         return np.equal(values, np.arange(1, len(form.levels))[:, None]).astype(np.float64)
@@ -102,7 +102,9 @@ def _require_no_lone_people(predictors: list[Predictor], fewest: int) -> None:
         )
 
 
-def _measurement(rows: CompleteRows, key: KeyPath, form: Form, keys: ModelKeys) -> Predictor:
+def _measurement(
+    rows: CompleteRows, key: KeyPath, form: PredictorForm, keys: ModelKeys
+) -> Predictor:
     variable, column = rows.by_path[key], form.term.column
     values = term_values(Term(column), variable.values)
     if not (is_finite := np.isfinite(term_values(form.term, values))).all():
@@ -135,7 +137,9 @@ def _second_of_two(values: Floats) -> Indices | None:
     return is_highest.astype(np.intp) if (is_lowest != is_highest).all() else None
 
 
-def _category(rows: CompleteRows, key: KeyPath, form: Form, reference: str | None) -> Predictor:
+def _category(
+    rows: CompleteRows, key: KeyPath, form: PredictorForm, reference: str | None
+) -> Predictor:
     column = form.term.column
     lacks = {"logarithm": form.term.is_log, "spline": form.knot_count, "`per`": form.per}
     for what in (
@@ -164,7 +168,7 @@ def _category(rows: CompleteRows, key: KeyPath, form: Form, reference: str | Non
     return Predictor(key, form, np.argsort(order)[codes].astype(np.float64))
 
 
-def _existing(rows: CompleteRows, key: KeyPath, form: Form) -> Predictor:
+def _existing(rows: CompleteRows, key: KeyPath, form: PredictorForm) -> Predictor:
     assert form.model is not None
     read = {path: each.column for path, each in rows.read.columns.items()}
     own = {name: read[(*key, EXISTING, name)] for name in form.model.columns}
@@ -173,7 +177,9 @@ def _existing(rows: CompleteRows, key: KeyPath, form: Form) -> Predictor:
     return Predictor(key, form, log_odds(form.model, factors), factors=factors)
 
 
-def _interaction(rows: CompleteRows, key: KeyPath, form: Form, *parts: Predictor) -> Predictor:
+def _interaction(
+    rows: CompleteRows, key: KeyPath, form: PredictorForm, *parts: Predictor
+) -> Predictor:
     form = replace(form, parts=tuple(part.form for part in parts))
     first, second = codes = [
         part.values.astype(np.intp) if part.form.levels else _second_of_two(part.values)
@@ -196,7 +202,9 @@ def _interaction(rows: CompleteRows, key: KeyPath, form: Form, *parts: Predictor
     return Predictor(key, form, np.zeros(len(rows)), parts)
 
 
-def _require_stretches(form: Form, groups: Iterable[Floats], fewest: int, key: KeyPath) -> None:
+def _require_stretches(
+    form: PredictorForm, groups: Iterable[Floats], fewest: int, key: KeyPath
+) -> None:
     """Refuse knots between which a curve would rest on nobody, or follow a few people."""
     for values in groups if form.knots else ():
         for low, high in pairwise(form.knots):

@@ -7,7 +7,7 @@ import numpy as np
 
 from roc_engine.authoring import Columns, Findings, Interval, Undefined
 from roc_engine.methods.model.fitting import Fitted
-from roc_engine.methods.model.forms import Form, partners
+from roc_engine.methods.model.forms import PredictorForm, partners
 from roc_engine.methods.model.predictors import columns_of
 from roc_engine.stats import intervals
 from roc_engine.stats.distributions import chi_squared_tail
@@ -47,14 +47,16 @@ def add_terms(findings: Findings, fitted: Fitted, level: float) -> None:
             _add_spline(findings, fitted, form, level)
 
 
-def _change(forms: list[Form], changed: Form, by: Floats, held: dict[str, int] | None) -> Floats:
+def _change(
+    forms: list[PredictorForm], changed: PredictorForm, by: Floats, held: dict[str, int] | None
+) -> Floats:
     """Return the weights of the coefficients in the effect of changing one predictor's columns.
 
     Those that it interacts with are at their reference, or at the level in `held`. If that is
     None, every coefficient that could have a share in the effect gets a weight.
     """
 
-    def columns(form: Form) -> Floats:
+    def columns(form: PredictorForm) -> Floats:
         if form.name == changed.name:
             return by
         if held is None:
@@ -62,7 +64,7 @@ def _change(forms: list[Form], changed: Form, by: Floats, held: dict[str, int] |
         value = held.get(form.name, 0) if form.at is None else form.at
         return columns_of(form, np.array([value], np.float64))[:, 0]
 
-    def weights(form: Form) -> Floats:
+    def weights(form: PredictorForm) -> Floats:
         if any(part.name == changed.name for part in form.parts):
             return np.kron(*map(columns, form.parts)).astype(np.float64)
         return by if form.name == changed.name else np.zeros(len(form.endings))
@@ -109,7 +111,7 @@ def add_wald_test(findings: Findings, fitted: Fitted, weights: Floats) -> None:
     findings.tested[findings.prefix] = fitted.coefficients[positions], covariance
 
 
-def _add_spline(findings: Findings, fitted: Fitted, form: Form, level: float) -> None:
+def _add_spline(findings: Findings, fitted: Fitted, form: PredictorForm, level: float) -> None:
     """Add the odds ratios against `at`, for each level of a category that it interacts with."""
     for number, knot in enumerate(form.knots, 1):
         findings.add(f"term.{form.name}.knot.{number}", knot, "setting")
@@ -133,7 +135,9 @@ def _add_spline(findings: Findings, fitted: Fitted, form: Form, level: float) ->
         findings.draw(f"term.{name}.curve", partial(effect, grid), aggregate=True)
 
 
-def _effect(fitted: Fitted, form: Form, held: dict[str, int], level: float, x: Floats) -> Columns:
+def _effect(
+    fitted: Fitted, form: PredictorForm, held: dict[str, int], level: float, x: Floats
+) -> Columns:
     """Return the log odds ratios of the values `x` against the spline's `at`."""
     changes = columns_of(form, x) - columns_of(form, np.array([form.at]))
     changes[:, x == form.at] = 0

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from roc_engine.authoring import Equation, Term, risks, term_values
-from roc_engine.methods.model.forms import Form
+from roc_engine.methods.model.forms import PredictorForm
 from roc_engine.methods.model.predictors import Predictor
 from roc_engine.methods.model.splines import spline_terms
 from roc_engine.stats.ranking import Floats
@@ -47,11 +47,11 @@ def _total(shares: list[float]) -> float:
     return float(f"{math.fsum(shares):.15g}")
 
 
-def _levels(form: Form) -> list[Term]:
+def _levels(form: PredictorForm) -> list[Term]:
     return [form.term._replace(level=level) for level in form.levels]
 
 
-def _weights(form: Form) -> list[dict[Term, float]]:
+def _weights(form: PredictorForm) -> list[dict[Term, float]]:
     """Say for each coefficient which of the equation's terms it multiplies, and by how much."""
     if form.parts:
         return [

@@ -92,7 +92,7 @@ def load_design(keys: ReadersKeys, limits: Limits) -> ReaderDesign:
     used = None if unused is None else np.flatnonzero(~unused)
     subjects = scored.rows.columns["subject",].column.take(used)
     _require_one_truth(readings, first[subject], subjects)
-    layout = _Layout(modality, reader, subject, subjects, study.excluded)
+    layout = _ReadingFactors(modality, reader, subject, subjects, study.excluded)
     rows = layout.rows()
     pairs = reader.codes * np.int64(len(first)) + subject
     _, of_pair, pair = np.unique(pairs, return_index=True, return_inverse=True)
@@ -155,7 +155,7 @@ def _require_one_truth(readings: Sample, first: Indices, subjects: Column) -> No
         )
 
 
-class _Layout(NamedTuple):
+class _ReadingFactors(NamedTuple):
     """The modality, reader and subject of each reading."""
 
     modality: _Factor

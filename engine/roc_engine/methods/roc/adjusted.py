@@ -27,7 +27,7 @@ CONTROLS_PER_TERM = 10
 _TIED = 1e-11
 
 
-class _Rows(NamedTuple):
+class _OutcomeGroup(NamedTuple):
     """Cases or controls, in the order in which a resample counts them."""
 
     terms: Floats  # a column for each, the intercept included
@@ -47,7 +47,9 @@ def add_adjusted(findings: Findings, stops: Stops, level: float, resampler: Resa
     resampler.require(terms.size)
     clusters = [] if sample.clusters is None else [sample.clusters]
     order = np.lexsort([*terms.T, *clusters, sample.oriented(sample.scores), ~sample.is_case])
-    cases, controls = (_Rows(terms[rows], scores[rows]) for rows in np.split(order, [ranking.m]))
+    cases, controls = (
+        _OutcomeGroup(terms[rows], scores[rows]) for rows in np.split(order, [ranking.m])
+    )
 
     def aucs(draw: Draw) -> Floats:
         counts = zip(draw.cases, draw.controls, strict=True)
@@ -122,14 +124,16 @@ def _terms(sample: Sample, limits: Limits) -> Floats | Undefined:
     return terms
 
 
-def _fit(controls: _Rows, counts: Counts) -> Floats:
+def _fit(controls: _OutcomeGroup, counts: Counts) -> Floats:
     """Return the least-squares coefficients. A resample may lack a category, and so its term."""
     weighted = controls.terms.T * counts
     fit = np.linalg.lstsq(weighted @ controls.terms, weighted @ controls.scores, 1e-13)
     return np.asarray(fit[0], np.float64)
 
 
-def _auc(cases: _Rows, controls: _Rows, case_counts: Counts, control_counts: Counts) -> float:
+def _auc(
+    cases: _OutcomeGroup, controls: _OutcomeGroup, case_counts: Counts, control_counts: Counts
+) -> float:
     """Return the AUC of the residuals, with each participant counted so many times."""
     coefficients = _fit(controls, control_counts)
     of_cases, of_controls = (

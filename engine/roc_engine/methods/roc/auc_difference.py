@@ -18,7 +18,7 @@ from roc_engine.stats.independence import cluster_df
 from roc_engine.stats.ranking import Ranking
 
 
-class _Combined(NamedTuple):
+class _DifferenceLimits(NamedTuple):
     """The limits of a difference, from those of its two AUCs."""
 
     first: OuterLimits
@@ -26,7 +26,7 @@ class _Combined(NamedTuple):
     correlation: float
 
     @classmethod
-    def of(cls, design: Design, pair: list[Ranking], variance: float) -> "_Combined":
+    def of(cls, design: Design, pair: list[Ranking], variance: float) -> "_DifferenceLimits":
         aucs = list(map(design.auc, pair))
         first, second = (
             OuterLimits.of(auc, standard_error(auc, design.variance(each)), each.sample)
@@ -82,7 +82,7 @@ def add_auc_difference(
         return untested(difference, NO_VARIANCE)
 
     se, df = math.sqrt(covariance[0, 0]), design.robust_df(pair)
-    combined = _Combined.of(design, pair, se * se) if design.is_small(pair) else None
+    combined = _DifferenceLimits.of(design, pair, se * se) if design.is_small(pair) else None
     if has_df and not combined:
         df = min(df, design.welch_df(*pair))
     method, interval = design.method, intervals.student(difference, se, keys.level, df)

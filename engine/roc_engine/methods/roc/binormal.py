@@ -60,14 +60,16 @@ def _dot(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", first, second))
 
 
-class _Curve(NamedTuple):
+class _BinormalCurve(NamedTuple):
     a: float
     b: float
     auc: float
     interval: Interval | Undefined
 
 
-def _by_least_squares(ranking: Ranking, level: float, resampler: Resampler) -> _Curve | Undefined:
+def _by_least_squares(
+    ranking: Ranking, level: float, resampler: Resampler
+) -> _BinormalCurve | Undefined:
     deviates = _Deviates(ranking.m), _Deviates(ranking.n)
     with np.errstate(divide="ignore", invalid="ignore"):
         a, b, auc = _fit(Draw.observed(ranking), *deviates)[0].tolist()
@@ -76,10 +78,10 @@ def _by_least_squares(ranking: Ranking, level: float, resampler: Resampler) -> _
     interval = too_few(ranking.sample) or intervals.percentile(
         resampler.bootstrap([ranking], lambda draw: _fit(draw, *deviates)[:, 2]), level
     )
-    return _Curve(a, b, auc, interval)
+    return _BinormalCurve(a, b, auc, interval)
 
 
-def _by_likelihood(ranking: Ranking, level: float) -> _Curve | Undefined:
+def _by_likelihood(ranking: Ranking, level: float) -> _BinormalCurve | Undefined:
     """Fit by maximum likelihood. The interval is on the probit scale, so it stays below 1."""
     fit = likelihood.fit(*likelihood.categories(ranking))
     if isinstance(fit, Undefined):
@@ -89,7 +91,7 @@ def _by_likelihood(ranking: Ranking, level: float) -> _Curve | Undefined:
     deviate, se = fit.a / spread, math.sqrt(slopes @ fit.covariance @ slopes)
     low, high, _ = intervals.wald(deviate, se, level)
     interval = Interval(normal.cdf(low), normal.cdf(high), se * normal.pdf(deviate))
-    return _Curve(fit.a, fit.b, normal.cdf(deviate), interval)
+    return _BinormalCurve(fit.a, fit.b, normal.cdf(deviate), interval)
 
 
 def add_binormal(findings: Findings, ranking: Ranking, keys: RocKeys, resampler: Resampler) -> None:

@@ -37,7 +37,7 @@ class SampleSizeResult(Result):
     width = Named[float]()
 
 
-class _Plan(Struct, frozen=True, dict=True):
+class _Planner(Struct, frozen=True, dict=True):
     """Works out what `m` cases and `n` controls achieve. Neither need be whole."""
 
     keys: SampleSizeKeys
@@ -110,7 +110,7 @@ def sample_size(keys: SampleSizeKeys, limits: Limits) -> SampleSizeResult:
     >>> result["cases"], result["controls"]
     (16, 47)
     """
-    plan, findings, ratio = _Plan(keys), Findings("sample-size"), keys.controls_per_case
+    plan, findings, ratio = _Planner(keys), Findings("sample-size"), keys.controls_per_case
     exact = keys.cases or _fewest(plan.suffices, "power" if keys.power else "width")
     cases, controls = _whole(exact), keys.controls or _whole(exact * ratio)
     findings.add("n", cases + controls, "count")

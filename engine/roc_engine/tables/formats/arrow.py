@@ -21,7 +21,7 @@ from roc_engine.tables.cells import (
     past_exact,
 )
 from roc_engine.tables.formats.buffers import as_text, booleans, null_like, strings, to_numpy
-from roc_engine.tables.formats.numerals import (
+from roc_engine.tables.numerals import (
     MARKS,
     RESPELLINGS,
     number_pattern,

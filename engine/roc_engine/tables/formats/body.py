@@ -12,10 +12,9 @@ from roc_engine.errors import InputError
 from roc_engine.keys.limits import Limits
 from roc_engine.keys.spelling import unguarded
 from roc_engine.tables.arrays import cells_of
-from roc_engine.tables.cells import Cells
+from roc_engine.tables.cells import Cells, SpelledCells
 from roc_engine.tables.formats.footnotes import is_blank
 from roc_engine.tables.formats.layout import Layout
-from roc_engine.tables.formats.numerals import SpelledCells
 
 
 class Body(Struct):

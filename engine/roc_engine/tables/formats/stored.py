@@ -9,8 +9,7 @@ import numpy as np
 
 from roc_engine.keys.spelling import TWO_WAYS, is_missing, tidy
 from roc_engine.tables.arrays import cells_of
-from roc_engine.tables.cells import EXACT_INTEGERS, Cells, NumberCells
-from roc_engine.tables.formats.numerals import SpelledCells
+from roc_engine.tables.cells import EXACT_INTEGERS, Cells, NumberCells, SpelledCells
 
 
 def stored_cells(values: Sequence[Any], file_mark: str = ".") -> Cells:

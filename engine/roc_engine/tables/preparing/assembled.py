@@ -9,8 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from roc_engine.errors import CellError
 from roc_engine.stats.sample import Indices
-from roc_engine.tables.cells import CellError, NumberCells, Numbers, WordCells, if_any
+from roc_engine.tables.cells import NumberCells, Numbers, WordCells, if_any
 from roc_engine.tables.column import Column
 from roc_engine.tables.labelled import LabelledCells
 

@@ -1,14 +1,15 @@
 """Read numbers as files spell them: with either decimal mark, and with thousands set apart."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from msgspec import Struct
+from numpy.typing import NDArray
 
+from roc_engine.errors import CellError
 from roc_engine.keys.spelling import INVISIBLE, TWO_WAYS
-from roc_engine.stats.sample import Indices, Mask
-from roc_engine.tables.cells import CellError, Numbers, WordCells
+from roc_engine.stats.sample import Mask
 
 MARKS = {"point": ".", "comma": ","}
 RESPELLINGS = ((",", "."), ("true", "1"), ("false", "0"))
@@ -54,37 +55,21 @@ def settled_mark(matching: Callable[[str], Mask], file_mark: str) -> str:
     )
 
 
-class SpelledCells(Struct, frozen=True):
-    """Text that Python holds, which may spell numbers in any of the ways that a CSV file does."""
+def respelled(
+    spellings: Sequence[str], codes: NDArray[Any], decimal: str | None, file_mark: str
+) -> Sequence[str]:
+    """Write a column's numbers as Python would. `codes` gives each row's place in `spellings`."""
+    if (MARKS.get(decimal or "") or file_mark) == "." and all(map(_PLAIN.fullmatch, spellings)):
+        return spellings  # as most columns are
+    words = [word.translate(_TIDIED).strip().lower() for word in spellings]
 
-    cells: WordCells
-    file_mark: str = "."
+    def fitting(pattern: str) -> Mask:
+        return np.array(list(map(bool, map(re.compile(pattern).fullmatch, words))), bool)
 
-    def __len__(self) -> int:
-        return len(self.cells)
-
-    def take(self, rows: Indices) -> "SpelledCells":
-        return SpelledCells(self.cells.take(rows), self.file_mark)
-
-    def words(self) -> WordCells:
-        return self.cells
-
-    def numbers(self, decimal: str | None) -> Numbers:
-        if (MARKS.get(decimal or "") or self.file_mark) == "." and all(
-            map(_PLAIN.fullmatch, self.cells.spellings)
-        ):
-            return self.cells.numbers()  # as most columns are
-        words = [word.translate(_TIDIED).strip().lower() for word in self.cells.spellings]
-
-        def fitting(pattern: str) -> Mask:
-            return np.array(list(map(bool, map(re.compile(pattern).fullmatch, words))), bool)
-
-        mark = MARKS.get(decimal or "") or settled_mark(
-            lambda pattern: fitting(pattern)[self.cells.codes], self.file_mark
-        )
-        # No number has a line break in it, so all can be respelled at once.
-        text = "\n".join(np.where(fitting(number_pattern(mark)), np.array(words, object), ""))
-        text = re.sub(thousands_pattern(mark), "", text)
-        for spelling, plain in RESPELLINGS:
-            text = text.replace(spelling, plain)
-        return WordCells(self.cells.codes, text.split("\n")).numbers()
+    mark = MARKS.get(decimal or "") or settled_mark(lambda own: fitting(own)[codes], file_mark)
+    # No number has a line break in it, so all can be respelled at once.
+    text = "\n".join(np.where(fitting(number_pattern(mark)), np.array(words, object), ""))
+    text = re.sub(thousands_pattern(mark), "", text)
+    for spelling, plain in RESPELLINGS:
+        text = text.replace(spelling, plain)
+    return text.split("\n")
