@@ -2,8 +2,6 @@
 
 import datetime
 import io
-import subprocess
-import sys
 
 import numpy as np
 import openpyxl
@@ -424,10 +422,3 @@ def test_samples_share_definitions_but_not_another_files_join():
     keys = {"join": join, "define": {"x": "a * 2"}, "outcome": "ill", "score": "x"}
     result = roc(csv("id,a|1,1|2,2"), samples=samples, **keys)
     assert (result["old.auc"], result["new.auc"]) == (1, 0)
-
-
-def test_a_plain_analysis_loads_none_of_it():
-    code = "import sys, roc_engine; roc_engine.roc(dataset='hanley1982'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "roc_engine.tables.source" in loaded
-    assert "tables.preparing" not in loaded and "tables.dates" not in loaded

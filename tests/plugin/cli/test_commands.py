@@ -111,11 +111,11 @@ def test_the_validation_page(site):
 
 
 def test_a_wrong_reference_value_fails_the_build(site, monkeypatch):
-    from roc_docs_plugin.hosts.sections import validation
+    from roc_docs_plugin.config import methods
 
-    read = validation.method_file
+    read = methods.method_file
     monkeypatch.setattr(
-        validation, "method_file", lambda name: read(name).replace("0.893171", "0.893172")
+        methods, "method_file", lambda name: read(name).replace("0.893171", "0.893172")
     )
     assert "the reference value is 0.893172" in site.page("<!-- roc-docs: validation -->").failure()
 
