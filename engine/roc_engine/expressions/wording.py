@@ -60,7 +60,7 @@ def _words(node: Node, label: Callable[[str], str]) -> str:
         return inner(part) if part.is_test or part.kind == "if" else of(part)
 
     def term(part: Node) -> str:
-        """A product needs no brackets in a sum."""
+        """Word one term of a sum, in which a product needs no brackets."""
         is_product = part.kind == "series" and part.operands[1].kind in ("*", "/")
         return of(part) if is_product else inner(part)
 

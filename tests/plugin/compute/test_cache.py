@@ -1,6 +1,7 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
 
 import pytest
 
@@ -60,6 +61,23 @@ def test_a_warm_build_loads_no_numeric_library(study):
     assert not any(
         f" {name}\n" in imports.stdout for name in ("numpy", "scipy", "matplotlib", "pyarrow")
     )
+
+
+def test_the_cache_holds_the_source_once_for_all_the_pages_zips(site):
+    for page in range(5):
+        site.page(block(RATINGS, f"level: 0.9{page}", "show: [summary]"), name=f"page{page}.md")
+    site.page("# Home").build()
+    zips = list(site.root.glob("site/assets/roc-docs/*.zip"))
+    cold = [file.read_bytes() for file in zips]
+    assert len(zips) == 5
+    for file in zips:
+        with ZipFile(file) as archive:
+            assert archive.testzip() is None
+            assert {"roc_engine/entry.py", "block/reproduce.py"} <= set(archive.namelist())
+    assert sum(file.stat().st_size for file in entries(site)) < 2 * len(cold[0])
+    max(entries(site), key=lambda file: file.stat().st_size).unlink()
+    site.build()
+    assert [file.read_bytes() for file in zips] == cold
 
 
 @pytest.mark.parametrize("damage", ["truncate", "digit", "swap", "folder", "unusable"])
