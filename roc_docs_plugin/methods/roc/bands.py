@@ -27,11 +27,10 @@ def _bands(analysis: Analysis, curve: Curve) -> list[tuple[str, str]]:
         inner = (f">\xa0{low} to {high}" for low, high in pairwise(limits))
         ranges = [f"≤\xa0{limits[0]}", *inner, f">\xa0{limits[-1]}"]
     unit = wording.unit(analysis, curve)
+    ends = list(pairwise(["", *limits, ""]))
     return [
-        (f"{curve.prefix}bands.{number}.", worded(f"{text} {unit}".strip(), *ends))
-        for number, (text, ends) in enumerate(
-            zip(ranges, pairwise(["", *limits, ""]), strict=True), 1
-        )
+        (f"{curve.prefix}bands.{at + 1}.", worded(f"{text} {unit}".strip(), *ends[at]))
+        for at, text in enumerate(ranges)
     ]
 
 

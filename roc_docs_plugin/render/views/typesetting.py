@@ -55,7 +55,7 @@ def numbers_in(*texts: str) -> list[tuple[str, Value]]:
     return [number for text in texts if isinstance(text, Printed) for number in text.numbers]
 
 
-def worded(text: str, /, *others: str, **numbers: str) -> Printed:
+def worded(text: str, *others: str, **numbers: str) -> Printed:
     """Put words around printed numbers: `worded(f"{mean} ({sd})", mean=mean, SD=sd)`.
 
     Give them in the text's order. One without a keyword gets no column in a download.
