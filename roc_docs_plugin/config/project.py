@@ -3,13 +3,13 @@
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
 import yaml
-from msgspec import Struct, field
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
@@ -32,7 +32,8 @@ _CONFIG_NAMES = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml
 _EXCLUDED_BY_DEFAULT = (".*", "/templates/")
 
 
-class Project(Struct, frozen=True, dict=True):
+@dataclass(frozen=True)
+class Project:
     """A site's folders, files and options."""
 
     root: Path  # the folder of mkdocs.yml
@@ -46,11 +47,8 @@ class Project(Struct, frozen=True, dict=True):
     config_file: Path | None = None
     confined: bool = True  # False for a command on the user's own block, which may read any file
     names_extension: bool = False  # the configuration lists our Markdown extension, for Zensical
-
-    @cached_property
-    def _stamps(self) -> dict[Path, object]:
-        """Hold each file but pages that was read or looked for, as it was just before."""
-        return {}
+    # The files other than pages that were read or looked for, as they were just before.
+    _stamps: dict[Path, object] = field(default_factory=dict, init=False, compare=False)
 
     def depends_on(self, path: Path) -> None:
         """Note a file's present state, so that a server can tell when it changes."""

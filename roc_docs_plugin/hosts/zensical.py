@@ -16,6 +16,7 @@ import time
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from pathlib import Path
@@ -24,7 +25,6 @@ from typing import NoReturn
 
 from markdown import Markdown
 from mkdocs.utils import get_relative_url
-from msgspec.structs import replace
 
 from roc_docs_plugin.config import internals
 from roc_docs_plugin.config.options import Options
