@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Any, Literal, get_type_hints
 
 import roc_engine
-from roc_engine.keys.checking import KeyShape, fields, shapes
+from roc_engine.keys.checking import KeyShape, choices_of
 
 STUB = Path(__file__).parent / "roc_engine" / "__init__.pyi"
 
@@ -42,7 +42,7 @@ def stub() -> str:
 
 
 def _function(name: str, function: Any, result: str) -> str:
-    keys, parameters = fields(function.declared_keys), []
+    parameters = []
     for parameter in signature(function).parameters.values():
         if parameter.kind is Parameter.VAR_KEYWORD:
             parameters.append(f"**{parameter.name}: Any")
@@ -52,7 +52,7 @@ def _function(name: str, function: Any, result: str) -> str:
         if parameter.name == "limits":
             annotation = "Mapping[str, int] | None"
         else:
-            annotation = _union(shapes(keys[parameter.name].type))
+            annotation = _union(choices_of(function.declared_keys, parameter.name))
         default = "" if parameter.default is Parameter.empty else f" = {parameter.default!r}"
         parameters.append(f"{parameter.name}: {annotation}{default}")
     summary = function.__doc__.partition("\n")[0]
@@ -72,9 +72,9 @@ def _types(shape: KeyShape) -> list[str]:
     if shape.is_keys:
         return ["Mapping[str, Any]"]
     if shape.base is dict:
-        return [f"Mapping[Any, {_union(shapes(shape.arguments[1]))}]"]
+        return [f"Mapping[Any, {_union(shape.items[1])}]"]
     if shape.base in (list, tuple):
-        return [f"Iterable[{_union([s for item in shape.arguments for s in shapes(item)])}]"]
+        return [f"Iterable[{_union([s for item in shape.items for s in item])}]"]
     if shape.allows("label"):
         return ["str", "float"]
     return ["None" if shape.base is NoneType else shape.base.__name__]

@@ -101,7 +101,5 @@ def _default_words(key: structs.FieldInfo) -> str:
 
 
 def _range_words(choices: list[KeyShape]) -> str:
-    if not any(shape.bounds for shape in choices):
-        return ""
     bounds = re.fullmatch(r"a (?:whole )?number (.+)", describe(choices))
     return f" Must be {bounds[1]}." if bounds and " or " not in bounds[0] else ""

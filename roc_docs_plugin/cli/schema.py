@@ -7,7 +7,7 @@ from roc_docs_plugin.config.methods import keys_of, working_methods
 from roc_docs_plugin.config.options import Options
 from roc_docs_plugin.config.presentation import PageKeys
 from roc_docs_plugin.render.views import view_of
-from roc_engine.keys.checking import KeyShape, fields, shapes
+from roc_engine.keys.checking import KeyShape, choices_of, fields
 from roc_engine.keys.declaring import Keys
 
 Schema = dict[str, Any]
@@ -55,7 +55,7 @@ def block_schema() -> Schema:
 def _of_keys(keys: type[Keys], in_block: bool) -> Schema:
     properties = {}
     for name, key in fields(keys).items():
-        choices = shapes(key.type)
+        choices = list(choices_of(keys, name))
         if not key.required:  # an empty key is as good as none
             choices.append(KeyShape(NoneType, (), ()))
         properties[name] = {"description": choices[0].description} | _of_choices(choices, in_block)
@@ -80,9 +80,11 @@ def _of_shape(shape: KeyShape, in_block: bool) -> Schema:
         # In a block, a bare 1 or Yes is text where text is wanted.
         return {"type": ["string", "number", "boolean"] if in_block else "string"}
     if shape.base in _TYPES:
-        bounds = {word: shape.constraint(name) for name, word in _BOUNDS.items()}
-        return {"type": _TYPES[shape.base]} | {k: v for k, v in bounds.items() if v is not None}
-    inner = [_of_choices(shapes(argument), in_block) for argument in shape.arguments]
+        bounds = {
+            word: shape.bounds[name] for name, word in _BOUNDS.items() if name in shape.bounds
+        }
+        return {"type": _TYPES[shape.base]} | bounds
+    inner = [_of_choices(item, in_block) for item in shape.items]
     if shape.base is tuple:
         return {
             "type": "array",

@@ -12,12 +12,11 @@ from roc_docs_plugin.render.figures.chart import Figure, usual_title
 from roc_docs_plugin.render.figures.drawing import draw
 from roc_docs_plugin.render.kit import Kit
 from roc_docs_plugin.render.rendered import Piece, Rendered, served_name, slot
-from roc_docs_plugin.render.selectable import with_distinct_values, with_named_numbers
+from roc_docs_plugin.render.selectable import named_parts
 from roc_docs_plugin.render.spreadsheet import csv_address, table_csv
 from roc_docs_plugin.render.views.choices import main_figure
 from roc_docs_plugin.render.views.notes import notes_of
 from roc_docs_plugin.render.views.parts import Explorer, Part, Table, Warnings
-from roc_docs_plugin.render.views.showing import parts_of
 from roc_docs_plugin.render.views.subject import Subject
 
 # A smaller table is written into its link: thousands of tiny files slow a build and an upload.
@@ -68,9 +67,8 @@ def render(subject: Subject[Any], show: Sequence[str], kit: Kit | None) -> Rende
             return Piece(name, "warnings", str(macros.warnings(part.texts)))
         return Piece(name, "prose", str(macros.prose(named.get(name, part))), part.heading)
 
-    subject = with_distinct_values(subject)
-    shown = parts_of(subject, show)
-    main, named = main_figure(shown), with_named_numbers(subject, shown)
+    shown, named = named_parts(subject, show)
+    main = main_figure(shown)
     pieces = [_with_notes(piece(each.id, each.part), each.part) for each in shown]
     if show and kit:
         pieces.append(Piece("reproduce", "reproduce", str(macros.reproduce(kit))))

@@ -18,7 +18,7 @@ from roc_docs_plugin.render.views.citing import NUMBER, cited_numbers, uncited
 from roc_docs_plugin.render.views.formatting import in_full
 from roc_docs_plugin.render.views.notes import sentences_of
 from roc_docs_plugin.render.views.parts import Cell, Part, Prose, Shown, Table
-from roc_docs_plugin.render.views.showing import cited_parts, with_other_values
+from roc_docs_plugin.render.views.showing import cited_parts, parts_of, with_other_values
 from roc_docs_plugin.render.views.subject import Subject
 from roc_docs_plugin.render.views.typesetting import Printed
 from roc_engine.results.record import Value
@@ -27,15 +27,12 @@ from roc_engine.results.record import Value
 _LONGEST_LISTING = 20
 
 
-def with_distinct_values(subject: Subject[Any]) -> Subject[Any]:
-    """Copy the results, so that each is known by its identity even if two names shared one."""
-    return with_other_values(subject, {name: copy(v) for name, v in _results(subject).items()})
-
-
-def with_named_numbers(subject: Subject[Any], shown: Sequence[Shown]) -> dict[str, Part]:
-    """Return the tables and paragraphs by their ids, with HTML in place of their plain text."""
-    values = _results(subject)
+def named_parts(subject: Subject[Any], show: Sequence[str]) -> tuple[list[Shown], dict[str, Part]]:
+    """Make the parts and, by their ids, the tables and paragraphs with HTML for their text."""
+    # As a copy, each value is known by its identity even if two names shared it.
+    values = {name: copy(value) for name, value in _results(subject).items()}
     names = {id(value): name for name, value in values.items()}
+    shown = parts_of(with_other_values(subject, values), show)
     cited = _cited_prose(subject, shown, values)
 
     def cell(own: Cell) -> Cell:
@@ -49,17 +46,19 @@ def with_named_numbers(subject: Subject[Any], shown: Sequence[Shown]) -> dict[st
             found[name] = replace(part, rows=[list(map(cell, row)) for row in part.cells])
         elif isinstance(part, Prose) and isinstance(twin := cited.get(name), Prose):
             found[name] = _prose(part, twin, values)
-    return found
+    return shown, found
 
 
 def _cited_prose(
     subject: Subject[Any], shown: Sequence[Shown], names: Iterable[str]
 ) -> dict[str, Part]:
     outputs = list(dict.fromkeys(each.output for each in shown if isinstance(each.part, Prose)))
+    if not outputs:
+        return {}
     # Without the tables, a choice of their columns would be refused.
     subject = replace(subject, table=replace(subject.table, columns=None))
     with suppress(ValueError, LookupError):  # a view may read a number back from its text
-        return {e.id: e.part for e in cited_parts(subject, outputs, names)} if outputs else {}
+        return {each.id: each.part for each in cited_parts(subject, outputs, names)}
     return {}
 
 

@@ -11,11 +11,6 @@ from roc_engine.expressions.syntax import BARE_EQUALITY, KEYWORDS, Node
 from roc_engine.results.findings import Undefined, stored
 from roc_engine.results.record import Value
 
-
-def _qnorm(share: float) -> float:
-    return NormalDist().inv_cdf(share)
-
-
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -33,7 +28,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "logit": lambda share: math.log(share / (1 - share)),
     "expit": lambda x: math.exp(min(x, 0)) / (1 + math.exp(-abs(x))),
     "pnorm": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
-    "qnorm": _qnorm,
+    "qnorm": NormalDist().inv_cdf,
     "dnorm": lambda z: math.exp(-z * z / 2) / math.sqrt(math.tau),
     "min": lambda *numbers: min(numbers),
     "max": lambda *numbers: max(numbers),

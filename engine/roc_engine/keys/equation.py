@@ -82,6 +82,7 @@ class Equation:
     @classmethod
     def parse(cls, text: object) -> "Equation | None":
         """Read an equation from text. Return None for anything else, such as a column's name."""
+        # The pattern is slow to compile, and most scores are a column's name.
         if not isinstance(text, str) or not text.startswith("logistic("):
             return None
         if not (found := re.fullmatch(_EQUATION, text)):

@@ -34,13 +34,14 @@ def outline(
         if name in skipped:
             continue
         found: dict[type[Keys], Inner] = {}
-        for containers, inner in _inner_keys(choices_of(keys, name)):
+        choices = choices_of(keys, name)
+        for containers, inner in _inner_keys(choices):
             if inner in explained or issubclass(keys, inner):
                 found.setdefault(inner, Inner(containers, inner, []))
             else:
                 explained.add(inner)
                 found[inner] = Inner(containers, inner, outline(inner, explained))
-        entries.append(OutlinedKey(name, key, choices_of(keys, name), list(found.values())))
+        entries.append(OutlinedKey(name, key, choices, list(found.values())))
     return entries
 
 

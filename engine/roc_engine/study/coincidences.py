@@ -36,14 +36,13 @@ def equal_statistics(value: float, above: Scores) -> Iterator[tuple[float, str]]
 
 def _statistics(values: Scores) -> dict[str, float]:
     # Sorting is several times as fast as `np.median`.
-    ordered, count, total = np.sort(values), len(values), values.sum()
-    squares = np.square(values - total / count).sum()
+    ordered, count, sd = np.sort(values), len(values), values.std(ddof=1)
     return {
-        "mean": total / count,
-        "SD": math.sqrt(squares / (count - 1)),
-        "population SD": math.sqrt(squares / count),
-        "standard error": math.sqrt(squares / (count - 1) / count),
-        "sum": total,
+        "mean": values.mean(),
+        "SD": sd,
+        "population SD": values.std(),
+        "standard error": sd / math.sqrt(count),
+        "sum": values.sum(),
         "count": count,
         "median": (ordered[(count - 1) // 2] + ordered[count // 2]) / 2,
         "minimum": ordered[0],

@@ -12,7 +12,8 @@ _SIDES = {
     **dict.fromkeys((">=", "≥"), 1),
     **dict.fromkeys((">", "over", "above"), 2),
 }
-_TOKEN = r"""(?: (?P<side> [<>]=? | [≤≥] | \b(?:under|below|over|above) ) \ ? )?
+_TOKEN = r"""(?x)
+        (?: (?P<side> [<>]=? | [≤≥] | \b(?:under|below|over|above) ) \ ? )?
         (?P<number> (?: (?: ^ | (?<=[<>=≤≥]) ) - )? [0-9]+ (?: \.[0-9]+ )? )
       | ."""
 
@@ -43,5 +44,5 @@ def _tokens(label: str) -> list[tuple[str, float, int]]:
         ("0", float(token["number"]), _SIDES.get(token["side"], 0))
         if token["number"]
         else (token[0], 0, 0)
-        for token in re.finditer(_TOKEN, text, re.VERBOSE)
+        for token in re.finditer(_TOKEN, text)
     ]

@@ -10,6 +10,7 @@ from roc_docs_plugin.api import (
     joined,
     subgroups,
     weighting,
+    worded,
 )
 from roc_docs_plugin.methods.roc.wording import Analysis, Cut, cuts, repeats, used
 from roc_engine.authoring import Margins, equal_sets, group_name, identifier, is_crossed
@@ -44,7 +45,8 @@ class CutPair(Struct, frozen=True):
 
     @property
     def conditions(self) -> str:
-        return joined(list(dict.fromkeys([self.first.condition, self.second.condition])))
+        distinct = list(dict.fromkeys([self.first.condition, self.second.condition]))
+        return worded(joined(distinct), *distinct)
 
 
 def cut_pairs(analysis: Analysis, pair: differences.Pair) -> list[CutPair]:

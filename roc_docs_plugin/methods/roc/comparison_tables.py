@@ -27,11 +27,8 @@ def at_cutoffs(analysis: Analysis) -> list[Table]:
         for cuts in comparing.cut_pairs(analysis, pair):
             detail = cuts.first.title
             if cuts.first.exists and cuts.second.exists:
-                detail = f"at {cuts.conditions}"
-                if cuts.is_chosen:
-                    detail += ", chosen from these data"
-                conditions = dict.fromkeys((cuts.first.condition, cuts.second.condition))
-                detail = worded(detail, *conditions)
+                chosen = ", chosen from these data" if cuts.is_chosen else ""
+                detail = worded(f"at {cuts.conditions}{chosen}", cuts.conditions)
                 if cuts.ignores_choice:
                     notes = [comparing.CHOSEN_CUTOFFS]
             repeated.append(cuts.repeats_choice)

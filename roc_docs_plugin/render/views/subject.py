@@ -255,22 +255,22 @@ class Subject(Struct, Generic[K], frozen=True):
     def sizes(self, curve: Curve) -> str:
         """Write `51 cases and 58 controls`."""
         cases, controls = (self.text(curve.prefix + group) for group in ("cases", "controls"))
-        counts = [cases, controls]
-        groups = [
-            f"{cases} {self.labels.cases or ('case' if cases == '1' else 'cases')}",
-            f"{controls} {self.labels.controls or ('control' if controls == '1' else 'controls')}",
+        of_cases = self.labels.cases or ("case" if cases == "1" else "cases")
+        of_controls = self.labels.controls or ("control" if controls == "1" else "controls")
+        groups: list[str] = [
+            worded(f"{cases} {of_cases}", cases),
+            worded(f"{controls} {of_controls}", controls),
         ]
         if (lost := f"{curve.prefix}censored") in self and self.number(lost):
-            counts.append(self.text(lost))
-            groups.append(f"{self.people(lost)} censored earlier")
+            censored = self.people(lost)
+            groups.append(worded(f"{censored} censored earlier", censored))
         if (unverified := f"{curve.prefix}unverified") in self and self.number(unverified):
-            counts.append(self.text(unverified))
-            groups.append(counted(counts[-1], f"unverified {self.noun}"))
-        sizes = joined(groups)
+            groups.append(counted(self.text(unverified), f"unverified {self.noun}"))
+        sizes = worded(joined(groups), *groups)
         if curve.prefix + "clusters" not in self:
-            return worded(sizes, *counts)
+            return sizes
         clusters = self.clusters(curve)
-        return worded(f"{sizes} in {clusters}", *counts, clusters)
+        return worded(f"{sizes} in {clusters}", sizes, clusters)
 
     def clusters(self, curve: Curve) -> str:
         return counted(self.text(curve.prefix + "clusters"), "cluster")
